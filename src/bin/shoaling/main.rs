@@ -1,0 +1,55 @@
+//! The `shoaling` command. Results go to standard output, and progress and warnings to standard error.
+
+mod bench;
+mod output;
+mod picture;
+mod playback;
+mod run;
+mod terrain;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
+
+/// Schools of fish, simulated on the GPU.
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    /// Time whole steps of a standard workload
+    Bench(bench::Arguments),
+    /// Simulate a scene, and write its fish as CSV
+    Run(run::Arguments),
+    /// Describe a terrain file, as JSON
+    Terrain(terrain::Arguments),
+    /// Draw a scene, as a PNG picture or a GIF animation
+    Render(picture::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Bench(arguments) => bench::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Terrain(arguments) => terrain::run(&arguments),
+        Command::Render(arguments) => picture::run(&arguments),
+    };
+    match outcome {
+        Err(error) if !output::is_closed_pipe(&*error) => {
+            output::tell(format_args!("error: {error}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Parses `640x480`.
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    parse_pair(&text.to_lowercase(), 'x')
+        .ok_or_else(|| "use two whole numbers with an x between them, such as 640x480".into())
+}
+
+fn parse_pair<T: std::str::FromStr>(text: &str, separator: char) -> Option<[T; 2]> {
+    let (first, second) = text.split_once(separator)?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
+}

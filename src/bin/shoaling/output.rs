@@ -1,0 +1,73 @@
+//! Where results and messages go.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// A line on standard error. Unlike `eprintln!`, it does not panic when that is closed.
+pub fn tell(message: std::fmt::Arguments<'_>) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A bar on standard error, if that is a terminal.
+pub fn progress_bar(steps: u64) -> indicatif::ProgressBar {
+    let style =
+        indicatif::ProgressStyle::with_template("{bar:40} {pos}/{len} steps, {eta} left").expect("a valid template");
+    indicatif::ProgressBar::new(steps).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Standard output, or a file that takes the place of the old one only when it is whole.
+pub struct Output {
+    writer: BufWriter<Box<dyn Write>>,
+    name: String,
+    replacement: Option<(NamedTempFile, PathBuf)>,
+}
+
+impl Output {
+    pub fn stdout() -> Self {
+        Self { writer: BufWriter::new(Box::new(io::stdout())), name: "standard output".into(), replacement: None }
+    }
+
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let name = path.display().to_string();
+        let (file, replacement) = open(path).map_err(|error| naming(&name, &error))?;
+        Ok(Self { writer: BufWriter::new(Box::new(file)), name, replacement })
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        let Some((draft, path)) = self.replacement else { return Ok(()) };
+        let persisted = draft.as_file().sync_all().and_then(|()| Ok(draft.persist(path)?));
+        persisted.map(drop).map_err(|error| naming(&self.name, &error))
+    }
+}
+
+fn open(path: &Path) -> io::Result<(File, Option<(NamedTempFile, PathBuf)>)> {
+    // A device or a pipe cannot be replaced.
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Ok((File::create(path)?, None));
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let draft = tempfile::Builder::new().make_in(path.with_file_name(""), |draft| File::create_new(draft))?;
+    Ok((draft.as_file().try_clone()?, Some((draft, path))))
+}
+
+fn naming(name: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{name} cannot be written: {}", error.kind()))
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|error| naming(&self.name, &error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|error| naming(&self.name, &error))
+    }
+}

@@ -1,0 +1,66 @@
+//! Chooses where to stand: close to the main group of fish, on its flank, with nothing in the way.
+
+use shoaling::glam::camera::rh::{proj::directx, view};
+use shoaling::glam::{DVec3, Vec3};
+use shoaling::{Simulation, View};
+
+use super::Subject;
+
+const FIELD_OF_VIEW: f64 = 0.85;
+/// The camera comes no farther than this many body lengths, past which a fish is a speck.
+const MAX_DISTANCE: f64 = 90.0;
+
+pub struct Camera {
+    pub view: View,
+    /// The point on the surface above what it looks at.
+    pub centre: DVec3,
+    pub distance: f64,
+}
+
+impl Camera {
+    pub fn framing(subject: &Subject, simulation: &Simulation, [width, height]: [u32; 2], zoom: f64) -> Self {
+        let (target, radius, heading) = main_group(subject);
+        let aspect = f64::from(width) / f64::from(height);
+        let fit = (radius + subject.body_length) / ((FIELD_OF_VIEW / 2.0).tan() * aspect.min(1.3));
+        let distance = fit.min(MAX_DISTANCE * subject.body_length) / zoom;
+
+        // Fish at the surface are seen from above, as in a pond, and deeper ones from the side.
+        let shallow = subject.surface - target.y < 3.2 * subject.body_length && subject.fish.len() > 1;
+        let elevations: &[f64] = if shallow { &[0.95, 1.3] } else { &[0.08, 0.25, 0.5, 0.95, 1.3] };
+        let flank = heading.z.atan2(heading.x) + 1.25;
+        let turns = [0.0, -2.5, 0.6, -3.1, -0.6, -1.9, 1.9];
+        let mut stands = elevations.iter().flat_map(|elevation| {
+            turns.map(|turn| {
+                DVec3::new((flank + turn).cos(), elevation.tan(), (flank + turn).sin()).normalize() * distance
+            })
+        });
+        let is_clear = |offset: &DVec3| {
+            (1..=24).map(|step| target + offset * (f64::from(step) / 22.0)).all(|point| {
+                let floor = simulation.floor_height([point.x, point.z]).map_or(subject.surface + 1.0, f64::from);
+                let in_rock = simulation.obstacles().any(|rock| rock.a.distance(point) < f64::from(rock.radius));
+                point.y > floor + 0.3 * subject.body_length && !in_rock
+            })
+        };
+        let eye = stands.find(is_clear).unwrap_or(DVec3::new(0.05, 1.0, 0.0) * distance).as_vec3();
+
+        let projection =
+            directx::perspective_infinite_reverse(FIELD_OF_VIEW as f32, aspect as f32, 0.02 * distance as f32);
+        let mut view = View::new((projection * view::look_at_mat4(eye, Vec3::ZERO, Vec3::Y)).to_cols_array_2d(), eye);
+        view.origin = target;
+        Self { view, centre: target.with_y(subject.surface), distance }
+    }
+}
+
+/// The centre, radius and heading of the nearest two thirds of the fish around the most central one.
+fn main_group(subject: &Subject) -> (DVec3, f64, DVec3) {
+    let mut fish = Vec::from_iter(subject.fish.iter().step_by(subject.fish.len().div_ceil(1000)));
+    let remoteness = |from: DVec3| fish.iter().map(|fish| fish.position.distance(from).sqrt()).sum::<f64>();
+    let central = fish.iter().map(|fish| (remoteness(fish.position), fish.position)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let central = central.map_or(DVec3::ZERO, |(_, position)| position);
+    fish.sort_by(|a, b| a.position.distance(central).total_cmp(&b.position.distance(central)));
+    fish.truncate((2 * fish.len()).div_ceil(3));
+
+    let centre = fish.iter().map(|fish| fish.position).sum::<DVec3>() / fish.len() as f64;
+    let radius = fish.iter().map(|fish| fish.position.distance(centre)).fold(0.0, f64::max);
+    (centre, 1.15 * radius, fish.iter().map(|fish| fish.velocity.as_dvec3()).sum())
+}

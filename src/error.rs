@@ -1,0 +1,131 @@
+//! The one error type, and the range check behind most of its values.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use glam::DVec2;
+
+use crate::SchoolId;
+
+/// The result of a call that can be refused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A value is out of range, or does not fit with another.
+    #[non_exhaustive]
+    Invalid {
+        /// The field or argument.
+        field: String,
+        /// What was given.
+        value: String,
+        /// What would be accepted.
+        fix: String,
+    },
+    /// A home has no water, or too little for its fish.
+    #[non_exhaustive]
+    TooLittleWater {
+        /// The home's x and z, in metres.
+        home: DVec2,
+        /// The fish that were asked for.
+        count: u32,
+        /// The most that it could hold: zero for a dry home.
+        room: u32,
+    },
+    /// The device's limits leave no room for so many fish.
+    #[non_exhaustive]
+    TooManyFish {
+        /// The fish that were asked for.
+        count: u64,
+        /// The most that would fit.
+        room: u32,
+    },
+    /// The school has been despawned.
+    StaleSchool(SchoolId),
+    /// The GPU could not allocate a buffer or a texture.
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The size that was asked for.
+        bytes: u64,
+    },
+    /// No adapter was found. The text is wgpu's.
+    NoAdapter(String),
+    /// The device failed, or was lost.
+    Device(String),
+    /// The encoder that held a question was dropped without being submitted.
+    NotSubmitted,
+    /// Bytes are not a snapshot that this release can open.
+    Snapshot(String),
+    /// A scene or a terrain file cannot be read.
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// The line, counted from 1, where the file has lines and one is at fault.
+        line: Option<usize>,
+        /// The cause and the fix.
+        message: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn invalid(field: impl Display, value: impl Display, fix: impl Display) -> Self {
+        Self::Invalid { field: field.to_string(), value: value.to_string(), fix: fix.to_string() }
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid { field, value, fix } => write!(f, "`{field}` is {value}: {fix}"),
+            Self::TooLittleWater { home, room: 0, .. } => write!(
+                f,
+                "`home` {home} has no water deep enough for these fish: move it, widen `home_radius` or raise `surface`"
+            ),
+            Self::TooLittleWater { home, count, room } => write!(
+                f,
+                "`home` {home} has too little water for {count} fish (at most {room} fit): \
+                 lower `count`, widen `home_radius` or raise `surface`"
+            ),
+            Self::TooManyFish { count, room } => write!(
+                f,
+                "`count` is {count}, and {room} fish would fit within this device's limits: \
+                 use fewer, or create the device with `limits::required`"
+            ),
+            Self::StaleSchool(school) => {
+                write!(f, "{school:?} has been despawned: use the id that `spawn` returned last")
+            }
+            Self::OutOfMemory { bytes } => {
+                write!(f, "the GPU ran out of memory for {bytes} bytes: use fewer fish or a smaller heightfield")
+            }
+            Self::NoAdapter(cause) => write!(
+                f,
+                "no graphics adapter was found: install your GPU's driver or, for a software adapter on Debian or \
+                 Ubuntu, run `sudo apt-get install mesa-vulkan-drivers libvulkan1` ({cause})"
+            ),
+            Self::Device(cause) => write!(f, "the device failed: {cause}"),
+            Self::NotSubmitted => f.write_str("the encoder was dropped without being submitted: ask again in another"),
+            Self::Snapshot(cause) => write!(f, "the snapshot cannot be opened: {cause}"),
+            Self::File { path, line: Some(line), message } => write!(f, "{}:{line}: {message}", path.display()),
+            Self::File { path, line: None, message } => write!(f, "{}: {message}", path.display()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Refuses a value outside `range`, and so NaN.
+pub(crate) fn check<T: PartialOrd + Display + fmt::Debug>(
+    field: impl Display,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let fix = format_args!("use a number from {} to {}", range.start(), range.end());
+    Err(Error::invalid(field, format_args!("{value:?}"), fix))
+}

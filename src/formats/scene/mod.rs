@@ -1,0 +1,183 @@
+//! Scene files: a world, and when things come and go in it. `docs/scenes.md` lists the keys.
+
+mod parse;
+mod table;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use glam::DVec3;
+
+use super::{Fault, read_file, text_of};
+use crate::heightfield::Floor;
+use crate::placement::{self, mix};
+use crate::point::check_point;
+use crate::{Error, Obstacle, Result, School, Simulation, Snapshot, Threat, limits, wgpu};
+
+/// A scene file, read and checked.
+///
+/// [`start`](Self::start) makes its simulation. Call [`apply`](Self::apply) after each step to play what is timed.
+/// Each school's [`label`](School::label) is its index in the scene.
+#[derive(Clone)]
+pub struct Scene {
+    path: PathBuf,
+    /// Kept for the line numbers of faults that only show when a school spawns.
+    text: String,
+    seed: u64,
+    step_rate: f64,
+    floor: Floor,
+    schools: Vec<Timed<SceneSchool>>,
+    threats: Vec<Timed<Threat>>,
+    obstacles: Vec<Timed<Obstacle>>,
+}
+
+#[derive(Clone)]
+struct Timed<T> {
+    item: T,
+    steps: Range<u64>,
+}
+
+#[derive(Clone)]
+struct SceneSchool {
+    school: School,
+    seed: Option<u64>,
+    /// Where its table is in the text.
+    offset: usize,
+}
+
+impl Scene {
+    /// Reads a scene, and the terrain file that it names.
+    ///
+    /// # Errors
+    /// [`Error::File`], with the line and the key.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_text(
+            path,
+            text_of(&read_file(path, limits::SCENE_FILE_BYTES)?).map_err(|fault| fault.in_file(path))?,
+        )
+    }
+
+    /// As [`read`](Self::read), for a scene that is already in memory. `name` stands for its path.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    pub fn from_text(name: impl AsRef<Path>, text: &str) -> Result<Self> {
+        parse::scene(name.as_ref(), text).map_err(|fault| fault.in_file(name.as_ref()))
+    }
+
+    /// The same scene with another seed.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Makes the scene's simulation, at time zero.
+    ///
+    /// # Errors
+    /// [`Error::File`] for a school that has too little water, now or when it starts, or that the device cannot hold.
+    pub fn start(&self, device: &wgpu::Device) -> Result<Simulation> {
+        let mut simulation = Simulation::new(device, self.step_rate)?;
+        let (first, later): (Vec<_>, Vec<_>) =
+            (0..self.schools.len()).partition(|index| self.schools[*index].steps.start == 0);
+        let fish: u64 = first.iter().map(|index| u64::from(self.schools[*index].item.school.count)).sum();
+        let room = limits::max_fish(&device.limits());
+        if fish > room.into() {
+            return Err(self.fault_of(first[first.len() - 1], Error::TooManyFish { count: fish, room }));
+        }
+        for index in later {
+            drop(placement::place(&self.school(index), &self.floor, &[]).map_err(|error| self.fault_of(index, error))?);
+        }
+        simulation.reserve(fish as u32)?;
+        simulation.replace_floor(self.floor.clone()).map_err(|error| Fault::new(error).in_file(&self.path))?;
+        self.apply(&mut simulation)?;
+        Ok(simulation)
+    }
+
+    /// Makes the scene's simulation from a snapshot of it.
+    ///
+    /// # Errors
+    /// Those of [`Simulation::load`], and [`Error::Snapshot`] if it was saved from some other scene.
+    pub fn resume(&self, device: &wgpu::Device, snapshot: &Snapshot) -> Result<Simulation> {
+        let mut simulation = Simulation::new(device, self.step_rate)?;
+        simulation.load(snapshot)?;
+        let in_scene = |school: &School| {
+            self.schools.get(school.label as usize).is_some_and(|own| own.item.school.count == school.count)
+        };
+        if simulation.step_rate() != self.step_rate || !simulation.schools().all(|(_, school)| in_scene(school)) {
+            let scene = self.path.display();
+            return Err(Error::Snapshot(format!(
+                "its schools or its step rate are not those of {scene}: use the scene that it was saved from"
+            )));
+        }
+        self.apply(&mut simulation)?;
+        Ok(simulation)
+    }
+
+    /// Sets the threats and obstacles of the simulation's present step, and spawns and despawns the schools that start
+    /// or end at it. Calling it again at one step changes nothing.
+    ///
+    /// # Errors
+    /// [`Error::File`] for a school that cannot spawn.
+    pub fn apply(&self, simulation: &mut Simulation) -> Result<()> {
+        let step = simulation.steps();
+        let threats = self.moved(&self.threats, step, |threat| ([&mut threat.a, &mut threat.b], threat.velocity));
+        let obstacles = self.moved(&self.obstacles, step, |solid| ([&mut solid.a, &mut solid.b], solid.velocity));
+        simulation.set_threats(&threats)?;
+        simulation.set_obstacles(&obstacles)?;
+
+        let is_due = |index: &usize| [self.schools[*index].steps.start, self.schools[*index].steps.end].contains(&step);
+        let (starting, ending): (Vec<_>, Vec<_>) =
+            (0..self.schools.len()).filter(is_due).partition(|index| self.schools[*index].steps.contains(&step));
+        if starting.is_empty() && ending.is_empty() {
+            return Ok(());
+        }
+        let live: HashMap<_, _> = simulation.schools().map(|(id, school)| (school.label as usize, id)).collect();
+        ending.iter().filter_map(|index| live.get(index)).try_for_each(|id| simulation.despawn(*id))?;
+        for index in starting.into_iter().filter(|index| !live.contains_key(index)) {
+            simulation.spawn(self.school(index)).map_err(|error| self.fault_of(index, error))?;
+        }
+        Ok(())
+    }
+
+    /// The capsules that are there at a step, moved on from their start. One that has left the world is dropped.
+    fn moved<T: Clone>(
+        &self,
+        timed: &[Timed<T>],
+        step: u64,
+        motion: fn(&mut T) -> ([&mut DVec3; 2], glam::Vec3),
+    ) -> Vec<T> {
+        let present = timed.iter().filter(|timed| timed.steps.contains(&step));
+        let moved = present.filter_map(|timed| {
+            let mut item = timed.item.clone();
+            let (ends, velocity) = motion(&mut item);
+            for end in ends {
+                *end += velocity.as_dvec3() * ((step - timed.steps.start) as f64 / self.step_rate);
+                check_point("", *end).ok()?;
+            }
+            Some(item)
+        });
+        moved.collect()
+    }
+
+    /// A school's seed does not come from its index, so adding another to the file leaves it as it was. Nor does it
+    /// change when the terrain and the home move together.
+    fn school(&self, index: usize) -> School {
+        let Timed { item: SceneSchool { school, seed, .. }, steps } = &self.schools[index];
+        let origin = if let Floor::Field(field) = &self.floor { field.origin() } else { Default::default() };
+        let own = School::new(school.species.clone(), school.count, school.home - origin, 1.0).seed ^ steps.start;
+        School { seed: mix(self.seed) ^ mix(!seed.unwrap_or(own)), label: index as u64, ..school.clone() }
+    }
+
+    fn fault_of(&self, school: usize, error: Error) -> Error {
+        let offset = self.schools[school].item.offset;
+        Fault::at(self.text.as_bytes(), offset, format!("school {school}: {error}")).in_file(&self.path)
+    }
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Scene").field("path", &self.path).field("seed", &self.seed).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,39 @@
+//! Headerless RAW: 16-bit levels, or float32 metres.
+
+use super::{Stored, TerrainOptions, checked_size};
+use crate::formats::Fault;
+
+pub fn read_levels(bytes: &[u8], options: &TerrainOptions) -> Result<Stored, Fault> {
+    let decode = if options.big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+    let (size, values) = read(bytes, options, |sample| decode(sample).into())?;
+    Stored::in_levels(size, values, u16::MAX, options)
+}
+
+pub fn read_floats(bytes: &[u8], options: &TerrainOptions) -> Result<Stored, Fault> {
+    let (size, values) =
+        read(bytes, options, if options.big_endian { f32::from_be_bytes } else { f32::from_le_bytes })?;
+    Ok(Stored::in_metres(size, values))
+}
+
+fn read<const BYTES: usize>(
+    bytes: &[u8],
+    options: &TerrainOptions,
+    decode: impl Fn([u8; BYTES]) -> f32,
+) -> Result<([u32; 2], Vec<f32>), Fault> {
+    let (samples, rest) = bytes.as_chunks::<BYTES>();
+    let count = samples.len() as u64;
+    let length = format!("it is {} bytes long, at {BYTES} a sample", bytes.len());
+    let size = match options.size {
+        Some([columns, rows]) => checked_size(columns.into(), rows.into())?,
+        None if count.isqrt().pow(2) == count && rest.is_empty() => checked_size(count.isqrt(), count.isqrt())?,
+        None => {
+            let fix = "give `size` (or --size COLSxROWS)";
+            return Err(Fault::new(format!("{length}, which is no square, so its size is unclear: {fix}")));
+        }
+    };
+    let needed = (size[0] * size[1]) as usize * BYTES;
+    if needed != bytes.len() {
+        return Err(Fault::new(format!("{length}, and a `size` of {} × {} needs {needed} bytes", size[0], size[1])));
+    }
+    Ok((size, samples.iter().copied().map(decode).collect()))
+}

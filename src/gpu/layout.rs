@@ -1,0 +1,210 @@
+//! The Rust twins of the structs and constants in `wgsl/`, which documents them. A test compares the two with naga.
+
+use bytemuck::{Pod, Zeroable};
+
+pub const UNITS_PER_METRE: f64 = 65536.0;
+pub const UNITS_PER_REACH: f64 = 252.0;
+pub const HEADING_UNITS: f64 = 65536.0;
+pub const DRY: f32 = 1e30;
+pub const ID_MASK: u32 = 0x3fff_ffff;
+pub const STATE_SHIFT: u32 = 30;
+pub const SWIMMING: u32 = 0;
+pub const HELD: u32 = 2;
+pub const REMOVED: u32 = 3;
+pub const WORKGROUP_SIZE: u32 = 128;
+pub const BLOCK_SLOTS: u32 = 256;
+pub const SCAN_SLOTS: u32 = 8;
+pub const CROWDED_CELL: u32 = 16;
+pub const MAX_CAPSULES: u32 = crate::limits::THREATS + crate::limits::OBSTACLES;
+pub const SHELLS: u32 = 4096;
+pub const CENSUS_SLOTS: u32 = 32;
+pub const BATCHES: u32 = 2 * crate::Species::LOOKS;
+
+/// Declares `#[repr(C)]` structs, and for tests the name, offset and type of each field.
+macro_rules! twins {
+    ($($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        #[repr(C)]
+        $vis struct $name {
+            $($(#[$doc])* pub $field: $type,)*
+        }
+
+        #[cfg(test)]
+        impl $name {
+            pub(crate) const TWIN: $crate::gpu::shader_tests::Twin = $crate::gpu::shader_tests::Twin {
+                name: stringify!($name),
+                size: size_of::<Self>(),
+                fields: &[$((stringify!($field), std::mem::offset_of!(Self, $field), stringify!($type))),*],
+            };
+        }
+    )*};
+}
+pub(crate) use twins;
+
+twins! {
+    pub struct Position {
+        fixed: [i32; 3],
+        school: u32,
+    }
+
+    pub struct Motion {
+        velocity: [f32; 3],
+        tag: u32,
+    }
+
+    pub struct Species {
+        body_length: f32,
+        size_variation: f32,
+        speed_variation: f32,
+        min_speed: f32,
+        cruise_speed: f32,
+        max_speed: f32,
+        max_acceleration: f32,
+        turn_rate: f32,
+        sin_max_pitch: f32,
+        perception_radius: f32,
+        separation_radius: f32,
+        cos_half_view: f32,
+        separation: f32,
+        alignment: f32,
+        cohesion: f32,
+        pace: f32,
+        containment: f32,
+        tether: f32,
+        depth_min: f32,
+        depth_max: f32,
+        depth_pull: f32,
+        shallows: f32,
+        look_ahead: f32,
+        avoidance: f32,
+        fear: f32,
+        appetite: f32,
+        wander: f32,
+        wander_rate: u32,
+        glow: f32,
+        look: u32,
+    }
+
+    pub struct School {
+        home: [i32; 3],
+        first: u32,
+        current: [f32; 3],
+        count: u32,
+        home_metres: [i32; 2],
+        home_radius: f32,
+        grid_scale: f32,
+        asleep: u32,
+        seed: u32,
+        birth: u32,
+        serial: u32,
+        partners_at: u32,
+        partner_count: u32,
+        fear_radius: f32,
+        reach: f32,
+        species: Species,
+        padding: [u32; 2],
+    }
+
+    pub struct Terrain {
+        origin_metres: [i32; 2],
+        origin_fraction: [f32; 2],
+        samples: [f32; 2],
+        wrap: [f32; 2],
+        cells_per_metre: f32,
+        flat_floor: f32,
+        padding: [u32; 2],
+    }
+
+    pub struct Capsule {
+        metres: [i32; 3],
+        bound: f32,
+        fraction: [f32; 3],
+        radius: f32,
+        half_axis: [f32; 3],
+        strength: f32,
+        velocity: [f32; 3],
+        padding: u32,
+    }
+
+    pub struct Frame {
+        terrain: Terrain,
+        step: u32,
+        dt: f32,
+        awake_slots: u32,
+        blocks_at: u32,
+        notes_at: u32,
+        samples_at: u32,
+        bounds_at: u32,
+        tiles_at: u32,
+        threats: u32,
+        obstacles: u32,
+        padding: [u32; 2],
+    }
+
+    pub struct Counters {
+        sampled: u32,
+        most_sampled: u32,
+        clamps_low: u32,
+        clamps_high: u32,
+    }
+
+    pub struct Query {
+        metres: [i32; 3],
+        radius: f32,
+        fraction: [f32; 3],
+        capacity: u32,
+        first: u32,
+        count: u32,
+        id: u32,
+        state: u32,
+        notes_at: u32,
+        padding: u32,
+        padding2: [u32; 2],
+    }
+
+    pub struct AnswerHead {
+        matched: u32,
+        written: u32,
+        cut: u32,
+        padding: u32,
+    }
+
+    pub struct View {
+        planes: [[f32; 4]; 6],
+        origin_metres: [i32; 3],
+        fraction: f32,
+        origin_fraction: [f32; 3],
+        elapsed: f32,
+        eye: [f32; 3],
+        night: f32,
+        max_distance: f32,
+        detail_distance: f32,
+        dt: f32,
+        slots: u32,
+        batch_starts: [[u32; 4]; 8],
+    }
+}
+
+/// The `FOUND_WORDS` words that `report` writes.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct FoundFish {
+    pub position: Position,
+    pub motion: Motion,
+    pub home_metres: [i32; 2],
+    pub serial: u32,
+}
+
+/// The `TALLY_WORDS` words that `hand_in` writes. Pairs are the low and high words of a sum.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Tally {
+    pub count: u32,
+    pub stranded: u32,
+    pub high: [u32; 3],
+    pub not_low: [u32; 3],
+    pub position: [[u32; 2]; 3],
+    pub heading: [[u32; 2]; 3],
+    pub neighbours: [u32; 2],
+}

@@ -1,0 +1,66 @@
+//! Copies of GPU buffers on their way to the host.
+
+use std::ops::Range;
+use std::task::Waker;
+
+use super::receipt::{Fate, Receipt};
+use super::uploads::Upload;
+use super::{compat, memory};
+use crate::{Error, Result, wgpu};
+
+/// Room for a read-back. It is made before anything is recorded, so that a lack of memory changes nothing.
+pub struct ReadbackPlan {
+    copies: Vec<(wgpu::Buffer, Range<u64>, wgpu::Buffer)>,
+}
+
+pub struct Readback {
+    parts: Vec<(wgpu::Buffer, Receipt)>,
+    stamp: u64,
+}
+
+const STAMP_BYTES: u64 = 8;
+
+impl ReadbackPlan {
+    pub fn new(device: &wgpu::Device, sources: &[(&wgpu::Buffer, Range<u64>)]) -> Result<Self> {
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let copies = sources.iter().map(|(source, range)| {
+            let target = memory::buffer(device, "shoaling read-back", range.end - range.start + STAMP_BYTES, usage)?;
+            Ok(((*source).clone(), range.clone(), target))
+        });
+        Ok(Self { copies: copies.collect::<Result<_>>()? })
+    }
+
+    /// Records the copies. Each ends with a stamp made from the step, since on Metal a time-out can look like success.
+    pub fn record(self, upload: &mut Upload<'_>, step: u64) -> Result<Readback> {
+        let stamp = !step;
+        let (stamp_source, stamp_offset) = upload.stage(&stamp.to_le_bytes())?;
+        let parts = self.copies.into_iter().map(|(source, range, target)| {
+            let size = range.end - range.start;
+            upload.encoder.copy_buffer_to_buffer(&source, range.start, &target, 0, size);
+            upload.encoder.copy_buffer_to_buffer(&stamp_source, stamp_offset, &target, size, STAMP_BYTES);
+            let receipt = Receipt::for_mapping(upload.encoder, &target, wgpu::MapMode::Read);
+            (target, receipt)
+        });
+        Ok(Readback { parts: parts.collect(), stamp })
+    }
+}
+
+impl Readback {
+    pub fn is_settled(&self, waker: Option<&Waker>) -> bool {
+        self.parts
+            .iter()
+            .all(|(_, receipt)| waker.map_or_else(|| receipt.fate(), |waker| receipt.watch(waker)) != Fate::Waiting)
+    }
+
+    pub fn read<T>(self, decode: impl FnOnce(&[&[u8]]) -> T) -> Result<T> {
+        let unfinished = || Error::Device(format!("it did not finish the work after step {}", !self.stamp));
+        let views = self.parts.iter().map(|(buffer, receipt)| match receipt.fate() {
+            Fate::Done => compat::mapped(buffer.get_mapped_range(..)),
+            Fate::Dropped => Err(Error::NotSubmitted),
+            Fate::Waiting | Fate::Failed => Err(unfinished()),
+        });
+        let views = views.collect::<Result<Vec<_>>>()?;
+        let parts = views.iter().map(|view| view.strip_suffix(&self.stamp.to_le_bytes()).ok_or_else(unfinished));
+        Ok(decode(&parts.collect::<Result<Vec<_>>>()?))
+    }
+}

@@ -1,0 +1,233 @@
+//! Draw instances, filled and culled on the GPU.
+
+mod record;
+mod view;
+
+use std::ops::Range;
+
+pub use self::record::FishInstance;
+pub use self::view::View;
+use crate::error::check;
+use crate::gpu::kernels::{Binding, Kernels};
+use crate::gpu::layout::{self, BATCHES};
+use crate::gpu::{memory, shaders};
+use crate::{Error, Result, Simulation, Species, limits, wgpu};
+
+const INSTANCE_BYTES: u64 = size_of::<FishInstance>() as u64;
+const POSE_BYTES: u64 = 16;
+/// Five words serve `draw_indexed_indirect`, and their first four `draw_indirect`.
+type DrawArguments = [u32; 5];
+/// Batches start at multiples of 256 bytes, so that each can be bound as storage.
+const BATCH_ALIGNMENT: u32 = 4;
+
+/// Whether a batch holds the fish within [`View::detail_distance`], or those beyond it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Near enough for the full mesh.
+    Near,
+    /// Far enough for a cheap one.
+    Far,
+}
+
+/// The fish of one look at one level of detail, whatever their schools: one indirect draw.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Batch {
+    /// Their [`Species::look`].
+    pub look: u32,
+    /// Their level of detail.
+    pub detail: Detail,
+    /// The bytes of [`Instances::buffer`] to bind. The visible fish are at the front, in no fixed order.
+    pub instances: Range<u64>,
+    /// The offset of its arguments in [`Instances::draw_arguments`].
+    pub arguments: u64,
+}
+
+/// A buffer of [`FishInstance`]s for one camera, and the indirect arguments that draw them.
+///
+/// A simulation without one does no work for drawing. `docs/embedding.md` shows it in a frame.
+pub struct Instances {
+    /// Made at the first update.
+    kernels: Option<Kernels>,
+    view: wgpu::Buffer,
+    poses: wgpu::Buffer,
+    instances: wgpu::Buffer,
+    draws: wgpu::Buffer,
+    elements: [u32; BATCHES as usize],
+    batches: Vec<Batch>,
+    /// The step and the fraction of the last update.
+    drawn: Option<(u64, f32)>,
+}
+
+impl Instances {
+    /// Instances with no fish in them yet.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`].
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
+        use wgpu::BufferUsages as Use;
+        let draws_usage = Use::INDIRECT | Use::STORAGE | Use::COPY_DST | Use::COPY_SRC;
+        Ok(Self {
+            kernels: None,
+            view: memory::uniform(device, "shoaling view", size_of::<layout::View>())?,
+            poses: memory::storage(device, "shoaling poses", POSE_BYTES)?,
+            instances: instance_buffer(device, INSTANCE_BYTES)?,
+            draws: memory::buffer(
+                device,
+                "shoaling draws",
+                size_of::<[DrawArguments; BATCHES as usize]>() as u64,
+                draws_usage,
+            )?,
+            elements: [0; BATCHES as usize],
+            batches: Vec::new(),
+            drawn: None,
+        })
+    }
+
+    /// The limits to create a device with, to simulate and draw `fish`. The defaults draw about two million, or one
+    /// million with a [`detail_distance`](View::detail_distance); these allow for one.
+    pub fn required_limits(fish: u32) -> wgpu::Limits {
+        limits::with_binding(2 * (u64::from(fish) + u64::from(BATCH_ALIGNMENT * Species::LOOKS)) * INSTANCE_BYTES)
+    }
+
+    /// Says how many vertices, or indices, the mesh of a look has, for its indirect arguments from the next update on.
+    /// Until then they draw nothing.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless the look is below [`Species::LOOKS`].
+    pub fn set_mesh(&mut self, look: u32, detail: Detail, elements: u32) -> Result<()> {
+        check("look", look, 0..=Species::LOOKS - 1)?;
+        self.elements[2 * look as usize + usize::from(detail == Detail::Far)] = elements;
+        Ok(())
+    }
+
+    /// Records the work that fills the instances. Call it once a frame, after the frame's steps and before its render
+    /// pass. It returns true if it replaced [`buffer`](Self::buffer) with a larger one, so that bind groups of yours
+    /// that hold it must be made again.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for a view out of range, or more fish than the device's limits can draw.
+    pub fn update(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &mut Simulation,
+        view: &View,
+    ) -> Result<bool> {
+        let mut uniform = view.to_gpu()?;
+        let batches = plan_batches(&simulation.roster.fish_by_look, view.detail_distance.is_some());
+        simulation.sync(encoder)?;
+        let replaced = self.make_room(encoder, simulation, &batches)?;
+
+        for batch in &batches {
+            let index = batch.arguments as usize / size_of::<DrawArguments>();
+            uniform.batch_starts[index / 4][index % 4] = (batch.instances.start / INSTANCE_BYTES) as u32;
+        }
+        let (step, fraction) = self.drawn.unwrap_or((simulation.steps(), view.fraction));
+        let steps_passed = simulation.steps() as f64 - step as f64 + f64::from(view.fraction - fraction);
+        uniform.elapsed = (steps_passed.max(0.0) / simulation.step_rate()) as f32;
+        uniform.dt = simulation.step_rate().recip() as f32;
+        uniform.slots = simulation.roster.slot_end();
+
+        let mut upload = simulation.gpu.uploads.begin(encoder);
+        upload.write(&[&self.view], 0, &[uniform])?;
+        upload.write::<DrawArguments>(&[&self.draws], 0, &self.elements.map(|elements| [elements, 0, 0, 0, 0]))?;
+        drop(upload);
+
+        let (device, bindings) = (&simulation.gpu.device, self.bindings(simulation));
+        let kernels = self.kernels.get_or_insert_with(|| Kernels::new(device, &[shaders::INSTANCES], &bindings));
+        kernels.bind(device, &bindings);
+        kernels.run(encoder, None, &[("fill", uniform.slots)]);
+        self.batches = batches;
+        self.drawn = Some((simulation.steps(), view.fraction));
+        Ok(replaced)
+    }
+
+    /// The batches of the last update that may hold fish.
+    pub fn batches(&self) -> &[Batch] {
+        &self.batches
+    }
+
+    /// The instances, with usage `VERTEX | STORAGE | COPY_SRC`. An update may replace it.
+    pub fn buffer(&self) -> &wgpu::Buffer {
+        &self.instances
+    }
+
+    /// The batches' arguments, for `draw_indirect` and `draw_indexed_indirect` alike. The second word of each is its
+    /// number of visible fish. This buffer is never replaced.
+    pub fn draw_arguments(&self) -> &wgpu::Buffer {
+        &self.draws
+    }
+
+    fn make_room(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
+        batches: &[Batch],
+    ) -> Result<bool> {
+        let device = &simulation.gpu.device;
+        let pose_bytes = u64::from(simulation.capacity()) * POSE_BYTES;
+        if pose_bytes > self.poses.size() {
+            let poses = memory::storage(device, "shoaling poses", pose_bytes)?;
+            encoder.copy_buffer_to_buffer(&self.poses, 0, &poses, 0, self.poses.size());
+            self.poses = poses;
+        }
+
+        let bytes = batches.last().map_or(0, |batch| batch.instances.end);
+        if bytes <= self.instances.size() {
+            return Ok(false);
+        }
+        let most = device.limits().max_storage_buffer_binding_size.min(device.limits().max_buffer_size);
+        if bytes > most {
+            let fish: u32 = simulation.roster.fish_by_look.iter().sum();
+            let room = u64::from(fish) * most / bytes;
+            let fix = format!("this device can draw {room}; create it with `Instances::required_limits`");
+            return Err(Error::invalid("fish", fish, fix));
+        }
+        let ample = bytes.max(self.instances.size() * 3 / 2).min(most) / INSTANCE_BYTES * INSTANCE_BYTES;
+        self.instances = instance_buffer(device, ample)?;
+        Ok(true)
+    }
+
+    fn bindings(&self, simulation: &Simulation) -> [Binding; 9] {
+        let buffers = simulation.gpu.buffers.clone();
+        [
+            Binding::Uniform(self.view.clone()),
+            Binding::Read(buffers.schools),
+            Binding::Read(buffers.positions),
+            Binding::Read(buffers.motions),
+            Binding::Read(buffers.sorted_positions),
+            Binding::Read(buffers.sorted_motions),
+            Binding::Write(self.poses.clone()),
+            Binding::Write(self.instances.clone()),
+            Binding::Write(self.draws.clone()),
+        ]
+    }
+}
+
+impl std::fmt::Debug for Instances {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Instances").field("batches", &self.batches).finish_non_exhaustive()
+    }
+}
+
+fn instance_buffer(device: &wgpu::Device, bytes: u64) -> Result<wgpu::Buffer> {
+    use wgpu::BufferUsages as Use;
+    memory::buffer(device, "shoaling instances", bytes, Use::VERTEX | Use::STORAGE | Use::COPY_SRC)
+}
+
+/// Gives each batch room for all its look's fish. Packed batches would need `first_instance` in indirect draws, which
+/// is an optional feature.
+fn plan_batches(fish_by_look: &[u32], with_far: bool) -> Vec<Batch> {
+    let details = &[Detail::Near, Detail::Far][..1 + usize::from(with_far)];
+    let mut batches: Vec<Batch> = Vec::new();
+    for (look, fish) in (0..).zip(fish_by_look).filter(|(_, fish)| **fish > 0) {
+        for (level, &detail) in (0..).zip(details) {
+            let start = batches.last().map_or(0, |batch| batch.instances.end);
+            let instances = start..start + u64::from(fish.next_multiple_of(BATCH_ALIGNMENT)) * INSTANCE_BYTES;
+            let arguments = u64::from(2 * look + level) * size_of::<DrawArguments>() as u64;
+            batches.push(Batch { look, detail, instances, arguments });
+        }
+    }
+    batches
+}

@@ -1,0 +1,50 @@
+//! The instance that a vertex shader receives.
+
+use crate::gpu::layout::twins;
+use crate::wgpu;
+
+twins! {
+    /// One drawn fish, as it lies in the instance buffer. Its mesh should be one unit long and centred, with the nose
+    /// toward +Z and the back toward +Y.
+    #[non_exhaustive]
+    pub struct FishInstance {
+        /// Metres from [`View::origin`](crate::View::origin), between the last two steps.
+        position: [f32; 3],
+        /// Its body length, in metres.
+        scale: f32,
+        /// Where the last update drew it, from this update's origin: for motion vectors.
+        previous_position: [f32; 3],
+        /// From 0 to 2π with each beat of the tail. It beats faster as the fish swims faster.
+        tail_phase: f32,
+        /// A unit quaternion (x, y, z, w) that turns the mesh into the world, with banking.
+        orientation: [f32; 4],
+        /// The species' glow, times [`View::night`](crate::View::night).
+        glow: f32,
+        /// The curvature of its path, in radians per body length; positive toward the mesh's +X.
+        bend: f32,
+        /// Its school's [index](crate::SchoolId::index).
+        school: u32,
+        /// Its id within the school. An instance's place in the buffer changes; this does not.
+        id: u32,
+    }
+}
+
+impl FishInstance {
+    /// WGSL to put before your shader: the struct `FishInstance`, for reading the buffer as storage, and
+    /// `fish_rotate(orientation, vector)`.
+    pub const WGSL: &str = include_str!("../../wgsl/shared/instance.wgsl");
+
+    /// WGSL for the struct `FishVertexInput`, which has the same fields at the locations of
+    /// [`VERTEX_LAYOUT`](Self::VERTEX_LAYOUT). Take it as a parameter of your vertex shader.
+    pub const VERTEX_WGSL: &str = include_str!("../../wgsl/shared/vertex_input.wgsl");
+
+    /// The instance buffer's layout, at locations 7 to 15. Locations 0 to 6 are left for your mesh.
+    pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![
+            7 => Float32x3, 8 => Float32, 9 => Float32x3, 10 => Float32, 11 => Float32x4,
+            12 => Float32, 13 => Float32, 14 => Uint32, 15 => Uint32,
+        ],
+    };
+}

@@ -1,0 +1,111 @@
+//! Light and fog, and the uniform that carries them with the camera.
+
+use glam::{DVec3, Mat4, Vec3};
+
+use super::Target;
+use crate::error::check;
+use crate::gpu::layout::twins;
+use crate::{Error, Result, Simulation, View};
+
+/// Ripples and pulses repeat after this many seconds, which keeps the time precise in `f32`.
+const TIME_PERIOD: f64 = 3600.0;
+
+/// The light in the water. Colours are linear RGB.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lighting {
+    /// The direction toward the sun or the moon.
+    pub sun_direction: Vec3,
+    /// Its light at the surface.
+    pub sun_color: Vec3,
+    /// The light from all around.
+    pub ambient_color: Vec3,
+    /// The colour of open water, looking level.
+    pub water_color: Vec3,
+    /// The distance at which things have all but faded into the water, in metres. Infinity turns the fog off.
+    pub visibility: f32,
+    /// The world height of the water's surface, in metres. Light fades below it, and there is no fog above it.
+    pub surface: f32,
+}
+
+impl Lighting {
+    /// Clear sea water with its surface at zero, from noon (0) to a moonlit night (1). Give [`View::night`] the same.
+    pub fn sea(night: f32) -> Self {
+        // The eye judges brightness by ratios, so dusk is the geometric mean.
+        let blend = |day: [f32; 3], dark: [f32; 3]| Vec3::from(day).powf(1.0 - night) * Vec3::from(dark).powf(night);
+        Self {
+            sun_direction: Vec3::new(0.3, 0.9, 0.25),
+            sun_color: blend([1.9, 1.8, 1.6], [0.03, 0.045, 0.08]),
+            ambient_color: blend([0.16, 0.3, 0.38], [0.003, 0.007, 0.016]),
+            water_color: blend([0.008, 0.105, 0.2], [0.0005, 0.0025, 0.009]),
+            visibility: 38.0,
+            surface: 0.0,
+        }
+    }
+
+    pub(super) fn scenery(
+        &self,
+        target: &Target,
+        simulation: &Simulation,
+        view: &View,
+        centre: DVec3,
+    ) -> Result<Scenery> {
+        let no_camera = || Error::invalid("clip_from_origin", "not set", "make the view with `View::new`");
+        let clip_from_origin = view.clip_from_origin.ok_or_else(no_camera)?;
+        check("visibility", self.visibility, 0.001..=f32::INFINITY)?;
+        check("surface", self.surface, -1e9..=1e9)?;
+        check_colors([
+            ("sun_color", self.sun_color),
+            ("ambient_color", self.ambient_color),
+            ("water_color", self.water_color),
+        ])?;
+        let no_direction =
+            || Error::invalid("sun_direction", self.sun_direction, "use a finite vector that is not zero");
+        let seconds = (simulation.steps() as f64 + f64::from(view.fraction)) / simulation.step_rate();
+        Ok(Scenery {
+            clip_from_origin,
+            origin_from_clip: Mat4::from_cols_array_2d(&clip_from_origin)
+                .as_dmat4()
+                .inverse()
+                .as_mat4()
+                .to_cols_array_2d(),
+            eye: view.eye.to_array(),
+            surface: (f64::from(self.surface) - view.origin.y) as f32,
+            sun_direction: self.sun_direction.try_normalize().ok_or_else(no_direction)?.to_array(),
+            visibility: self.visibility.min(1e30),
+            sun_color: self.sun_color.to_array(),
+            time: (seconds % TIME_PERIOD) as f32,
+            ambient_color: self.ambient_color.to_array(),
+            encode_srgb: target.needs_encoding().into(),
+            water_color: self.water_color.to_array(),
+            padding: 0.0,
+            pattern_offset: (view.origin - centre).as_vec3().to_array(),
+            padding2: 0.0,
+        })
+    }
+}
+
+pub(super) fn check_colors<const N: usize>(colors: [(&str, Vec3); N]) -> Result<()> {
+    colors.into_iter().try_for_each(|(field, color)| {
+        color.to_array().into_iter().try_for_each(|value| check(field, value, 0.0..=1e6))
+    })
+}
+
+twins! {
+    pub(super) struct Scenery {
+        clip_from_origin: [[f32; 4]; 4],
+        origin_from_clip: [[f32; 4]; 4],
+        eye: [f32; 3],
+        surface: f32,
+        sun_direction: [f32; 3],
+        visibility: f32,
+        sun_color: [f32; 3],
+        time: f32,
+        ambient_color: [f32; 3],
+        encode_srgb: f32,
+        water_color: [f32; 3],
+        padding: f32,
+        pattern_offset: [f32; 3],
+        padding2: f32,
+    }
+}

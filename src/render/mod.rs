@@ -1,0 +1,22 @@
+//! Ready-made drawing: procedural fish, and a seabed to show them over.
+//!
+//! Both draw into your render pass, in the formats that you name with a [`Target`]. They use the simulation only
+//! through its public API, so their source is also an example of drawing with [`Instances`](crate::Instances).
+
+mod backdrop;
+mod fish;
+mod lighting;
+mod look;
+mod mesh;
+mod target;
+
+pub use self::backdrop::Backdrop;
+pub use self::fish::FishRenderer;
+pub use self::lighting::Lighting;
+pub use self::look::Look;
+pub use self::target::Target;
+
+#[cfg(test)]
+pub(crate) const SHADERS: [&str; 2] = [fish::SHADER, backdrop::SHADER];
+#[cfg(test)]
+pub(crate) const TWINS: [crate::gpu::shader_tests::Twin; 2] = [lighting::Scenery::TWIN, look::uniform::Look::TWIN];

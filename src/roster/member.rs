@@ -1,0 +1,122 @@
+//! One live school, and its record on the GPU.
+
+use std::ops::Range;
+
+use super::territories::Circle;
+use crate::gpu::layout::{self, UNITS_PER_METRE, UNITS_PER_REACH};
+use crate::placement::mix;
+use crate::{School, SchoolId, Species, point};
+
+/// What a school remembers besides its description and its fish.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct History {
+    /// The steps that it had been awake for, when it was last edited.
+    pub age: u64,
+    /// The steps since then.
+    pub unedited: u64,
+    /// How far behind a moved or shrunken home its fish may then have been, in metres.
+    pub lag: f64,
+}
+
+pub struct Member {
+    pub id: SchoolId,
+    pub school: School,
+    pub first: u32,
+    /// The schools whose territories overlap its own, in spawn order, and where `lists` holds them.
+    pub partners: Vec<SchoolId>,
+    pub listed: Range<u32>,
+    /// Its history as of the step `since`.
+    pub history: History,
+    pub since: u64,
+}
+
+/// The water that a school's fish are taken to stay in, and to be felt in.
+pub fn territory(school: &School, history: &History) -> Circle {
+    Circle { centre: school.home, radius: f64::from(1.5 * school.home_radius + 4.0 * school.reach()) + history.lag }
+}
+
+impl Member {
+    pub fn slots(&self) -> Range<u32> {
+        self.first..self.first + self.school.count
+    }
+
+    pub fn territory(&self) -> Circle {
+        territory(&self.school, &self.history)
+    }
+
+    pub fn history_at(&self, step: u64) -> History {
+        let awake = if self.school.asleep { 0 } else { step.wrapping_sub(self.since) };
+        History { unedited: self.history.unedited.wrapping_add(awake), ..self.history }
+    }
+
+    /// Its history once it is edited into `school`. Fish are reckoned to catch up at a quarter of their cruising speed.
+    pub fn history_after_edit(&self, school: &School, step: u64, step_rate: f64) -> History {
+        let History { age, unedited, lag } = self.history_at(step);
+        let speed = f64::from(self.school.species.cruise_speed * self.school.species.body_length);
+        let moved =
+            school.home.distance(self.school.home) + f64::from(1.5 * (self.school.home_radius - school.home_radius));
+        let lag =
+            ((lag - 0.25 * speed * unedited as f64 / step_rate).max(0.0) + moved).clamp(0.0, crate::limits::LEASH);
+        History { age: age.wrapping_add(unedited), unedited: 0, lag }
+    }
+
+    pub fn to_gpu(&self, step_rate: f64) -> layout::School {
+        let school = &self.school;
+        let (metres, _) = point::split(school.anchor());
+        layout::School {
+            home: point::wrap(school.anchor()),
+            first: self.first,
+            current: school.current.to_array(),
+            count: school.count,
+            home_metres: [metres[0], metres[2]],
+            home_radius: school.home_radius,
+            grid_scale: (UNITS_PER_REACH / UNITS_PER_METRE / f64::from(school.reach())) as f32,
+            asleep: school.asleep.into(),
+            seed: mix(school.seed) as u32,
+            birth: self.since.wrapping_sub(self.history.age).wrapping_sub(self.history.unedited) as u32,
+            serial: self.id.serial,
+            partners_at: self.listed.start,
+            partner_count: self.partners.len() as u32,
+            fear_radius: school.fear_radius,
+            reach: school.reach(),
+            species: in_metres(&school.species, step_rate),
+            padding: [0; 2],
+        }
+    }
+}
+
+fn in_metres(species: &Species, step_rate: f64) -> layout::Species {
+    let length = species.body_length;
+    layout::Species {
+        body_length: length,
+        size_variation: species.size_variation,
+        speed_variation: species.speed_variation,
+        min_speed: species.min_speed * length,
+        cruise_speed: species.cruise_speed * length,
+        max_speed: species.max_speed * length,
+        max_acceleration: species.max_acceleration * length,
+        turn_rate: species.turn_rate.to_radians(),
+        sin_max_pitch: species.max_pitch.to_radians().sin(),
+        perception_radius: species.perception_radius * length,
+        separation_radius: species.separation_radius * length,
+        cos_half_view: (species.field_of_view / 2.0).to_radians().cos(),
+        separation: species.separation * length,
+        alignment: species.alignment,
+        cohesion: species.cohesion,
+        pace: species.pace,
+        containment: species.containment,
+        tether: species.tether,
+        depth_min: species.depth_min * length,
+        depth_max: species.depth_max * length,
+        depth_pull: species.depth_pull,
+        shallows: species.shallows * length,
+        look_ahead: species.look_ahead,
+        avoidance: species.avoidance,
+        fear: species.fear * length,
+        appetite: species.appetite * length,
+        wander: species.wander * length,
+        wander_rate: (65536.0 / (f64::from(species.wander_period) * step_rate)).round() as u32,
+        glow: species.glow,
+        look: species.look,
+    }
+}

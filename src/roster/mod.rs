@@ -1,0 +1,225 @@
+//! The host's books: which schools exist, which slots they own, and which may meet. Work is done per change, and
+//! never per step.
+
+mod blocks;
+mod member;
+mod ranges;
+mod territories;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use self::blocks::AwakeBlocks;
+pub use self::member::{History, Member};
+use self::ranges::Ranges;
+use self::territories::Territories;
+use crate::gpu::Tables;
+use crate::gpu::layout::BLOCK_SLOTS;
+use crate::{Error, Result, School, SchoolId, Species, limits};
+
+/// With the holes between lists, this many partners in all still fit a default binding.
+const MAX_PARTNERS: usize = 1 << 22;
+
+#[derive(Default)]
+pub struct Roster {
+    members: Vec<Option<Member>>,
+    vacant: BTreeSet<u32>,
+    pub next_serial: u32,
+    slots: Ranges,
+    territories: Territories,
+    partners: usize,
+    blocks: AwakeBlocks,
+    /// Where `lists` holds the awake blocks, and the last of them.
+    listed_blocks: Range<u32>,
+    last_block: u32,
+    list_space: Ranges,
+    /// The indices whose records are out of date.
+    stale: BTreeSet<u32>,
+    pub fish_by_look: [u32; Species::LOOKS as usize],
+    pub tables: Tables,
+}
+
+/// A change that has been checked, and cannot fail.
+pub struct Admission {
+    pub id: SchoolId,
+    pub first: u32,
+    school: School,
+    history: History,
+    partners: Vec<SchoolId>,
+}
+
+impl Roster {
+    pub fn get(&self, id: SchoolId) -> Result<&Member> {
+        let member = self.members.get(id.index as usize).and_then(Option::as_ref);
+        member.filter(|member| member.id == id).ok_or(Error::StaleSchool(id))
+    }
+
+    pub fn in_spawn_order(&self) -> Vec<&Member> {
+        let mut members: Vec<&Member> = self.members.iter().flatten().collect();
+        members.sort_by_key(|member| member.id);
+        members
+    }
+
+    /// One more than the highest index that has been used.
+    pub fn indices(&self) -> u32 {
+        self.members.len() as u32
+    }
+
+    /// No fish lies in this slot or beyond.
+    pub fn slot_end(&self) -> u32 {
+        self.slots.end()
+    }
+
+    pub fn any_partners(&self) -> bool {
+        self.partners > 0
+    }
+
+    pub fn next_id(&self) -> SchoolId {
+        SchoolId { serial: self.next_serial, index: self.vacant.first().copied().unwrap_or(self.indices()) }
+    }
+
+    /// Checks that a new school fits.
+    pub fn admit(&self, id: SchoolId, school: School, history: History, max_fish: u32) -> Result<Admission> {
+        let room = self.slots.room(max_fish);
+        if school.count > room {
+            return Err(Error::TooManyFish { count: school.count.into(), room });
+        }
+        school.validate()?;
+        if id.index >= limits::SCHOOLS {
+            return Err(Error::invalid("schools", id.index + 1, format!("keep at most {} at a time", limits::SCHOOLS)));
+        }
+        let partners = self.partners_for(id, &school, &history)?;
+        Ok(Admission { id, first: self.slots.peek(school.count), school, history, partners })
+    }
+
+    pub fn add(&mut self, admission: Admission, step: u64) {
+        self.slots.take(admission.school.count);
+        self.next_serial = self.next_serial.max(admission.id.serial.wrapping_add(1));
+        self.vacant.extend(self.indices()..admission.id.index);
+        self.vacant.remove(&admission.id.index);
+        self.members.resize_with(self.members.len().max(admission.id.index as usize + 1), || None);
+        self.enter(admission, step);
+    }
+
+    pub fn remove(&mut self, id: SchoolId) -> Result<()> {
+        let slots = self.get(id)?.slots();
+        self.leave(id);
+        self.slots.give_back(slots.start, slots.len() as u32);
+        self.vacant.insert(id.index);
+        Ok(())
+    }
+
+    pub fn edit(&mut self, id: SchoolId, school: School, step: u64, step_rate: f64) -> Result<()> {
+        let member = self.get(id)?;
+        school.validate()?;
+        if school.count != member.school.count {
+            let fix = format!("keep it at {}; spawn another school, or remove fish", member.school.count);
+            return Err(Error::invalid("count", school.count, fix));
+        }
+        if school.home.distance(member.school.home) > limits::HOME_RADIUS.into() {
+            let fix = format!(
+                "move it at most {} m at a time; or despawn the school and spawn it there",
+                limits::HOME_RADIUS
+            );
+            return Err(Error::invalid("home", school.home, fix));
+        }
+        if school != member.school {
+            let history = member.history_after_edit(&school, step, step_rate);
+            let partners = self.partners_for(id, &school, &history)?;
+            let admission = Admission { id, first: member.first, school, history, partners };
+            self.leave(id);
+            self.enter(admission, step);
+        }
+        Ok(())
+    }
+
+    fn partners_for(&self, id: SchoolId, school: &School, history: &History) -> Result<Vec<SchoolId>> {
+        let circle = member::territory(school, history);
+        let near =
+            self.territories.near(circle).into_iter().filter(|other| *other != id).flat_map(|other| self.get(other));
+        let overlapping: Vec<&Member> = near.filter(|other| other.territory().overlaps(circle)).collect();
+
+        let most = limits::OVERLAPPING_SCHOOLS as usize;
+        let is_full = |other: &&Member| other.partners.len() >= most && other.partners.binary_search(&id).is_err();
+        if overlapping.len() > most
+            || overlapping.iter().any(is_full)
+            || self.partners + 2 * overlapping.len() > MAX_PARTNERS
+        {
+            let fix = format!(
+                "too many schools share this water (one may overlap {most} others, in {} pairs in all); \
+                 spread their homes, or make fewer and larger schools",
+                MAX_PARTNERS / 2
+            );
+            return Err(Error::invalid("home", school.home, fix));
+        }
+        let mut partners: Vec<SchoolId> = overlapping.iter().map(|other| other.id).collect();
+        partners.sort();
+        Ok(partners)
+    }
+
+    fn enter(&mut self, admission: Admission, step: u64) {
+        let Admission { id, first, school, history, partners } = admission;
+        let member = Member { id, school, first, partners, listed: 0..0, history, since: step };
+        self.territories.insert(id, member.territory());
+        self.account_for(&member, true);
+        self.members[id.index as usize] = Some(member);
+    }
+
+    fn leave(&mut self, id: SchoolId) {
+        let Some(member) = self.members[id.index as usize].take() else { return };
+        self.territories.remove(id, member.territory());
+        self.account_for(&member, false);
+        self.list_space.give_back(member.listed.start, member.listed.len() as u32);
+    }
+
+    /// Counts a member in to, or out of, its partners' lists and the totals.
+    fn account_for(&mut self, member: &Member, entering: bool) {
+        for partner in &member.partners {
+            let Some(other) = &mut self.members[partner.index as usize] else { continue };
+            match other.partners.binary_search(&member.id) {
+                Ok(at) => drop(other.partners.remove(at)),
+                Err(at) => other.partners.insert(at, member.id),
+            }
+            self.stale.insert(partner.index);
+        }
+        let fish = &mut self.fish_by_look[member.school.species.look as usize];
+        if entering {
+            *fish += member.school.count;
+            self.partners += 2 * member.partners.len();
+        } else {
+            *fish -= member.school.count;
+            self.partners -= 2 * member.partners.len();
+        }
+        if !member.school.asleep {
+            self.blocks.count(member.slots(), entering);
+        }
+        self.stale.insert(member.id.index);
+    }
+
+    /// Brings the tables up to date with the changes since the last call.
+    pub fn update_tables(&mut self, step_rate: f64) {
+        let mut relist = |listed: &mut Range<u32>, words: &[u32]| {
+            self.list_space.give_back(listed.start, listed.len() as u32);
+            let start = if words.is_empty() { 0 } else { self.list_space.take(words.len() as u32) };
+            *listed = start..start + words.len() as u32;
+            self.tables.lists.write(start, words);
+        };
+        if let Some(blocks) = self.blocks.take_changes() {
+            relist(&mut self.listed_blocks, &blocks);
+            self.last_block = blocks.last().copied().unwrap_or(0);
+        }
+        for index in std::mem::take(&mut self.stale) {
+            let record = self.members[index as usize].as_mut().map(|member| {
+                relist(&mut member.listed, &Vec::from_iter(member.partners.iter().map(|partner| partner.index)));
+                member.to_gpu(step_rate)
+            });
+            self.tables.schools.write(index, &[record.unwrap_or_default()]);
+        }
+    }
+
+    /// Where `lists` holds the awake blocks, and how many of their slots a step must visit.
+    pub fn awake(&self) -> (u32, u32) {
+        let unused = ((self.last_block + 1) * BLOCK_SLOTS).saturating_sub(self.slot_end());
+        (self.listed_blocks.start, (self.listed_blocks.len() as u32 * BLOCK_SLOTS).saturating_sub(unused))
+    }
+}

@@ -1,0 +1,98 @@
+//! To and from snapshots.
+
+use crate::gpu::Gpu;
+use crate::snapshot::{SavedSchool, World};
+use crate::wgpu::CommandEncoder;
+use crate::{Error, Pending, Result, SchoolId, Simulation, Snapshot};
+
+/// # Saving
+///
+/// On the same adapter and release, a loaded simulation goes on exactly as the saved one would have.
+impl Simulation {
+    /// Saves everything: schools, fish, floor, threats, obstacles and the step count.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`].
+    pub fn save(&mut self, encoder: &mut CommandEncoder) -> Result<Pending<Snapshot>> {
+        let world = World {
+            steps: self.steps,
+            next_serial: self.roster.next_serial,
+            floor: self.floor.clone(),
+            threats: self.threats.clone(),
+            obstacles: self.obstacles.clone(),
+        };
+        self.save_parts(encoder, Some(world), None)
+    }
+
+    /// Saves one school and its fish, to be added again by [`load_school`](Self::load_school).
+    ///
+    /// # Errors
+    /// [`Error::StaleSchool`].
+    pub fn save_school(&mut self, encoder: &mut CommandEncoder, school: SchoolId) -> Result<Pending<Snapshot>> {
+        self.save_parts(encoder, None, Some(school))
+    }
+
+    fn save_parts(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        world: Option<World>,
+        only: Option<SchoolId>,
+    ) -> Result<Pending<Snapshot>> {
+        let schools = self.members(only)?.into_iter().map(|member| SavedSchool {
+            id: member.id,
+            school: member.school.clone(),
+            history: member.history_at(self.steps),
+            fish: Vec::new(),
+        });
+        let mut snapshot = Snapshot { step_rate: self.step_rate, world, schools: schools.collect() };
+        let (readback, sources) = self.read_slots(encoder, only)?;
+        Ok(Pending::new(readback, move |parts| {
+            for (school, source) in snapshot.schools.iter_mut().zip(&sources) {
+                school.fish = source.decode(parts);
+            }
+            snapshot
+        }))
+    }
+
+    /// Replaces everything, the step rate too, with what [`save`](Self::save) saved. The ids that the schools had then
+    /// are good again. The counts in a [`Census`](crate::Census) start from zero.
+    ///
+    /// # Errors
+    /// [`Error::Snapshot`] if it holds only a school; [`Error::TooManyFish`] or [`Error::Invalid`] if this device is too
+    /// small for it. The simulation is then as it was.
+    pub fn load(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let only_a_school = || Error::Snapshot("it holds one school and no world: use `load_school`".into());
+        let world = snapshot.world.as_ref().ok_or_else(only_a_school)?;
+        let fish: u64 = snapshot.schools.iter().map(|saved| u64::from(saved.school.count)).sum();
+
+        let mut loaded = Self::empty(self.stepper.clone(), Gpu::new(&self.gpu.device)?, snapshot.step_rate);
+        loaded.reserve(u32::try_from(fish).unwrap_or(u32::MAX))?;
+        loaded.replace_floor(world.floor.clone())?;
+        (loaded.threats, loaded.obstacles) = (world.threats.clone(), world.obstacles.clone());
+        loaded.steps = world.steps;
+        // Ids that were handed out after the save must stay stale.
+        loaded.roster.next_serial = world.next_serial.max(self.roster.next_serial);
+        for saved in &snapshot.schools {
+            loaded.restore(saved.id, saved)?;
+        }
+        loaded.queries = self.queries.take();
+        *self = loaded;
+        Ok(())
+    }
+
+    /// Adds the school that [`save_school`](Self::save_school) saved, under a new id.
+    ///
+    /// # Errors
+    /// [`Error::Snapshot`] unless it holds exactly one school, and [`Error::TooManyFish`].
+    pub fn load_school(&mut self, snapshot: &Snapshot) -> Result<SchoolId> {
+        match snapshot.schools.as_slice() {
+            [saved] => self.restore(self.roster.next_id(), saved),
+            schools => Err(Error::Snapshot(format!("it holds {} schools, not one: use `load`", schools.len()))),
+        }
+    }
+
+    fn restore(&mut self, id: SchoolId, saved: &SavedSchool) -> Result<SchoolId> {
+        let admission = self.roster.admit(id, saved.school.clone(), saved.history, self.gpu.max_fish)?;
+        self.add(admission, saved.school.count, saved.fish.iter().copied())
+    }
+}

@@ -1,0 +1,123 @@
+//! Schools come, change and go.
+
+use glam::Vec3;
+
+use crate::answers::FishRecord;
+use crate::point::check_velocity;
+use crate::roster::{Admission, History};
+use crate::{Error, Point, Result, School, SchoolId, Simulation, limits, placement};
+
+/// # Schools
+impl Simulation {
+    /// Adds a school. Its fish start together near its home: in the water, apart, and outside the obstacles. So set the
+    /// floor and the obstacles first. The buffers grow if they must.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for a number out of range, [`Error::TooLittleWater`] and [`Error::TooManyFish`].
+    pub fn spawn(&mut self, school: School) -> Result<SchoolId> {
+        let admission =
+            self.roster.admit(self.roster.next_id(), school.clone(), History::default(), self.gpu.max_fish)?;
+        let fish = placement::place(&school, &self.floor, &Vec::from_iter(self.obstacles.now(self.step_rate)))?;
+        self.add(admission, school.count, fish.map(FishRecord::swimming))
+    }
+
+    pub(super) fn add(
+        &mut self,
+        admission: Admission,
+        count: u32,
+        fish: impl Iterator<Item = FishRecord>,
+    ) -> Result<SchoolId> {
+        let id = admission.id;
+        self.gpu.make_room(admission.first + count, id.index + 1)?;
+        self.write(id, admission.first, fish);
+        self.roster.add(admission, self.steps);
+        Ok(id)
+    }
+
+    fn write(&mut self, school: SchoolId, first: u32, fish: impl Iterator<Item = FishRecord>) {
+        self.gpu.write_fish(first, (0..).zip(fish).map(|(id, fish)| fish.to_gpu(school, id)));
+    }
+
+    /// Removes a school. Later schools reuse its room.
+    ///
+    /// # Errors
+    /// [`Error::StaleSchool`].
+    pub fn despawn(&mut self, school: SchoolId) -> Result<()> {
+        self.roster.remove(school)
+    }
+
+    /// Changes a live school: its species' numbers, its home for a migration, its surface for a tide, or its sleep.
+    /// Fish swim to a home that has moved. Keep it within [`limits::LEASH`] of them.
+    ///
+    /// ```
+    /// # use shoaling::{Headless, School, Simulation, Species};
+    /// # let mut simulation = Simulation::new(Headless::new()?.device(), 60.0)?;
+    /// let koi = simulation.spawn(School::new(Species::koi(), 7, [0.0, 0.0], 4.0))?;
+    /// simulation.edit(koi, |school| school.species.cruise_speed = 1.0)?;
+    /// # Ok::<(), shoaling::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::StaleSchool`], or [`Error::Invalid`] for a number out of range, another count, or a home that has moved
+    /// more than [`limits::HOME_RADIUS`].
+    pub fn edit(&mut self, school: SchoolId, change: impl FnOnce(&mut School)) -> Result<()> {
+        let mut changed = self.school(school)?.clone();
+        change(&mut changed);
+        self.roster.edit(school, changed, self.steps, self.step_rate)
+    }
+
+    /// A live school's description.
+    ///
+    /// # Errors
+    /// [`Error::StaleSchool`].
+    pub fn school(&self, school: SchoolId) -> Result<&School> {
+        Ok(&self.roster.get(school)?.school)
+    }
+
+    /// Every live school, in spawn order.
+    pub fn schools(&self) -> impl Iterator<Item = (SchoolId, &School)> {
+        self.roster.in_spawn_order().into_iter().map(|member| (member.id, &member.school))
+    }
+
+    /// Gives every fish of a school a position and a velocity, in id order. Removed fish come back, and held ones are
+    /// let go. Positions are rounded to 1/65,536 m, and need not be in the water.
+    ///
+    /// # Errors
+    /// [`Error::StaleSchool`], or [`Error::Invalid`] unless there is one finite pair for each fish, within
+    /// [`limits::LEASH`] of the home.
+    pub fn place_fish<P, V>(&mut self, school: SchoolId, fish: &[(P, V)]) -> Result<()>
+    where
+        P: Into<Point> + Copy,
+        V: Into<Vec3> + Copy,
+    {
+        let member = self.roster.get(school)?;
+        if fish.len() != member.school.count as usize {
+            let fix = format!("give a position and a velocity for each of the school's {} fish", member.school.count);
+            return Err(Error::invalid("fish", format!("{} long", fish.len()), fix));
+        }
+        let records =
+            fish.iter().map(|&(position, velocity)| FishRecord::swimming((position.into().0, velocity.into())));
+        for (id, record) in records.clone().enumerate() {
+            member.school.check_position(format_args!("fish[{id}].position"), record.position)?;
+            check_velocity(format_args!("fish[{id}].velocity"), record.velocity, limits::SPEED)?;
+        }
+        self.write(school, member.first, records);
+        Ok(())
+    }
+
+    /// How many fish the buffers have room for now. They never shrink.
+    pub fn capacity(&self) -> u32 {
+        self.gpu.buffers.capacity.slots
+    }
+
+    /// Makes room for this many fish in all, so that spawning them later allocates and copies nothing.
+    ///
+    /// # Errors
+    /// [`Error::TooManyFish`].
+    pub fn reserve(&mut self, fish: u32) -> Result<()> {
+        if fish > self.gpu.max_fish {
+            return Err(Error::TooManyFish { count: fish.into(), room: self.gpu.max_fish });
+        }
+        self.gpu.resize(fish, 0, 0)
+    }
+}

@@ -1,0 +1,138 @@
+// What the fish buffers and the school table hold. Lengths are metres, times seconds and angles radians.
+//
+// A position is fixed-point and wraps every 65,536 m. The difference of two nearby positions is therefore exact
+// anywhere in the world, and the school's home says which wrap a fish is in.
+
+const UNITS_PER_METRE = 65536.0;
+
+// A fish's tag is its id within the school, with its state in the top two bits.
+const ID_MASK = 0x3fffffffu;
+const STATE_SHIFT = 30u;
+const SWIMMING = 0u;
+const STRANDED = 1u;
+const HELD = 2u;
+const REMOVED = 3u;
+
+struct Position {
+    fixed: vec3i,
+    school: u32,
+}
+
+struct Motion {
+    velocity: vec3f,
+    tag: u32,
+}
+
+// All that a fish needs to know of a neighbour, in one 16-byte load.
+struct Neighbour {
+    fixed: vec3i,
+    packed_velocity: u32,
+}
+
+struct Species {
+    body_length: f32,
+    size_variation: f32,
+    speed_variation: f32,
+    min_speed: f32,
+    cruise_speed: f32,
+    max_speed: f32,
+    max_acceleration: f32,
+    turn_rate: f32,
+    sin_max_pitch: f32,
+    perception_radius: f32,
+    separation_radius: f32,
+    cos_half_view: f32,
+    separation: f32,
+    alignment: f32,
+    cohesion: f32,
+    pace: f32,
+    containment: f32,
+    tether: f32,
+    depth_min: f32,
+    depth_max: f32,
+    depth_pull: f32,
+    shallows: f32,
+    look_ahead: f32,
+    avoidance: f32,
+    fear: f32,
+    appetite: f32,
+    wander: f32,
+    wander_rate: u32, // noise knots a step, in 16.16 fixed point
+    glow: f32,
+    look: u32,
+}
+
+struct School {
+    home: vec3i, // fixed-point; y is the water surface
+    first: u32,  // the school owns the slots first .. first + count, and twice as many cells from 2 * first
+    current: vec3f,
+    count: u32,
+    home_metres: vec2i, // x and z of the home, rounded down and not wrapped
+    home_radius: f32,
+    grid_scale: f32, // grid units per fixed-point unit
+    asleep: u32,
+    seed: u32,
+    birth: u32,  // the step at which the school's age was zero
+    serial: u32, // spawn order
+    partners_at: u32, // where `lists` holds the schools that may share its water
+    partner_count: u32,
+    fear_radius: f32, // zero unless it is a predator
+    reach: f32,       // how far a search of its grid can see
+    species: Species,
+    padding: vec2u,
+}
+
+// A world position that does not wrap.
+struct Place {
+    metres: vec3i,
+    fraction: vec3f,
+}
+
+fn state_of(tag: u32) -> u32 {
+    return tag >> STATE_SHIFT;
+}
+
+fn with_state(tag: u32, state: u32) -> u32 {
+    return (tag & ID_MASK) | (state << STATE_SHIFT);
+}
+
+fn to_metres(fixed: vec3i) -> vec3f {
+    return vec3f(fixed) / UNITS_PER_METRE;
+}
+
+fn to_fixed(metres: vec3f) -> vec3i {
+    return vec3i(round(metres * UNITS_PER_METRE));
+}
+
+fn place_of(fixed: vec3i, home_metres: vec2i) -> Place {
+    let anchor = vec3i(home_metres.x, 0, home_metres.y);
+    return Place(anchor + ((fixed - (anchor << vec3u(16u))) >> vec3u(16u)), to_metres(fixed & vec3i(0xffff)));
+}
+
+// The vector from `b` to `a`.
+fn offset_between(a: Place, b: Place) -> vec3f {
+    return vec3f(a.metres - b.metres) + (a.fraction - b.fraction);
+}
+
+// 11, 10 and 11 bits, as shares of the top speed.
+const VELOCITY_STEPS = vec3f(1023.0, 511.0, 1023.0);
+
+fn pack_velocity(share: vec3f) -> u32 {
+    let steps = bitcast<vec3u>(nearest_integers(clamp(share, vec3f(-1.0), vec3f(1.0)) * VELOCITY_STEPS));
+    return (steps.x << 21u) | ((steps.y & 0x3ffu) << 11u) | (steps.z & 0x7ffu);
+}
+
+fn unpack_velocity(packed: u32) -> vec3f {
+    let steps = bitcast<vec3i>(vec3u(packed) << vec3u(0u, 11u, 21u)) >> vec3u(21u, 22u, 21u);
+    return vec3f(steps) * (1.0 / VELOCITY_STEPS);
+}
+
+// A number of the fish's own, from which all its variation is drawn.
+fn character_of(seed: u32, tag: u32) -> u32 {
+    return hash(seed + hash(tag & ID_MASK));
+}
+
+// The direction on the map that a fish faces. One that is still, or vertical, faces a seeded way.
+fn bearing_of(velocity: vec3f, character: u32) -> vec2f {
+    return direction2_or(velocity.xz, normalize(random3(character).xz));
+}

@@ -1,0 +1,113 @@
+// The model: each term is a function that returns an acceleration. docs/model.md gives the formulas.
+//
+// No term is normalised, and every weight fades to zero at its radius. Normalised rules clump, and hard edges jitter.
+
+// Containment grows to full strength over this share of the home radius.
+const HOME_EDGE = 0.25;
+// A fish that has turned for home keeps turning as though it were this share of the radius farther out. It then
+// crosses its water, where it would otherwise glance off the edge and orbit.
+const HOME_LINGER = 0.35;
+
+fn separation(fish: Swimmer, species: Species, sensed: Sensed, strangers: Strangers) -> vec3f {
+    let parting = select(vec3f(), normalize(random3(fish.character + 1u)) * MAX_PUSH, sensed.coincident > 1.0);
+    return species.separation * (sensed.push + strangers.push + parting);
+}
+
+// Dividing by at least one lets a first, faint neighbour fade in.
+fn alignment(fish: Swimmer, species: Species, sensed: Sensed) -> vec3f {
+    return species.alignment * (sensed.velocity - sensed.weight * fish.velocity) / max(sensed.weight, 1.0);
+}
+
+fn cohesion(species: Species, sensed: Sensed) -> vec3f {
+    return species.cohesion * sensed.offset / max(sensed.weight, 1.0);
+}
+
+fn pace(fish: Swimmer, species: Species) -> vec3f {
+    let preferred = species.cruise_speed * (1.0 + species.speed_variation * random3(fish.character).y);
+    return fish.heading * (species.pace * (preferred - fish.speed));
+}
+
+// Smooth value noise in time, to the side and a little up and down.
+fn wander(fish: Swimmer, species: Species) -> vec3f {
+    let phase = (inputs.frame.step - schools[fish.school].birth) * species.wander_rate + fish.character;
+    let knots = (vec2u(phase >> 16u) + vec2u(0u, 1u)) & vec2u(0xffffu);
+    let blend = smoothstep(0.0, 65536.0, f32(phase & 0xffffu));
+    let noise = mix(random3(fish.character ^ knots.x), random3(fish.character ^ knots.y), blend);
+    return species.wander * vec3f(-fish.bearing.y * noise.x, 0.3 * noise.y, fish.bearing.x * noise.x);
+}
+
+// Turns a fish toward a bearing at one radian a second, and more gently once it is within a right angle.
+fn turn_toward(fish: Swimmer, bearing: vec2f) -> vec3f {
+    let turn = select(side_of(fish.bearing, bearing), cross2(fish.bearing, bearing), dot(fish.bearing, bearing) > 0.0);
+    return horizontal(rotate(fish.bearing, vec2f(0.0, turn))) * fish.speed;
+}
+
+fn containment(fish: Swimmer, species: Species, lookout: Lookout) -> vec3f {
+    let radius = schools[fish.school].home_radius;
+    var homeward = direction2_or(-fish.local.xz, fish.bearing);
+    let inward = dot(fish.bearing, homeward);
+    let lead = select(-0.5 * species.look_ahead * fish.speed, HOME_LINGER * radius, inward > 0.0) * inward;
+    let rate = species.tether + species.containment * saturate((length(fish.local.xz) + lead - radius) / (HOME_EDGE * radius));
+    // With land in the way, it follows the shore in the direction that it is already going.
+    if rate > 0.0 && sound(lookout, homeward).clear < 1.0 {
+        homeward = open_bearing(lookout, homeward, side_of(homeward, fish.bearing), false);
+    }
+    return rate * turn_toward(fish, homeward);
+}
+
+fn depth(fish: Swimmer, species: Species, ahead: Sounding) -> vec3f {
+    let water = -ahead.floor;
+    let top = -min(species.depth_min, 0.3 * water);
+    let bottom = min(max(-species.depth_max, ahead.floor + min(species.shallows, 0.35 * water)), top);
+    let steepest = fish.speed * species.sin_max_pitch;
+    let climb = clamp(0.5 * species.depth_pull * (clamp(fish.local.y, bottom, top) - fish.local.y), -steepest, steepest);
+    return vec3f(0.0, species.depth_pull * (climb - fish.velocity.y), 0.0);
+}
+
+// Pulls out of a dive or a climb that would end within a body length of the floor or the surface.
+fn avoid_floor_and_surface(fish: Swimmer, species: Species, ahead: Sounding) -> vec3f {
+    let time = 0.5 * species.look_ahead;
+    let margin = min(species.body_length, -0.45 * ahead.floor);
+    let height = fish.local.y + fish.velocity.y * time;
+    return vec3f(0.0, species.avoidance * (clamp(height, ahead.floor + margin, -margin) - height) / time, 0.0);
+}
+
+fn avoid_shore(fish: Swimmer, species: Species, lookout: Lookout, ahead: Sounding) -> vec3f {
+    if ahead.clear >= 1.0 {
+        return vec3f();
+    }
+    // In a dead end both sides are alike. A school that all takes the side of home turns as one.
+    let open = open_bearing(lookout, fish.bearing, side_of(fish.bearing, -fish.local.xz), true);
+    let urgency = 1.0 - ahead.clear;
+    return species.avoidance * urgency * (turn_toward(fish, open) - 0.5 * urgency * horizontal(fish.velocity.xz));
+}
+
+fn avoid_obstacles(fish: Swimmer, species: Species, nearby: vec2u) -> vec3f {
+    var sum = vec3f();
+    for (var index = nearby.x; index < nearby.y; index++) {
+        let solid = face_of_obstacle(fish, species, index, vec3f(), 0.0);
+        let relative = fish.velocity - inputs.capsules[index].velocity;
+        let closing = max(-dot(relative, solid.normal), 0.0);
+        let urgency = saturate(1.0 - solid.gap / (2.0 * species.body_length + species.look_ahead * closing));
+        let around = direction_or(relative + solid.normal * closing, horizontal(rotate(fish.bearing, vec2f(0.0, 1.0))));
+        sum += urgency * (solid.normal * (closing + 0.5 * urgency * species.cruise_speed) + around * closing);
+    }
+    return species.avoidance * sum;
+}
+
+// Threats push, lures pull, and predators count as threats of strength 1.
+fn flee(fish: Swimmer, species: Species, strangers: Strangers) -> vec3f {
+    var sum = species.fear * strangers.fright;
+    for (var index = 0u; index < inputs.frame.threats; index++) {
+        if is_near_capsule(fish.place, index, 0.0) {
+            let threat = inputs.capsules[index];
+            let offset = off_swept_capsule(fish.place, threat);
+            let distance = length(offset);
+            // A lure lets go within a body length, so that fish mill about it and do not pile into it.
+            let response = select(species.fear, species.appetite * saturate(distance / species.body_length), threat.strength < 0.0);
+            let away = direction_or(offset, fish.heading);
+            sum += away * (response * threat.strength * saturate(1.0 - distance / threat.radius));
+        }
+    }
+    return sum;
+}

@@ -1,0 +1,89 @@
+// From an acceleration to a new state: the limits of the body, then the backstops.
+
+// Turns one unit vector toward another, by no more than the angle whose cosine and sine are `most`.
+fn turn_at_most(have: vec2f, want: vec2f, most: vec2f) -> vec2f {
+    let within = dot(have, want) > 0.0 && abs(cross2(have, want)) <= most.y;
+    return select(rotate(have, most * vec2f(1.0, side_of(have, want))), want, within);
+}
+
+// Yaw and pitch turn apart, so that a fish never loops over the vertical. Pitch turns at half the rate.
+fn accelerate(fish: Swimmer, species: Species, force: vec3f) -> vec3f {
+    let dt = inputs.frame.dt;
+    let change = limit_length(force, species.max_acceleration) * dt;
+    let forward = dot(change, fish.heading);
+    let slowest = min(species.min_speed, fish.speed + species.max_acceleration * dt);
+    let speed = clamp(fish.speed + forward, slowest, species.max_speed);
+    let wanted = direction_or(fish.heading * (speed - forward) + change, fish.heading);
+
+    // The half-angle in rational form: it is exact to rounding on every adapter, which `sin` is not.
+    let tangent = min(0.25 * species.turn_rate * dt, 0.4);
+    let half_turn = vec2f(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
+    let bearing = turn_at_most(fish.bearing, direction2_or(wanted.xz, fish.bearing), rotate(half_turn, half_turn));
+    let rise = clamp(wanted.y, -species.sin_max_pitch, species.sin_max_pitch);
+    let pitch = turn_at_most(vec2f(length(fish.heading.xz), fish.heading.y), vec2f(sqrt(1.0 - rise * rise), rise), half_turn);
+    return speed * vec3f(bearing.x * pitch.x, pitch.y, bearing.y * pitch.x);
+}
+
+// Touching bodies each slide half the overlap. Steering alone cannot part two fish that meet head on.
+fn sidestep(species: Species, overlap: vec3f) -> vec3f {
+    return limit_length(0.5 * overlap, 0.5 * species.max_speed * inputs.frame.dt);
+}
+
+// Refuses a move through water that is too shallow or into a cliff, then clamps between floor and surface.
+fn keep_in_water(fish: Swimmer, species: Species, water: Water, wanted: vec3i) -> vec3i {
+    let clearance = CLEARANCE * species.body_length;
+    let travel = to_metres(wanted);
+    let step_up = fish.local.y - clearance + 2.0 * length(travel);
+    let highest_allowed = max(min(-DRAUGHT * species.body_length, step_up), water.floor);
+
+    let end = water_at(place_of(fish.fixed + wanted, schools[fish.school].home_metres), fish.school);
+    let highest = max(highest_floor(water.point, end.point - water.point) - water.surface, end.floor);
+    let refused = highest > highest_allowed;
+
+    let lowest = select(end.floor, water.floor, refused) + clearance;
+    let height = fish.local.y + travel.y;
+    let clamped = to_fixed(vec3f(clamp(height, lowest, -clearance) - fish.local.y)).y;
+    let across = select(wanted.xz, vec2i(), refused);
+    return vec3i(across.x, select(clamped, wanted.y, height >= lowest && height <= -clearance), across.y);
+}
+
+// Keeps a move on its own side of each obstacle's tangent plane. A capsule is convex, so nothing can tunnel through.
+fn slide_along_obstacles(fish: Swimmer, species: Species, nearby: vec2u, wanted: vec3f) -> vec3f {
+    var travel = wanted;
+    for (var index = nearby.x; index < nearby.y; index++) {
+        let face = face_of_obstacle(fish, species, index, vec3f(), 0.0);
+        let approach = dot(inputs.capsules[index].velocity * inputs.frame.dt - travel, face.normal);
+        travel += face.normal * max(approach - face.gap, 0.0);
+    }
+    return travel;
+}
+
+// The level push that frees a fish from the obstacles that a move ends in, as under a hull in shallow water.
+fn squeeze_out(fish: Swimmer, species: Species, nearby: vec2u, travel: vec3f) -> vec3f {
+    var push = vec3f();
+    for (var index = nearby.x; index < nearby.y; index++) {
+        let face = face_of_obstacle(fish, species, index, travel + push, inputs.frame.dt);
+        if face.gap < -0.25 * CLEARANCE * species.body_length {
+            let radius = inputs.capsules[index].radius + CLEARANCE * species.body_length;
+            let offset = face.normal * (radius + face.gap);
+            let needed = sqrt(max(radius * radius - offset.y * offset.y, 0.0)) - length(offset.xz);
+            push += horizontal(direction2_or(offset.xz, fish.bearing)) * needed;
+        }
+    }
+    return push;
+}
+
+// The move that the water and the obstacles allow. Where the two leave no room at all, the water wins.
+fn backstop(fish: Swimmer, species: Species, water: Water, nearby: vec2u, wanted: vec3f) -> vec3i {
+    var travel = to_fixed(slide_along_obstacles(fish, species, nearby, wanted));
+    for (var attempt = 0u; attempt < 4u; attempt++) {
+        travel = keep_in_water(fish, species, water, travel);
+        let push = to_fixed(squeeze_out(fish, species, nearby, to_metres(travel)));
+        if all(push == vec3i()) || attempt == 3u {
+            break;
+        }
+        // A fish that is wedged after its first try stays where it was, and is squeezed out from there if need be.
+        travel = select(travel + push, vec3i(), attempt == 1u);
+    }
+    return travel;
+}

@@ -1,0 +1,67 @@
+// The floor: bilinear between the heightfield's samples, and dry land off the map or beside a sample without data.
+// Points on the map are in cells from the first sample.
+
+// Samples without data are stored as this height.
+const DRY = 1e30;
+// A move is traced through at most this many cells.
+const MAX_CELLS_CROSSED = 64u;
+
+fn has_heightfield() -> bool {
+    return inputs.frame.terrain.samples.x > 0.0;
+}
+
+fn map_point(place: Place) -> vec2f {
+    let terrain = inputs.frame.terrain;
+    let metres = vec2f(place.metres.xz - terrain.origin_metres) + (place.fraction.xz - terrain.origin_fraction);
+    return metres * terrain.cells_per_metre;
+}
+
+// A cell's height as a + b·u + c·v + d·u·v. The texture wraps, so that a sliding window rewrites only its new edge.
+fn cell_surface(cell: vec2f) -> vec4f {
+    let terrain = inputs.frame.terrain;
+    let corners = textureGather(0, heights, heights_sampler, (cell + terrain.wrap + 1.0) / terrain.samples);
+    let wet = all(cell >= vec2f(0.0)) && all(cell < terrain.samples - 1.0) && all(corners < vec4f(0.5 * DRY));
+    let along_x = corners.z - corners.w;
+    let surface = vec4f(corners.w, along_x, corners.x - corners.w, corners.y - corners.x - along_x);
+    return select(vec4f(DRY, 0.0, 0.0, 0.0), surface, wet);
+}
+
+fn height_on(surface: vec4f, within: vec2f) -> f32 {
+    return surface.x + surface.y * within.x + (surface.z + surface.w * within.x) * within.y;
+}
+
+fn floor_at(point: vec2f) -> f32 {
+    if !has_heightfield() {
+        return inputs.frame.terrain.flat_floor;
+    }
+    let cell = floor(point);
+    return height_on(cell_surface(cell), point - cell);
+}
+
+// The highest floor on a straight move, exactly: along a line, each cell's surface is a parabola.
+fn highest_floor(start: vec2f, travel: vec2f) -> f32 {
+    if !has_heightfield() {
+        return inputs.frame.terrain.flat_floor;
+    }
+    let forward = travel > vec2f(0.0);
+    var cell = floor(start);
+    var entered = 0.0;
+    var highest = -DRY;
+    for (var crossed = 0u; crossed < MAX_CELLS_CROSSED; crossed++) {
+        let within = start - cell;
+        let exits = select(within, 1.0 - within, forward) / max(abs(travel), vec2f(1e-20));
+        let edges = select(exits, vec2f(1.0), travel == vec2f(0.0));
+        let left = min(min(edges.x, edges.y), 1.0);
+
+        let surface = cell_surface(cell);
+        let slope = dot(surface.yz + surface.w * within.yx, travel);
+        let crest = clamp(slope / max(-2.0 * surface.w * travel.x * travel.y, 1e-20), entered, left);
+        highest = max(highest, max(height_on(surface, within + travel * crest), height_on(surface, within + travel * left)));
+        if left >= 1.0 {
+            return highest;
+        }
+        cell += select(vec2f(0.0, sign(travel.y)), vec2f(sign(travel.x), 0.0), edges.x <= edges.y);
+        entered = left;
+    }
+    return DRY;
+}
