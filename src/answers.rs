@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3, UVec3, Vec3};
 
-use crate::gpu::layout::{self, HEADING_UNITS, ID_MASK, STATE_SHIFT, UNITS_PER_METRE};
+use crate::gpu::layout::{self, ALARM_SHIFT, HEADING_UNITS, ID_MASK, MAX_ALARM, STATE_SHIFT, UNITS_PER_METRE};
 use crate::{SchoolId, point};
 
 /// One fish, as it was when it was read.
@@ -39,6 +39,8 @@ pub(crate) struct FishRecord {
     pub position: DVec3,
     /// Kept while the fish is not swimming, as the way that it faces.
     pub velocity: Vec3,
+    /// How wary it still is, from 0 to 1.
+    pub alarm: f32,
     /// `None` once it is removed.
     pub state: Option<FishState>,
 }
@@ -49,23 +51,28 @@ const STATES: [Option<FishState>; 4] =
 
 impl FishRecord {
     pub fn swimming((position, velocity): (DVec3, Vec3)) -> Self {
-        Self { position, velocity, state: Some(FishState::Swimming) }
+        Self { position, velocity, alarm: 0.0, state: Some(FishState::Swimming) }
     }
 
     /// The record and its id. `near` is the school's home.
     pub fn from_gpu(position: layout::Position, motion: layout::Motion, near: DVec3) -> (u32, Self) {
         let state = STATES[(motion.tag >> STATE_SHIFT) as usize];
+        let alarm = ((motion.tag >> ALARM_SHIFT) & MAX_ALARM) as f32 / MAX_ALARM as f32;
         (
             motion.tag & ID_MASK,
-            Self { position: point::unwrap(position.fixed, near), velocity: motion.velocity.into(), state },
+            Self { position: point::unwrap(position.fixed, near), velocity: motion.velocity.into(), alarm, state },
         )
     }
 
     pub fn to_gpu(self, school: SchoolId, id: u32) -> (layout::Position, layout::Motion) {
         let state = STATES.iter().position(|state| *state == self.state).unwrap_or_default() as u32;
+        let alarm = (self.alarm * MAX_ALARM as f32).round() as u32;
         (
             layout::Position { fixed: point::wrap(self.position), school: school.index },
-            layout::Motion { velocity: self.velocity.to_array(), tag: id | (state << STATE_SHIFT) },
+            layout::Motion {
+                velocity: self.velocity.to_array(),
+                tag: id | (alarm << ALARM_SHIFT) | (state << STATE_SHIFT),
+            },
         )
     }
 

@@ -17,18 +17,18 @@ impl Species {
         Self {
             body_length: 0.3,
             size_variation: 0.15,
-            speed_variation: 0.08,
+            speed_variation: 0.12,
             min_speed: 1.5,
             cruise_speed: 4.0,
             max_speed: 13.0,
             max_acceleration: 60.0,
             turn_rate: 400.0,
             max_pitch: 35.0,
-            perception_radius: 4.5,
+            perception_radius: 4.4,
             separation_radius: 2.2,
             field_of_view: 300.0,
-            separation: 12.0,
-            alignment: 4.0,
+            separation: 14.0,
+            alignment: 5.5,
             cohesion: 2.5,
             pace: 1.5,
             containment: 1.5,
@@ -37,12 +37,13 @@ impl Species {
             depth_max: 17.0,
             depth_pull: 1.0,
             shallows: 4.0,
-            look_ahead: 1.5,
+            look_ahead: 2.0,
             avoidance: 5.0,
-            fear: 70.0,
+            fear: 55.0,
+            wariness: 50.0,
             appetite: 12.0,
-            wander: 2.0,
-            wander_period: 2.0,
+            wander: 5.0,
+            wander_period: 1.2,
             glow: 1.0,
             look: 0,
         }
@@ -50,7 +51,20 @@ impl Species {
 
     /// Shoal fish that mill round their home in a ball.
     pub fn bait_ball() -> Self {
-        Self { tether: 0.6, cruise_speed: 3.0, depth_min: 6.0, depth_max: 26.0, ..Self::shoal() }
+        Self {
+            cruise_speed: 3.0,
+            field_of_view: 360.0,
+            alignment: 1.0,
+            cohesion: 0.0,
+            pace: 0.7,
+            tether: 1.6,
+            depth_min: 10.0,
+            depth_max: 17.0,
+            depth_pull: 3.0,
+            wariness: 0.0,
+            wander: 1.5,
+            ..Self::shoal()
+        }
     }
 
     /// Slow 50 cm fish that keep loose company near the surface of a pond.
@@ -81,6 +95,7 @@ impl Species {
             look_ahead: 2.5,
             avoidance: 2.0,
             fear: 8.0,
+            wariness: 0.0,
             appetite: 1.5,
             wander: 0.25,
             wander_period: 4.0,
@@ -117,6 +132,7 @@ impl Species {
             look_ahead: 3.0,
             avoidance: 1.5,
             fear: 1.0,
+            wariness: 0.0,
             appetite: 0.8,
             wander: 0.1,
             wander_period: 6.0,

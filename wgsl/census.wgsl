@@ -2,7 +2,7 @@
 
 // A thread adds up this many slots before it touches an atomic.
 const CENSUS_SLOTS = 32u;
-const HEADING_UNITS = 65536.0;
+const HEADING_UNITS: f32 = 65536.0;
 // Count, stranded, six bounds, then seven 64-bit sums: position, heading and neighbours.
 const TALLY_WORDS = 22u;
 
@@ -64,7 +64,7 @@ fn census(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
         tally.position_high += point >> vec3u(16u);
         tally.position_low += point & vec3u(0xffffu);
         tally.heading += vec3u(round((heading + 1.0) * HEADING_UNITS));
-        tally.neighbours += scratch[query.notes_at + slot];
+        tally.neighbours += grid[query.notes_at + slot];
     }
     hand_in(tally, school);
 }

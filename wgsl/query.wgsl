@@ -39,7 +39,7 @@ const FOUND_WORDS = 11u;
 @group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
 @group(0) @binding(4) var<storage, read_write> sorted_positions: array<Neighbour>;
 @group(0) @binding(5) var<storage, read_write> answer: Answer;
-@group(0) @binding(6) var<storage, read> scratch: array<u32>;
+@group(0) @binding(6) var<storage, read> grid: array<u32>;
 
 fn holds_fish(index: u32) -> bool {
     let slot = query.first + index;

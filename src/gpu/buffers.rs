@@ -19,7 +19,8 @@ pub struct Capacity {
 impl Capacity {
     pub const LEAST: Self = Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256 };
 
-    // The grid holds, in words after its counters: two cells a slot, the sample counters, the bounds, the tile sums.
+    // After its counters the grid holds two cells a slot, the sample counters, the bounds, the tile sums, and a note a
+    // slot. These are their offsets in words.
     pub fn samples_at(self) -> u32 {
         2 * self.slots
     }
@@ -32,7 +33,7 @@ impl Capacity {
         (self.bounds_at() + 6 * self.schools).next_multiple_of(4)
     }
 
-    fn grid_words(self) -> u32 {
+    pub fn notes_at(self) -> u32 {
         // A two-dimensional dispatch may round up by a few tiles.
         self.tiles_at() + 4 * (self.slots / (SCAN_SLOTS * WORKGROUP_SIZE) + 4)
     }
@@ -47,7 +48,7 @@ pub struct Buffers {
     pub sorted_positions: wgpu::Buffer,
     pub sorted_motions: wgpu::Buffer,
     pub grid: wgpu::Buffer,
-    pub scratch: wgpu::Buffer,
+    pub coarse_points: wgpu::Buffer,
     pub lists: wgpu::Buffer,
 }
 
@@ -67,8 +68,10 @@ impl Buffers {
             motions: buffer("shoaling motions", slots * RECORD_BYTES, |old| &old.motions)?,
             sorted_positions: buffer("shoaling sorted positions", slots * RECORD_BYTES, |old| &old.sorted_positions)?,
             sorted_motions: buffer("shoaling sorted motions", slots * RECORD_BYTES, |old| &old.sorted_motions)?,
-            grid: buffer("shoaling grid", COUNTER_BYTES + u64::from(capacity.grid_words()) * WORD, |old| &old.grid)?,
-            scratch: buffer("shoaling scratch", 2 * slots * WORD, |old| &old.scratch)?,
+            grid: buffer("shoaling grid", COUNTER_BYTES + (u64::from(capacity.notes_at()) + slots) * WORD, |old| {
+                &old.grid
+            })?,
+            coarse_points: buffer("shoaling coarse points", slots * WORD, |old| &old.coarse_points)?,
             lists: buffer("shoaling lists", u64::from(capacity.list_words) * WORD, |old| &old.lists)?,
         })
     }
@@ -80,14 +83,14 @@ impl Buffers {
     pub fn bytes(&self) -> u64 {
         self.fish()
             .into_iter()
-            .chain([&self.schools, &self.grid, &self.scratch, &self.lists])
+            .chain([&self.schools, &self.grid, &self.coarse_points, &self.lists])
             .map(wgpu::Buffer::size)
             .sum()
     }
 
-    /// The offset in `scratch` of a slot's note.
+    /// The offset in `grid` of a slot's note.
     pub fn note_offset(&self, slot: u32) -> u64 {
-        u64::from(self.capacity.slots + slot) * WORD
+        COUNTER_BYTES + u64::from(self.capacity.notes_at() + slot) * WORD
     }
 
     /// Copies what outlives a step from smaller buffers that these replace.
@@ -100,7 +103,7 @@ impl Buffers {
         for (source, target) in old.fish().into_iter().zip(self.fish()) {
             copy(source, 0, target, 0, source.size());
         }
-        copy(&old.scratch, old.note_offset(0), &self.scratch, self.note_offset(0), old.note_offset(0));
+        copy(&old.grid, old.note_offset(0), &self.grid, self.note_offset(0), u64::from(old.capacity.slots) * WORD);
         copy(&old.grid, 0, &self.grid, 0, COUNTER_BYTES);
     }
 }

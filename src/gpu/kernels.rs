@@ -66,8 +66,7 @@ impl Kernels {
 
         let mut pipelines = Vec::new();
         for shader in shaders {
-            let source = wgpu::ShaderSource::Wgsl(shader.source.into());
-            let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source });
+            let module = compile(device, shader);
             pipelines.extend(shader.entry_points.iter().map(|&name| {
                 let descriptor = wgpu::ComputePipelineDescriptor {
                     label: Some(name),
@@ -118,4 +117,17 @@ fn bind_group(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, bindings: &
         layout,
         entries: &Vec::from_iter(entries),
     })
+}
+
+/// Bounds checks stay on. Only wgpu's counter in every loop is left out, which costs a sixth of a step on lavapipe.
+#[allow(unsafe_code)]
+fn compile(device: &wgpu::Device, shader: &Shader) -> wgpu::ShaderModule {
+    let descriptor = wgpu::ShaderModuleDescriptor {
+        label: Some(shader.name),
+        source: wgpu::ShaderSource::Wgsl(shader.source.into()),
+    };
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: every loop in `wgsl/` ends whatever the buffers hold. Each steps a counter toward a bound that is fixed
+    // when it starts, or clears one bit of a mask a turn.
+    unsafe { device.create_shader_module_trusted(descriptor, checks) }
 }

@@ -6,7 +6,9 @@ pub const UNITS_PER_METRE: f64 = 65536.0;
 pub const UNITS_PER_REACH: f64 = 252.0;
 pub const HEADING_UNITS: f64 = 65536.0;
 pub const DRY: f32 = 1e30;
-pub const ID_MASK: u32 = 0x3fff_ffff;
+pub const ID_MASK: u32 = crate::limits::FISH - 1;
+pub const ALARM_SHIFT: u32 = 26;
+pub const MAX_ALARM: u32 = 15;
 pub const STATE_SHIFT: u32 = 30;
 pub const SWIMMING: u32 = 0;
 pub const HELD: u32 = 2;
@@ -61,7 +63,7 @@ twins! {
         cruise_speed: f32,
         max_speed: f32,
         max_acceleration: f32,
-        turn_rate: f32,
+        tan_quarter_turn: f32,
         sin_max_pitch: f32,
         perception_radius: f32,
         separation_radius: f32,
@@ -79,6 +81,7 @@ twins! {
         look_ahead: f32,
         avoidance: f32,
         fear: f32,
+        calming_steps: u32,
         appetite: f32,
         wander: f32,
         wander_rate: u32,
@@ -103,7 +106,7 @@ twins! {
         fear_radius: f32,
         reach: f32,
         species: Species,
-        padding: [u32; 2],
+        padding: u32,
     }
 
     pub struct Terrain {

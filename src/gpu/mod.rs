@@ -122,7 +122,7 @@ impl Gpu {
                     upload.write(&[&buffers.positions, &buffers.sorted_positions], *first, positions)?;
                     upload.write(&[&buffers.motions, &buffers.sorted_motions], *first, motions)?;
                     upload.encoder.clear_buffer(
-                        &buffers.scratch,
+                        &buffers.grid,
                         buffers.note_offset(*first),
                         Some(4 * motions.len() as u64),
                     );

@@ -60,7 +60,7 @@ impl Queries {
 
     /// Runs the kernels for what they do.
     pub fn act(&mut self, gpu: &mut Gpu, encoder: &mut wgpu::CommandEncoder, question: &Question<'_>) -> Result<()> {
-        let query = layout::Query { notes_at: gpu.buffers.capacity.slots, ..question.query };
+        let query = layout::Query { notes_at: (gpu.buffers.note_offset(0) / 4) as u32, ..question.query };
         gpu.uploads.begin(encoder).write(&[&self.query], 0, &[query])?;
         encoder.clear_buffer(&self.answer, 0, Some(HEAD_BYTES + question.answer_bytes + question.work_bytes));
         self.kernels.bind(&gpu.device, &bindings(gpu, &self.query, &self.answer));
@@ -78,6 +78,6 @@ fn bindings(gpu: &Gpu, query: &wgpu::Buffer, answer: &wgpu::Buffer) -> [Binding;
         Binding::Write(buffers.motions),
         Binding::Write(buffers.sorted_positions),
         Binding::Write(answer.clone()),
-        Binding::Read(buffers.scratch),
+        Binding::Read(buffers.grid),
     ]
 }

@@ -37,7 +37,7 @@ pub struct StepInputs<'a> {
 
 #[derive(Clone)]
 pub struct Stepper {
-    kernels: Kernels,
+    pub(super) kernels: Kernels,
     inputs: wgpu::Buffer,
     sampler: wgpu::Sampler,
 }
@@ -89,11 +89,16 @@ impl Stepper {
     }
 
     /// Uploads the inputs and clears the counts.
-    fn prepare(&mut self, gpu: &mut Gpu, encoder: &mut wgpu::CommandEncoder, inputs: &StepInputs<'_>) -> Result<()> {
+    pub(super) fn prepare(
+        &mut self,
+        gpu: &mut Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        inputs: &StepInputs<'_>,
+    ) -> Result<()> {
         let capacity = gpu.buffers.capacity;
         let frame = layout::Frame {
             terrain: heights::describe(inputs.floor),
-            notes_at: capacity.slots,
+            notes_at: capacity.notes_at(),
             samples_at: capacity.samples_at(),
             bounds_at: capacity.bounds_at(),
             tiles_at: capacity.tiles_at(),
@@ -119,7 +124,7 @@ fn bindings(gpu: &Gpu, inputs: &wgpu::Buffer, sampler: &wgpu::Sampler) -> [Bindi
         Binding::Write(buffers.sorted_positions),
         Binding::Write(buffers.sorted_motions),
         Binding::Write(buffers.grid),
-        Binding::Write(buffers.scratch),
+        Binding::Write(buffers.coarse_points),
         Binding::Read(buffers.lists),
         Binding::Texture(gpu.heights.view.clone()),
         Binding::Sampler(sampler.clone()),

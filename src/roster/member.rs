@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::territories::Circle;
-use crate::gpu::layout::{self, UNITS_PER_METRE, UNITS_PER_REACH};
+use crate::gpu::layout::{self, MAX_ALARM, UNITS_PER_METRE, UNITS_PER_REACH};
 use crate::placement::mix;
 use crate::{School, SchoolId, Species, point};
 
@@ -80,7 +80,7 @@ impl Member {
             fear_radius: school.fear_radius,
             reach: school.reach(),
             species: in_metres(&school.species, step_rate),
-            padding: [0; 2],
+            padding: 0,
         }
     }
 }
@@ -95,7 +95,7 @@ fn in_metres(species: &Species, step_rate: f64) -> layout::Species {
         cruise_speed: species.cruise_speed * length,
         max_speed: species.max_speed * length,
         max_acceleration: species.max_acceleration * length,
-        turn_rate: species.turn_rate.to_radians(),
+        tan_quarter_turn: ((f64::from(species.turn_rate) / step_rate).min(90.0) / 4.0).to_radians().tan() as f32,
         sin_max_pitch: species.max_pitch.to_radians().sin(),
         perception_radius: species.perception_radius * length,
         separation_radius: species.separation_radius * length,
@@ -113,6 +113,7 @@ fn in_metres(species: &Species, step_rate: f64) -> layout::Species {
         look_ahead: species.look_ahead,
         avoidance: species.avoidance,
         fear: species.fear * length,
+        calming_steps: (f64::from(species.wariness) * step_rate / f64::from(MAX_ALARM)).ceil() as u32,
         appetite: species.appetite * length,
         wander: species.wander * length,
         wander_rate: (65536.0 / (f64::from(species.wander_period) * step_rate)).round() as u32,

@@ -14,7 +14,7 @@ use crate::roster::History;
 use crate::threat::{Capsule, Capsules};
 use crate::{Error, Heightfield, Parameter, Result, School, SchoolId, Species, limits};
 
-const FISH_BYTES: u64 = 37;
+const FISH_BYTES: u64 = 41;
 /// Far above any real count of steps, and far enough below the largest that counting on cannot overflow.
 const MAX_STEPS: u64 = 1 << 62;
 
@@ -155,12 +155,13 @@ fn school(reader: &mut Reader<'_>, parameters: &[&Parameter]) -> Result<SavedSch
 }
 
 fn fish(reader: &mut Reader<'_>, school: &School) -> Result<FishRecord> {
-    let (position, velocity, state) = (reader.dvec3()?, reader.vec3()?, reader.u8()?);
+    let (position, velocity, alarm, state) = (reader.dvec3()?, reader.vec3()?, reader.f32()?, reader.u8()?);
     // Whatever a simulation can hold is accepted, even where a fish could not be put.
     for offset in (position - school.anchor()).to_array() {
         check("a fish's distance from home", offset, -32_769.0..=32_769.0)?;
     }
     check_velocity("a fish's velocity", velocity, limits::SPEED)?;
+    check("a fish's alarm", alarm, 0.0..=1.0)?;
     check("a fish's state", state, 0..=3)?;
-    Ok(FishRecord { position, velocity, state: STATES[usize::from(state)] })
+    Ok(FishRecord { position, velocity, alarm, state: STATES[usize::from(state)] })
 }

@@ -3,10 +3,12 @@
 // A position is fixed-point and wraps every 65,536 m. The difference of two nearby positions is therefore exact
 // anywhere in the world, and the school's home says which wrap a fish is in.
 
-const UNITS_PER_METRE = 65536.0;
+const UNITS_PER_METRE: f32 = 65536.0;
 
-// A fish's tag is its id within the school, with its state in the top two bits.
-const ID_MASK = 0x3fffffffu;
+// A fish's tag is its id within the school, then four bits of alarm, then two of state.
+const ID_MASK = 0x3ffffffu;
+const ALARM_SHIFT = 26u;
+const MAX_ALARM = 15u;
 const STATE_SHIFT = 30u;
 const SWIMMING = 0u;
 const STRANDED = 1u;
@@ -37,7 +39,7 @@ struct Species {
     cruise_speed: f32,
     max_speed: f32,
     max_acceleration: f32,
-    turn_rate: f32,
+    tan_quarter_turn: f32, // of the most that it turns in a step
     sin_max_pitch: f32,
     perception_radius: f32,
     separation_radius: f32,
@@ -55,6 +57,7 @@ struct Species {
     look_ahead: f32,
     avoidance: f32,
     fear: f32,
+    calming_steps: u32, // steps for the alarm to fall by one; zero for a fish that is never wary
     appetite: f32,
     wander: f32,
     wander_rate: u32, // noise knots a step, in 16.16 fixed point
@@ -79,7 +82,7 @@ struct School {
     fear_radius: f32, // zero unless it is a predator
     reach: f32,       // how far a search of its grid can see
     species: Species,
-    padding: vec2u,
+    padding: u32,
 }
 
 // A world position that does not wrap.
@@ -93,7 +96,15 @@ fn state_of(tag: u32) -> u32 {
 }
 
 fn with_state(tag: u32, state: u32) -> u32 {
-    return (tag & ID_MASK) | (state << STATE_SHIFT);
+    return insertBits(tag, state, STATE_SHIFT, 2u);
+}
+
+fn alarm_of(tag: u32) -> u32 {
+    return (tag >> ALARM_SHIFT) & MAX_ALARM;
+}
+
+fn with_alarm(tag: u32, alarm: u32) -> u32 {
+    return insertBits(tag, alarm, ALARM_SHIFT, 4u);
 }
 
 fn to_metres(fixed: vec3i) -> vec3f {

@@ -5,7 +5,7 @@
 // its y and z. A torus would need the school's shape to choose its sides, and would fold a long school onto itself.
 
 // Grid units in one reach. Rows are 256 wide; the rest is slack for rounding positions down to whole units.
-const UNITS_PER_REACH = 252.0;
+const UNITS_PER_REACH: f32 = 252.0;
 const ROUNDING_SLACK = 2.5;
 const ROW_SHIFT = 8u;
 const CELL_SHIFT = 6u;
@@ -61,8 +61,11 @@ fn coarse_point(point: vec3i) -> u32 {
 // Set in a stored coarse point, so that one subtraction serves all three fields with no borrow between them.
 const COARSE_GUARDS = 0x200400u;
 
-// The squared distance in grid units. It is too small for points that are far apart, and never too large.
-fn coarse_distance2(stored: u32, own: u32) -> i32 {
-    let gap = bitcast<vec3i>(vec3u(stored - own) << vec3u(0u, 11u, 22u)) >> vec3u(22u);
-    return dot(gap, gap);
+// Squared distances in grid units, four at a time. They are too small for points far apart, and never too large.
+fn coarse_distances2(stored: vec4u, own: u32) -> vec4i {
+    let gaps = bitcast<vec4i>(stored - own);
+    let x = gaps >> vec4u(22u);
+    let y = (gaps << vec4u(11u)) >> vec4u(22u);
+    let z = (gaps << vec4u(22u)) >> vec4u(22u);
+    return x * x + y * y + z * z;
 }

@@ -16,7 +16,7 @@ fn bin(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups
     }
     let tag = motions[slot].tag;
     let cell = home_cell(point_in_grid(position.fixed, position.school), position.school, tag);
-    scratch[inputs.frame.notes_at + slot] = atomicAdd(&grid.words[cell], 1u);
+    atomicStore(&grid.words[inputs.frame.notes_at + slot], atomicAdd(&grid.words[cell], 1u));
 
     if schools[position.school].partner_count > 0u && state_of(tag) != REMOVED {
         let point = bounds_point(position.fixed, position.school);

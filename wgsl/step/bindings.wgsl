@@ -1,4 +1,4 @@
-// The bindings of a step. Binding 6, the grid, is declared by each pass: only some need its words to be atomic.
+// The bindings of a step. The grid (6) and the coarse points (7) are declared by each pass, with the type that it needs.
 
 const BLOCK_SLOTS = 256u;
 const MAX_CAPSULES = 512u;
@@ -31,7 +31,7 @@ struct Frame {
     dt: f32,
     awake_slots: u32, // slots in the blocks that hold an awake school
     blocks_at: u32,   // where `lists` names those blocks, in rising order
-    notes_at: u32,    // where the second column of `scratch` begins
+    notes_at: u32,    // where the grid has a word for each slot: its rank in its cell, then its neighbour count
     samples_at: u32,  // where the grid has two counters for each crowded cell
     bounds_at: u32,   // where the grid has six bounds for each school
     tiles_at: u32,    // where the grid has the scan's partial sums
@@ -59,8 +59,6 @@ struct Counters {
 @group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
 @group(0) @binding(4) var<storage, read_write> sorted_positions: array<Neighbour>;
 @group(0) @binding(5) var<storage, read_write> sorted_motions: array<Motion>;
-// Two words a slot, in columns: the coarse point, and a note (the rank in the cell, then the neighbour count).
-@group(0) @binding(7) var<storage, read_write> scratch: array<u32>;
 @group(0) @binding(8) var<storage, read> lists: array<u32>;
 @group(0) @binding(9) var heights: texture_2d<f32>;
 @group(0) @binding(10) var heights_sampler: sampler;

@@ -1,5 +1,8 @@
 // Where a fish is in relation to threats and obstacles.
 
+// A fish still minds an obstacle this many look-aheads after it has passed it.
+const WAKE_SIGHTS = 3.0;
+
 // The nearest part of an obstacle's surface, widened by the fish's clearance.
 struct Face {
     normal: vec3f,
@@ -30,7 +33,7 @@ fn nearby_obstacles(fish: Swimmer, species: Species) -> vec2u {
     var range = vec2u(MAX_CAPSULES, 0u);
     for (var index = first; index < first + inputs.frame.obstacles; index++) {
         let closing = speed + length(inputs.capsules[index].velocity);
-        if is_near_capsule(fish.place, index, 3.0 * species.body_length + closing * (species.look_ahead + inputs.frame.dt)) {
+        if is_near_capsule(fish.place, index, 3.0 * species.body_length + closing * (WAKE_SIGHTS * species.look_ahead + inputs.frame.dt)) {
             range = vec2u(min(range.x, index), index + 1u);
         }
     }

@@ -8,6 +8,11 @@ const HOME_EDGE = 0.25;
 // crosses its water, where it would otherwise glance off the edge and orbit.
 const HOME_LINGER = 0.35;
 
+// The neighbours of a fish in a settled school, over the cube of the ratio of its two radii.
+const FULL_NEIGHBOURHOOD = 8.0;
+// Past an obstacle a fish curves back in, with this share of the force that turned it aside, so a school closes again.
+const WAKE = 0.2;
+
 fn separation(fish: Swimmer, species: Species, sensed: Sensed, strangers: Strangers) -> vec3f {
     let parting = select(vec3f(), normalize(random3(fish.character + 1u)) * MAX_PUSH, sensed.coincident > 1.0);
     return species.separation * (sensed.push + strangers.push + parting);
@@ -42,12 +47,17 @@ fn turn_toward(fish: Swimmer, bearing: vec2f) -> vec3f {
     return horizontal(rotate(fish.bearing, vec2f(0.0, turn))) * fish.speed;
 }
 
-fn containment(fish: Swimmer, species: Species, lookout: Lookout) -> vec3f {
+fn containment(fish: Swimmer, species: Species, sensed: Sensed, alarm: u32, lookout: Lookout) -> vec3f {
     let radius = schools[fish.school].home_radius;
     var homeward = direction2_or(-fish.local.xz, fish.bearing);
     let inward = dot(fish.bearing, homeward);
     let lead = select(-0.5 * species.look_ahead * fish.speed, HOME_LINGER * radius, inward > 0.0) * inward;
-    let rate = species.tether + species.containment * saturate((length(fish.local.xz) + lead - radius) / (HOME_EDGE * radius));
+    let outside = saturate((length(fish.local.xz) + lead - radius) / (HOME_EDGE * radius));
+    // A tethered or wary fish turns for home from anywhere, unless it is already in a crush.
+    let radii = species.perception_radius / species.separation_radius;
+    let room = saturate(2.0 - sensed.count / (FULL_NEIGHBOURHOOD * radii * radii * radii));
+    let wary = room * f32(alarm) / f32(MAX_ALARM);
+    let rate = room * species.tether + species.containment * max(outside, wary);
     // With land in the way, it follows the shore in the direction that it is already going.
     if rate > 0.0 && sound(lookout, homeward).clear < 1.0 {
         homeward = open_bearing(lookout, homeward, side_of(homeward, fish.bearing), false);
@@ -64,12 +74,12 @@ fn depth(fish: Swimmer, species: Species, ahead: Sounding) -> vec3f {
     return vec3f(0.0, species.depth_pull * (climb - fish.velocity.y), 0.0);
 }
 
-// Pulls out of a dive or a climb that would end within a body length of the floor or the surface.
+// Pulls out of a dive or a climb that would end within a body and a half of the floor or the surface.
 fn avoid_floor_and_surface(fish: Swimmer, species: Species, ahead: Sounding) -> vec3f {
-    let time = 0.5 * species.look_ahead;
-    let margin = min(species.body_length, -0.45 * ahead.floor);
-    let height = fish.local.y + fish.velocity.y * time;
-    return vec3f(0.0, species.avoidance * (clamp(height, ahead.floor + margin, -margin) - height) / time, 0.0);
+    let margin = min(1.5 * species.body_length, -0.45 * ahead.floor);
+    let height = fish.local.y + 0.25 * species.look_ahead * fish.velocity.y;
+    let excess = clamp(height, ahead.floor + margin, -margin) - height;
+    return vec3f(0.0, 8.0 * species.avoidance * excess / species.look_ahead, 0.0);
 }
 
 fn avoid_shore(fish: Swimmer, species: Species, lookout: Lookout, ahead: Sounding) -> vec3f {
@@ -78,36 +88,80 @@ fn avoid_shore(fish: Swimmer, species: Species, lookout: Lookout, ahead: Soundin
     }
     // In a dead end both sides are alike. A school that all takes the side of home turns as one.
     let open = open_bearing(lookout, fish.bearing, side_of(fish.bearing, -fish.local.xz), true);
-    let urgency = 1.0 - ahead.clear;
-    return species.avoidance * urgency * (turn_toward(fish, open) - 0.5 * urgency * horizontal(fish.velocity.xz));
+    // It rises steeply, since the front of a school must hold against the press from behind.
+    let urgency = (1.0 - ahead.clear) / (0.3 + ahead.clear);
+    return species.avoidance * urgency * (turn_toward(fish, open) - 0.25 * horizontal(fish.velocity.xz));
+}
+
+fn avoid_obstacle(fish: Swimmer, species: Species, index: u32) -> vec3f {
+    let obstacle = inputs.capsules[index];
+    let face = face_of_obstacle(fish, species, index, vec3f(), 0.0);
+    let relative = fish.velocity - obstacle.velocity;
+    let closing = -dot(relative, face.normal);
+    let tangential = relative + face.normal * closing;
+    let sight = species.look_ahead * length(relative);
+    let margin = 2.0 * species.body_length;
+    let stand_off = face.normal * (0.5 * species.cruise_speed * saturate(1.0 - face.gap / species.body_length));
+
+    // The fish's course in the obstacle's cross-section, and how far to the side of that course the axis lies.
+    let course = direction_or(relative - obstacle.half_axis * project(relative, obstacle.half_axis), face.normal);
+    let aside = face.normal - course * dot(face.normal, course);
+    if closing <= 0.0 {
+        return stand_off + aside * (WAKE * closing * saturate(1.0 - face.gap / (margin + WAKE_SIGHTS * sight)));
+    }
+    let miss = length(aside) * (face.gap + obstacle.radius) - obstacle.radius;
+    let urgency = saturate(1.0 - face.gap / (margin + sight)) * saturate(2.0 - 2.0 * miss / margin);
+    let around = direction_or(tangential, horizontal(rotate(fish.bearing, vec2f(0.0, 1.0))));
+    return stand_off + (face.normal + around) * (urgency * closing);
 }
 
 fn avoid_obstacles(fish: Swimmer, species: Species, nearby: vec2u) -> vec3f {
     var sum = vec3f();
     for (var index = nearby.x; index < nearby.y; index++) {
-        let solid = face_of_obstacle(fish, species, index, vec3f(), 0.0);
-        let relative = fish.velocity - inputs.capsules[index].velocity;
-        let closing = max(-dot(relative, solid.normal), 0.0);
-        let urgency = saturate(1.0 - solid.gap / (2.0 * species.body_length + species.look_ahead * closing));
-        let around = direction_or(relative + solid.normal * closing, horizontal(rotate(fish.bearing, vec2f(0.0, 1.0))));
-        sum += urgency * (solid.normal * (closing + 0.5 * urgency * species.cruise_speed) + around * closing);
+        sum += avoid_obstacle(fish, species, index);
     }
     return species.avoidance * sum;
 }
 
-// Threats push, lures pull, and predators count as threats of strength 1.
-fn flee(fish: Swimmer, species: Species, strangers: Strangers) -> vec3f {
-    var sum = species.fear * strangers.fright;
+struct Stimuli {
+    fright: vec3f, // Σ away × strength × (1 − distance / fear radius), over threats and predators
+    lure: vec3f,   // the same over lures, whose strength is negative
+}
+
+fn sense_threats(fish: Swimmer, species: Species, strangers: Strangers) -> Stimuli {
+    var stimuli = Stimuli(strangers.fright, vec3f());
     for (var index = 0u; index < inputs.frame.threats; index++) {
         if is_near_capsule(fish.place, index, 0.0) {
             let threat = inputs.capsules[index];
             let offset = off_swept_capsule(fish.place, threat);
             let distance = length(offset);
+            let away = direction_or(offset, fish.heading) * saturate(1.0 - distance / threat.radius);
+            stimuli.fright += away * max(threat.strength, 0.0);
             // A lure lets go within a body length, so that fish mill about it and do not pile into it.
-            let response = select(species.fear, species.appetite * saturate(distance / species.body_length), threat.strength < 0.0);
-            let away = direction_or(offset, fish.heading);
-            sum += away * (response * threat.strength * saturate(1.0 - distance / threat.radius));
+            stimuli.lure += away * min(threat.strength, 0.0) * saturate(distance / species.body_length);
         }
     }
-    return sum;
+    return stimuli;
+}
+
+fn flee(species: Species, stimuli: Stimuli) -> vec3f {
+    return species.fear * stimuli.fright;
+}
+
+fn feed(species: Species, stimuli: Stimuli) -> vec3f {
+    return species.appetite * stimuli.lure;
+}
+
+// A fright that pushes a fish by its cruising speed in a second sets its alarm, which then falls step by step.
+fn next_alarm(fish: Swimmer, species: Species, alarm: u32, stimuli: Stimuli) -> u32 {
+    if species.calming_steps == 0u {
+        return 0u;
+    }
+    if length(flee(species, stimuli)) > species.cruise_speed {
+        return MAX_ALARM;
+    }
+    if alarm > 0u && (inputs.frame.step - schools[fish.school].birth) % species.calming_steps == 0u {
+        return alarm - 1u;
+    }
+    return alarm;
 }

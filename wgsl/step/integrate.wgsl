@@ -16,7 +16,7 @@ fn accelerate(fish: Swimmer, species: Species, force: vec3f) -> vec3f {
     let wanted = direction_or(fish.heading * (speed - forward) + change, fish.heading);
 
     // The half-angle in rational form: it is exact to rounding on every adapter, which `sin` is not.
-    let tangent = min(0.25 * species.turn_rate * dt, 0.4);
+    let tangent = species.tan_quarter_turn;
     let half_turn = vec2f(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
     let bearing = turn_at_most(fish.bearing, direction2_or(wanted.xz, fish.bearing), rotate(half_turn, half_turn));
     let rise = clamp(wanted.y, -species.sin_max_pitch, species.sin_max_pitch);
@@ -29,22 +29,30 @@ fn sidestep(species: Species, overlap: vec3f) -> vec3f {
     return limit_length(0.5 * overlap, 0.5 * species.max_speed * inputs.frame.dt);
 }
 
-// Refuses a move through water that is too shallow or into a cliff, then clamps between floor and surface.
+// Refuses a move through water that is too shallow or into a cliff, then clamps between floor and surface. A refused
+// move is tried along x alone and along z alone, so that a fish slides past a corner.
 fn keep_in_water(fish: Swimmer, species: Species, water: Water, wanted: vec3i) -> vec3i {
     let clearance = CLEARANCE * species.body_length;
-    let travel = to_metres(wanted);
-    let step_up = fish.local.y - clearance + 2.0 * length(travel);
+    let step_up = fish.local.y - clearance + 2.0 * length(to_metres(wanted));
     let highest_allowed = max(min(-DRAUGHT * species.body_length, step_up), water.floor);
 
-    let end = water_at(place_of(fish.fixed + wanted, schools[fish.school].home_metres), fish.school);
-    let highest = max(highest_floor(water.point, end.point - water.point) - water.surface, end.floor);
-    let refused = highest > highest_allowed;
+    var travel = vec3i(0, wanted.y, 0);
+    var ground = water.floor;
+    for (var axes = 3; axes > 0; axes--) {
+        let tried = wanted * vec3i(axes & 1, 1, axes >> 1u);
+        let end = water_at(place_of(fish.fixed + tried, schools[fish.school].home_metres), fish.school);
+        if max(highest_floor(water.point, end.point - water.point) - water.surface, end.floor) <= highest_allowed {
+            travel = tried;
+            ground = end.floor;
+            break;
+        }
+    }
 
-    let lowest = select(end.floor, water.floor, refused) + clearance;
-    let height = fish.local.y + travel.y;
-    let clamped = to_fixed(vec3f(clamp(height, lowest, -clearance) - fish.local.y)).y;
-    let across = select(wanted.xz, vec2i(), refused);
-    return vec3i(across.x, select(clamped, wanted.y, height >= lowest && height <= -clearance), across.y);
+    let height = fish.local.y + to_metres(travel).y;
+    if height < ground + clearance || height > -clearance {
+        travel.y = to_fixed(vec3f(min(max(height, ground + clearance), -clearance) - fish.local.y)).y;
+    }
+    return travel;
 }
 
 // Keeps a move on its own side of each obstacle's tangent plane. A capsule is convex, so nothing can tunnel through.

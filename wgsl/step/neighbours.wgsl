@@ -11,7 +11,10 @@ const MAX_PUSH = 6.0;
 // A neighbour fades from view over this much of the cosine of its bearing.
 const VIEW_FADE = 0.25;
 
-const SIEVE_MASKS = 10u;
+// A run of the bound's length may be cut at the end of the table, and may begin late in a quad on both sides of that.
+const MAX_ROUNDS = RUN_BOUND / 32u + 3u;
+
+@group(0) @binding(7) var<storage, read_write> coarse_points: array<vec4u>;
 
 struct Swimmer {
     school: u32,
@@ -99,49 +102,60 @@ fn add_sums(sensed: ptr<function, Sensed>, sums: Sums, weight: f32) {
     (*sensed).coincident += weight * f32(sums.counts >> 16u);
 }
 
-// A bit for each of up to 32 slots that may be within the search radius.
+// A bit for each of `count` slots that may be within the search radius. They lie within eight aligned quads.
 fn sieve(search: Search, first: u32, count: u32) -> u32 {
     let own = coarse_point(search.point);
-    let limit = nearest_integers(vec3f(search.radius2)).x;
+    let limit = vec4i(nearest_integers(vec3f(search.radius2)).x);
     var mask = 0u;
-    for (var slot = first + count; slot > first; slot--) {
-        mask += mask + select(0u, 1u, coarse_distance2(scratch[slot - 1u], own) < limit);
+    for (var quad = select((first + count + 3u) / 4u, 0u, count == 0u); quad > first / 4u; quad--) {
+        let bits = select(vec4u(), vec4u(1u, 2u, 4u, 8u), coarse_distances2(coarse_points[quad - 1u], own) < limit);
+        mask = (mask << 4u) | bits.x | bits.y | bits.z | bits.w;
     }
-    return mask;
+    return extractBits(mask, first % 4u, count);
 }
 
-// Sums every run within the bound, and returns a bit for each row that is past it.
+// Sums every run within the bound, and returns a bit for each row that is past it. A mask holds 32 slots, so a run
+// that is longer, or that wraps, takes further rounds.
 fn add_exact_rows(sums: ptr<function, Sums>, senses: Senses, search: Search) -> u32 {
+    var firsts: array<u32, ROWS>;
+    var counts: array<u32, ROWS>;
+    var masks: array<u32, ROWS>;
     var crowded_rows = 0u;
-    var row = 0u;
-    var run: Run;
-    var passed: array<vec2u, SIEVE_MASKS>; // first slot and mask
-    while row < search.rows || run.count > 0u {
-        var masks = 0u;
-        while masks < SIEVE_MASKS && (row < search.rows || run.count > 0u) {
-            if run.count == 0u {
-                run = span_run(search, row_span(search, row));
-                crowded_rows |= select(0u, 1u << row, run.count > RUN_BOUND);
-                run.count = select(run.count, 0u, run.count > RUN_BOUND);
-                row++;
-            }
-            let first = wrap_slot(search, run.slot);
-            let count = min(min(run.count, 32u), search.end_slot - first);
-            let mask = sieve(search, first, count);
-            passed[masks] = vec2u(first, mask);
-            masks += min(mask, 1u);
-            run.slot = first + count;
-            run.count -= count;
+    for (var row = 0u; row < search.rows; row++) {
+        let run = span_run(search, row_span(search, row));
+        crowded_rows |= select(0u, 1u << row, run.count > RUN_BOUND);
+        firsts[row] = wrap_slot(search, run.slot);
+        counts[row] = select(run.count, 0u, run.count > RUN_BOUND);
+    }
+
+    for (var round = 0u; round < MAX_ROUNDS; round++) {
+        var rows_left = 0u;
+        var slots_left = 0u;
+        for (var row = 0u; row < search.rows; row++) {
+            let next_quads = min((firsts[row] & ~3u) + 32u, search.end_slot);
+            let first = select(wrap_slot(search, next_quads), firsts[row], round == 0u);
+            let count = min(counts[row], min(32u - first % 4u, search.end_slot - first));
+            masks[row] = sieve(search, first, count);
+            firsts[row] = first;
+            counts[row] -= count;
+            rows_left |= min(masks[row], 1u) << row;
+            slots_left |= counts[row];
         }
 
-        var next = vec2u();
-        while masks > 0u || next.y != 0u {
-            if next.y == 0u {
-                masks--;
-                next = passed[masks];
+        var first = 0u;
+        var mask = 0u;
+        while (rows_left | mask) != 0u {
+            if mask == 0u {
+                let row = firstTrailingBit(rows_left);
+                rows_left &= rows_left - 1u;
+                first = firsts[row];
+                mask = masks[row];
             }
-            add_neighbour(sums, senses, next.x + firstTrailingBit(next.y));
-            next.y &= next.y - 1u;
+            add_neighbour(sums, senses, first + firstTrailingBit(mask));
+            mask &= mask - 1u;
+        }
+        if slots_left == 0u {
+            break;
         }
     }
     return crowded_rows;

@@ -7,6 +7,8 @@ struct Grid {
 
 @group(0) @binding(6) var<storage, read_write> grid: Grid;
 
+const ROWS = 9u;
+
 struct Search {
     point: vec3i,
     radius2: f32, // in grid units, with slack
@@ -39,7 +41,7 @@ fn search_around(fixed: vec3i, radius: f32, school: u32) -> Search {
     search.point = point_in_grid(fixed, school);
     search.radius2 = units * units;
     search.cells = cell_count(schools[school].count);
-    search.rows = select(9u, 1u, search.cells == 1u);
+    search.rows = select(ROWS, 1u, search.cells == 1u);
     search.column = column_of(search.point.x - (1i << ROW_SHIFT), search.cells);
     search.first_slot = schools[school].first;
     search.first_cell = 2u * search.first_slot;

@@ -7,6 +7,7 @@ const DRAUGHT = 0.5;
 // Bearings are tried 30° apart.
 const SEARCH_TURN = vec2f(0.8660254, 0.5);
 const SEARCH_TURNS = 6u;
+const MAX_PROBES = 12i;
 
 // Heights are from the surface.
 struct Water {
@@ -18,6 +19,7 @@ struct Water {
 struct Lookout {
     water: Water,
     reach: f32,   // in cells
+    width: f32,   // probes fall this many cells to the left and to the right in turn, which gives the line a body
     probes: f32,
     shallow: f32, // a floor above this is a shore
     height: f32,
@@ -38,22 +40,32 @@ fn water_at(place: Place, school: u32) -> Water {
 fn lookout_of(fish: Swimmer, water: Water, species: Species) -> Lookout {
     let metres = 2.0 * species.body_length + species.look_ahead * max(fish.speed, species.cruise_speed);
     let reach = metres * inputs.frame.terrain.cells_per_metre;
+    let width = 0.5 * species.body_length * inputs.frame.terrain.cells_per_metre;
     // A fish that is already in the shallows only minds water that is shallower still.
-    let wanted_depth = max(min(species.shallows, -0.95 * water.floor), 1.2 * DRAUGHT * species.body_length);
-    let probes = select(0.0, clamp(ceil(2.0 * reach), 3.0, 12.0), has_heightfield());
-    return Lookout(water, reach, probes, -wanted_depth, fish.local.y, 0.5 * species.sin_max_pitch * metres);
+    let wanted_depth = min(max(species.shallows, 1.2 * DRAUGHT * species.body_length), -0.97 * water.floor);
+    let probes = clamp(ceil(2.0 * reach), 3.0, f32(MAX_PROBES));
+    return Lookout(water, reach, width, probes, -wanted_depth, fish.local.y, 0.5 * species.sin_max_pitch * metres);
 }
 
+// The stretch to the first probe is traced exactly, so that no bar is thin enough to hide in front of the nose.
 fn sound(lookout: Lookout, bearing: vec2f) -> Sounding {
     var sounding = Sounding(1.0, lookout.water.floor);
-    for (var probe = 1.0; probe <= lookout.probes; probe += 1.0) {
-        let share = probe / lookout.probes;
-        let height = floor_at(lookout.water.point + bearing * (lookout.reach * share)) - lookout.water.surface;
-        if height > min(lookout.shallow, lookout.height + lookout.climb * share) {
+    let stride = bearing * (lookout.reach / lookout.probes);
+    var aside = rotate(bearing, vec2f(0.0, lookout.width));
+    var ground = highest_floor(lookout.water.point, limit_length(horizontal(stride), 8.0).xz);
+    for (var index = 1; index <= select(0, MAX_PROBES, has_heightfield()); index++) {
+        let probe = f32(index);
+        let height = ground - lookout.water.surface;
+        if height > min(lookout.shallow, lookout.height + lookout.climb * probe / lookout.probes) {
             sounding.clear = (probe - 1.0) / lookout.probes;
             break;
         }
         sounding.floor = max(sounding.floor, height);
+        if probe >= lookout.probes {
+            break;
+        }
+        ground = floor_at(lookout.water.point + stride * (probe + 1.0) + aside);
+        aside = -aside;
     }
     return sounding;
 }

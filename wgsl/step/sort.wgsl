@@ -3,6 +3,8 @@
 // The steering pass reads the copy and writes back over the original. So no buffers swap, and between steps the copy
 // is the previous state, slot for slot, ready for interpolation.
 
+@group(0) @binding(7) var<storage, read_write> coarse_points: array<u32>;
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn sort(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = thread_index(id, groups);
@@ -21,7 +23,7 @@ fn sort(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let start = atomicLoad(&grid.words[cell]);
     let first = schools[school].first + start - atomicLoad(&grid.words[2u * schools[school].first]);
 
-    var rank = scratch[inputs.frame.notes_at + slot];
+    var rank = atomicLoad(&grid.words[inputs.frame.notes_at + slot]);
     if state_of(motion.tag) != REMOVED {
         let population = atomicLoad(&grid.words[cell + 1u]) - start;
         if population > CROWDED_CELL {
@@ -32,7 +34,7 @@ fn sort(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let velocity = select(vec3f(), motion.velocity, state_of(motion.tag) == SWIMMING);
     sorted_positions[first + rank] = Neighbour(position.fixed, pack_velocity(velocity / schools[school].species.max_speed));
     sorted_motions[first + rank] = motion;
-    scratch[first + rank] = coarse_point(point) | COARSE_GUARDS;
+    coarse_points[first + rank] = coarse_point(point) | COARSE_GUARDS;
 }
 
 // Puts a crowded cell's sample at its front. Every fish has the same chance, drawn anew each step from its id alone.

@@ -54,20 +54,23 @@ fn swim(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         let lookout = lookout_of(fish, water, species);
         let ahead = sound(lookout, fish.bearing);
         let nearby = nearby_obstacles(fish, species);
+        let stimuli = sense_threats(fish, species, strangers);
+        let alarm = next_alarm(fish, species, alarm_of(motion.tag), stimuli);
 
         let force = separation(fish, species, sensed, strangers)
             + alignment(fish, species, sensed)
             + cohesion(species, sensed)
             + pace(fish, species)
             + wander(fish, species)
-            + containment(fish, species, lookout)
+            + containment(fish, species, sensed, alarm, lookout)
             + depth(fish, species, ahead)
             + avoid_floor_and_surface(fish, species, ahead)
             + avoid_shore(fish, species, lookout, ahead)
             + avoid_obstacles(fish, species, nearby)
-            + flee(fish, species, strangers);
+            + flee(species, stimuli)
+            + feed(species, stimuli);
 
-        next = Motion(accelerate(fish, species, force), with_state(motion.tag, SWIMMING));
+        next = Motion(accelerate(fish, species, force), with_alarm(with_state(motion.tag, SWIMMING), alarm));
         let drift = (next.velocity + schools[school].current) * inputs.frame.dt;
         let wanted = drift + sidestep(species, sensed.overlap + strangers.overlap);
         travel = backstop(fish, species, water, nearby, wanted);
@@ -82,5 +85,5 @@ fn swim(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     }
     positions[slot].fixed = fish.fixed + travel;
     motions[slot] = next;
-    scratch[inputs.frame.notes_at + slot] = u32(neighbours + 0.5);
+    grid.words[inputs.frame.notes_at + slot] = u32(neighbours + 0.5);
 }

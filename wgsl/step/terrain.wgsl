@@ -2,7 +2,7 @@
 // Points on the map are in cells from the first sample.
 
 // Samples without data are stored as this height.
-const DRY = 1e30;
+const DRY: f32 = 1e30;
 // A move is traced through at most this many cells.
 const MAX_CELLS_CROSSED = 64u;
 

@@ -1,0 +1,180 @@
+//! Fish meet obstacles, boats, lures, other schools and predators.
+
+use shoaling::glam::{DVec3, Vec3};
+use shoaling::{Fish, Obstacle, School, SchoolId, Simulation, Species, Threat};
+
+use crate::harness::*;
+use crate::metrics::*;
+
+#[track_caller]
+fn assert_outside(fish: &[Fish], obstacle: &Obstacle) {
+    let axis = obstacle.b - obstacle.a;
+    for fish in fish {
+        let along = ((fish.position - obstacle.a).dot(axis) / axis.length_squared().max(1e-9)).clamp(0.0, 1.0);
+        assert!(
+            fish.position.distance(obstacle.a + axis * along) > obstacle.radius.into(),
+            "{fish:?} is in {obstacle:?}"
+        );
+    }
+}
+
+/// Spawns a school, then moves it so that its centre is at `from`, swimming along x at `speed`.
+fn launch(simulation: &mut Simulation, school: School, from: [f64; 3], speed: f32) -> SchoolId {
+    let id = simulation.spawn(school).unwrap();
+    let fish = GPU.ask(|encoder| simulation.read_school(encoder, id)).unwrap();
+    let shift = DVec3::from(from) - centre(&fish);
+    simulation
+        .place_fish(id, &Vec::from_iter(fish.iter().map(|fish| (fish.position + shift, Vec3::X * speed))))
+        .unwrap();
+    id
+}
+
+fn roomy(species: Species, count: u32, seed: u64) -> School {
+    School::new(species, count, [0.0, 0.0], 40.0).with_seed(seed)
+}
+
+#[test]
+fn a_shoal_parts_around_a_post_and_rejoins() {
+    for seed in seeds() {
+        let mut simulation = open_water(30.0);
+        launch(&mut simulation, roomy(Species::shoal(), 500, seed), [-7.0, -3.5, 0.0], 1.2);
+        let post = Obstacle::capsule([0.0, -12.0, 0.0], [0.0, 1.0, 0.0], 1.0);
+        simulation.set_obstacles(std::slice::from_ref(&post)).unwrap();
+        let mut sides = vec![0.0; 500];
+        simulation.watch(14.0, |fish| {
+            assert_outside(fish, &post);
+            assert!(overlapping(fish, 0.15) <= 0.01);
+            fish.iter()
+                .filter(|fish| fish.position.x < 0.0)
+                .for_each(|fish| sides[fish.id as usize] = fish.position.z.signum());
+        });
+        let left = mean(sides.iter().map(|side| side.max(0.0)));
+        let rejoined = (14..75).find(|_| largest_group(&simulation.run(1.0).fish(), 1.5) >= 0.9);
+        println!("post, seed {seed}: {left:.2} went left, one group after {rejoined:?} s");
+        assert!((0.1..0.9).contains(&left) && rejoined.is_some());
+    }
+}
+
+#[test]
+fn no_fish_spawns_in_an_obstacle() {
+    let mut simulation = open_water(60.0);
+    let rocks = [Obstacle::sphere([0.0, -3.0, 0.0], 4.0), Obstacle::capsule([-9.0, -3.0, 5.0], [9.0, -4.0, 5.0], 1.0)];
+    simulation.set_obstacles(&rocks).unwrap();
+    simulation.spawn(shoal(2000)).unwrap();
+    let fish = simulation.fish();
+    rocks.iter().for_each(|rock| assert_outside(&fish, rock));
+    assert!(least_gap(&fish, 0.3) >= 0.15);
+}
+
+#[test]
+fn no_fish_enters_a_fast_hull_a_thin_post_or_a_wedge_in_shallow_water() {
+    let hull = Obstacle::capsule([-14.0, -0.5, 0.0], [-8.0, -0.5, 0.0], 1.4).with_velocity([8.0, 0.0, 0.0]);
+    let posts = (-8..8)
+        .map(|index| Obstacle::capsule([5.0, -3.0, 0.5 * f64::from(index)], [5.0, 1.0, 0.5 * f64::from(index)], 0.05));
+    let wedge = [-1.0, 1.0].map(|side| Obstacle::sphere([5.0, -1.0, 1.8 * side], 2.0));
+    for (obstacles, chased) in [(vec![hull], false), (posts.collect(), true), (wedge.to_vec(), true)] {
+        let mut simulation = open_water(15.0);
+        simulation.set_floor(-2.0).unwrap();
+        let mut species = Species::shoal();
+        species.avoidance = 0.0;
+        launch(&mut simulation, roomy(species, 150, 1), [0.0, -1.0, 0.0], 1.2);
+        simulation.set_obstacles(&obstacles).unwrap();
+        simulation.set_threats(&Vec::from_iter(chased.then(|| Threat::sphere([-12.0, -1.0, 0.0], 40.0)))).unwrap();
+        for _ in 0..45 {
+            let fish = simulation.take_steps(1).fish();
+            simulation.obstacles().for_each(|obstacle| assert_outside(&fish, &obstacle));
+            assert!(fish.iter().all(|fish| (-2.0..0.0).contains(&fish.position.y)));
+        }
+        assert!(simulation.take_census().clamps > 10, "the fish did reach it");
+    }
+}
+
+/// How much one step with a threat changes the velocity of a fish at a point.
+fn startle(at: [f64; 3], threat: Threat) -> f32 {
+    let velocity = |threats: &[Threat]| {
+        let mut simulation = open_water(30.0);
+        let school = simulation.spawn(shoal(1)).unwrap();
+        simulation.edit(school, |school| school.species.wariness = 0.0).unwrap();
+        simulation.place_fish(school, &[(at, [0.0, 0.0, 1.2])]).unwrap();
+        simulation.set_threats(threats).unwrap();
+        simulation.take_steps(1).fish()[0].velocity
+    };
+    velocity(&[threat]).distance(velocity(&[]))
+}
+
+#[test]
+fn a_boat_scares_along_its_length_and_a_fast_one_skips_nobody() {
+    let boat = Threat::capsule([-10.0, -3.0, 0.0], [10.0, -3.0, 0.0], 2.0);
+    let along = [-9.0, 0.0, 9.0].map(|x| startle([x, -3.0, 1.0], boat.clone()));
+    assert!(along.iter().all(|change| (change - along[1]).abs() < 1e-3 && *change > 0.2), "{along:?}");
+    assert_eq!(startle([13.0, -3.0, 1.0], boat), 0.0);
+
+    // In one step it goes from 10 m before the fish to 10 m past it.
+    let dart = Threat::sphere([-10.0, -3.0, 0.0], 2.0).with_velocity([600.0, 0.0, 0.0]);
+    assert!((startle([0.0, -3.0, 1.0], dart) - along[1]).abs() < 1e-3);
+}
+
+#[test]
+fn a_threat_does_not_echo_where_positions_wrap() {
+    assert_eq!(startle([0.0, -3.0, 1.0], Threat::sphere([65_536.0, -3.0, 0.0], 5.0)), 0.0);
+}
+
+#[test]
+fn a_lure_draws_koi_and_a_fearless_species_ignores_threats() {
+    let mut simulation = open_water(30.0);
+    let mut species = Species::koi();
+    species.fear = 0.0;
+    simulation.spawn(School::new(species, 6, [0.0, 0.0], 8.0)).unwrap();
+    let food = DVec3::new(4.0, -0.8, 3.0);
+    simulation.set_threats(&[Threat::sphere(food, 14.0).with_strength(-1.0), Threat::sphere(food, 14.0)]).unwrap();
+    let distance = mean(simulation.run(20.0).film(10.0, 1.0).iter().flatten().map(|fish| fish.position.distance(food)));
+    assert!(distance < 1.5, "{distance}");
+}
+
+#[test]
+fn two_shoals_that_meet_head_on_keep_apart() {
+    for seed in seeds() {
+        let mut simulation = open_water(30.0);
+        launch(&mut simulation, roomy(Species::shoal(), 300, seed), [-5.0, -3.5, 0.0], 1.2);
+        launch(&mut simulation, roomy(Species::shoal(), 300, seed + 1000), [5.0, -3.5, 0.0], -1.2);
+        let (mut gap, mut met) = (0.3f64, false);
+        simulation.watch(12.0, |fish| {
+            gap = gap.min(least_gap(fish, 0.3));
+            met |= close_pairs(fish, 0.6).iter().any(|(a, b)| fish[*a].school != fish[*b].school);
+        });
+        println!("head on, seed {seed}: gap {:.2} BL", gap / 0.3);
+        assert!(met && gap >= 0.15);
+    }
+}
+
+#[test]
+fn identical_schools_in_one_place_part() {
+    let mut simulation = open_water(60.0);
+    (0..2).for_each(|_| _ = simulation.spawn(shoal(100)).unwrap());
+    assert!(least_gap(&simulation.run(3.0).fish(), 0.3) >= 0.15);
+}
+
+/// The nearest that a shoal's fish come to a cruiser that swims through it, and the shoal's top mean speed.
+fn pass_through(fear_radius: f32, seed: u64) -> (f64, f64) {
+    let mut simulation = open_water(30.0);
+    launch(&mut simulation, roomy(Species::shoal(), 400, seed), [-5.0, -3.5, 0.0], 1.2);
+    launch(&mut simulation, roomy(Species::cruiser(), 1, seed).with_fear_radius(fear_radius), [6.0, -3.5, 0.0], -1.1);
+    let (mut nearest, mut speed) = (f64::MAX, 0f64);
+    simulation.watch(9.0, |fish| {
+        let (shoal, cruiser) = (&fish[..400], fish[400]);
+        nearest = shoal.iter().map(|fish| fish.position.distance(cruiser.position)).fold(nearest, f64::min);
+        speed = speed.max(mean_speed(shoal));
+        assert!(overlapping(shoal, 0.15) <= 0.01);
+    });
+    (nearest, speed)
+}
+
+#[test]
+fn a_shoal_parts_around_a_cruiser_and_flees_a_predator() {
+    for seed in seeds() {
+        let (calm, frightened) = (pass_through(0.0, seed), pass_through(6.0, seed));
+        println!("cruiser, seed {seed}: nearest and speed {calm:.2?}; as a predator {frightened:.2?}");
+        assert!((1.0..2.5).contains(&calm.0), "it went through the shoal, and no fish touched it");
+        assert!(frightened.0 > calm.0 + 1.0 && frightened.1 > 1.2 * calm.1);
+    }
+}

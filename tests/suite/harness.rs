@@ -1,0 +1,131 @@
+//! A shared device, seeded numbers, and short ways to build and run a simulation.
+
+use std::sync::LazyLock;
+
+use shoaling::glam::{DVec2, DVec3};
+use shoaling::{Census, Error, Fish, Headless, Heightfield, School, Simulation, Species};
+
+/// One device, with default limits and no optional features. With no adapter, every test that needs it fails.
+pub static GPU: LazyLock<Headless> = LazyLock::new(|| Headless::new().unwrap_or_else(|error| panic!("{error}")));
+
+/// The seeds that behaviour is checked with: one, or as many as `SHOALING_SEEDS` says.
+pub fn seeds() -> std::ops::RangeInclusive<u64> {
+    1..=std::env::var("SHOALING_SEEDS").map_or(1, |count| count.parse().expect("a number of seeds"))
+}
+
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 ^ (self.0 >> 29)).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 11
+    }
+
+    pub fn below(&mut self, end: usize) -> usize {
+        (self.bits() >> 16) as usize % end
+    }
+
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.bits() as f64 / 2f64.powi(53)
+    }
+
+    /// A point in the box from `-half` to `half`.
+    pub fn in_box(&mut self, half: impl Into<DVec3>) -> DVec3 {
+        half.into().map(|half| self.between(-half, half))
+    }
+
+    pub fn in_ball(&mut self, radius: f64) -> DVec3 {
+        std::iter::repeat_with(|| self.in_box([radius; 3])).find(|point| point.length() <= radius).unwrap()
+    }
+}
+
+pub fn open_water(step_rate: f64) -> Simulation {
+    let mut simulation = Simulation::new(GPU.device(), step_rate).unwrap();
+    simulation.set_floor(-12.0).unwrap();
+    simulation
+}
+
+/// A heightfield of `half_width` each way from the origin.
+pub fn terrain(half_width: f64, cell_size: f64, height_at: impl Fn(DVec2) -> f64) -> Heightfield {
+    let side = (2.0 * half_width / cell_size) as u32 + 1;
+    let point = |index: u32| DVec2::new((index % side).into(), (index / side).into()) * cell_size - half_width;
+    let heights: Vec<f32> = (0..side * side).map(|index| height_at(point(index)) as f32).collect();
+    Heightfield::new([side; 2], cell_size, heights).unwrap().with_origin([-half_width; 2]).unwrap()
+}
+
+pub fn over(heightfield: Heightfield, step_rate: f64) -> Simulation {
+    let mut simulation = Simulation::new(GPU.device(), step_rate).unwrap();
+    simulation.set_heightfield(heightfield).unwrap();
+    simulation
+}
+
+/// A shoal at the origin, in a home that is as roomy as 15 m is for 500.
+pub fn shoal(count: u32) -> School {
+    School::new(Species::shoal(), count, [0.0, 0.0], 15.0 * (count.max(500) as f32 / 500.0).sqrt())
+}
+
+pub fn on_map(point: DVec3) -> DVec2 {
+    DVec2::new(point.x, point.z)
+}
+
+pub trait Drive {
+    fn take_steps(&mut self, steps: u32) -> &mut Self;
+    fn run(&mut self, seconds: f64) -> &mut Self;
+    fn fish(&mut self) -> Vec<Fish>;
+    fn take_census(&mut self) -> Census;
+    /// Runs for `seconds`, and shows `look` the fish after each step.
+    fn watch(&mut self, seconds: f64, look: impl FnMut(&[Fish]));
+    /// The fish at each of the moments, `every` seconds apart, in the next `seconds`.
+    fn film(&mut self, seconds: f64, every: f64) -> Vec<Vec<Fish>>;
+}
+
+impl Drive for Simulation {
+    fn take_steps(&mut self, steps: u32) -> &mut Self {
+        GPU.step(self, steps).unwrap();
+        self
+    }
+
+    fn run(&mut self, seconds: f64) -> &mut Self {
+        self.take_steps((seconds * self.step_rate()).round() as u32)
+    }
+
+    fn fish(&mut self) -> Vec<Fish> {
+        GPU.read_fish(self).unwrap()
+    }
+
+    fn take_census(&mut self) -> Census {
+        GPU.ask(|encoder| self.census(encoder)).unwrap()
+    }
+
+    fn watch(&mut self, seconds: f64, mut look: impl FnMut(&[Fish])) {
+        for _ in 0..(seconds * self.step_rate()).round() as u32 {
+            look(&GPU.ask(|encoder| self.step(encoder).and_then(|()| self.read_fish(encoder))).unwrap());
+        }
+    }
+
+    fn film(&mut self, seconds: f64, every: f64) -> Vec<Vec<Fish>> {
+        (0..(seconds / every).round() as u32).map(|_| self.run(every).fish()).collect()
+    }
+}
+
+/// Positions and velocities as bits, without the handles.
+pub fn bits(fish: &[Fish]) -> Vec<(u32, [u64; 3], [u32; 3])> {
+    fish.iter()
+        .map(|fish| (fish.id, fish.position.to_array().map(f64::to_bits), fish.velocity.to_array().map(f32::to_bits)))
+        .collect()
+}
+
+/// The field that a refusal names.
+#[track_caller]
+pub fn refused_field<T>(outcome: Result<T, Error>) -> String {
+    match outcome.map(drop) {
+        Err(Error::Invalid { field, .. }) => field,
+        other => panic!("expected an invalid value, and got {other:?}"),
+    }
+}
+
+#[track_caller]
+pub fn assert_mentions(message: impl ToString, words: &[&str]) {
+    let message = message.to_string();
+    assert!(words.iter().all(|word| message.contains(word)), "{message:?} should mention {words:?}");
+}

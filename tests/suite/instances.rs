@@ -1,0 +1,165 @@
+//! Draw instances, read back.
+
+use shoaling::glam::camera::rh::{proj::directx, view};
+use shoaling::glam::{DVec3, Quat, Vec3};
+use shoaling::{Detail, FishInstance, Instances, School, Simulation, Species, View, wgpu};
+
+use crate::harness::*;
+
+pub fn download(buffer: &wgpu::Buffer) -> Vec<u8> {
+    let (sender, receiver) = std::sync::mpsc::channel();
+    wgpu::util::DownloadBuffer::read_buffer(GPU.device(), GPU.queue(), &buffer.slice(..), move |bytes| {
+        sender.send(bytes.unwrap().to_vec()).unwrap();
+    });
+    GPU.run(|_| Ok(())).unwrap();
+    receiver.recv().unwrap()
+}
+
+/// Updates the instances, and returns each batch's visible fish by school and id.
+fn batches(instances: &mut Instances, simulation: &mut Simulation, view: &View) -> Vec<Vec<FishInstance>> {
+    GPU.run(|encoder| instances.update(encoder, simulation, view)).unwrap();
+    let (records, arguments) = (download(instances.buffer()), download(instances.draw_arguments()));
+    let visible = instances.batches().iter().map(|batch| {
+        let count: u32 = bytemuck::pod_read_unaligned(&arguments[batch.arguments as usize + 4..][..4]);
+        let bytes = &records[batch.instances.start as usize..batch.instances.end as usize][..64 * count as usize];
+        let mut fish: Vec<FishInstance> = bytes.chunks(64).map(bytemuck::pod_read_unaligned).collect();
+        fish.sort_by_key(|fish| (fish.school, fish.id));
+        fish
+    });
+    visible.collect()
+}
+
+fn draw(instances: &mut Instances, simulation: &mut Simulation, fraction: f32) -> Vec<FishInstance> {
+    batches(instances, simulation, &View::default().with_fraction(fraction)).concat()
+}
+
+fn axis(fish: &FishInstance, axis: Vec3) -> Vec3 {
+    Quat::from_array(fish.orientation) * axis
+}
+
+#[test]
+fn instances_lie_between_steps_and_relative_to_a_far_origin() {
+    let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
+    let school = simulation.spawn(School::new(Species::shoal(), 300, [100_000.0, 0.0], 15.0)).unwrap();
+    let mut view = View::default();
+    (view.origin, view.night) = (DVec3::new(100_001.25, -2.0, 0.5), 0.5);
+    let (before, first) = (simulation.take_steps(9).fish(), batches(&mut instances, &mut simulation, &view).concat());
+    let after = simulation.take_steps(1).fish();
+    let drawn = batches(&mut instances, &mut simulation, &view.clone().with_fraction(0.25)).concat();
+
+    assert_eq!(drawn.len(), 300);
+    for (((old, new), first), drawn) in before.iter().zip(&after).zip(&first).zip(&drawn) {
+        let expected = (old.position.lerp(new.position, 0.25) - view.origin).as_vec3();
+        assert!(
+            expected.distance(drawn.position.into()) < 3e-5
+                && Vec3::from(first.position).distance(drawn.previous_position.into()) < 1e-5
+        );
+        assert!(axis(drawn, Vec3::Z).distance(old.velocity.lerp(new.velocity, 0.25).normalize()) < 1e-3);
+        assert_eq!((drawn.school, drawn.id, drawn.glow, drawn.scale), (school.index(), new.id, 0.5, first.scale));
+    }
+    let sizes = || drawn.iter().map(|fish| fish.scale / 0.3);
+    assert!(
+        sizes().all(|size| (0.85..=1.15).contains(&size))
+            && sizes().any(|size| size < 0.87)
+            && sizes().any(|size| size > 1.13)
+    );
+}
+
+#[test]
+fn frames_of_no_time_do_not_change_the_drawn_fish() {
+    let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
+    simulation.spawn(shoal(100)).unwrap();
+    draw(&mut instances, simulation.take_steps(5), 0.0);
+    let mut still = draw(&mut instances, simulation.take_steps(1), 0.5);
+    // A fish that stands still has no motion to blur.
+    still.iter_mut().for_each(|fish| fish.previous_position = fish.position);
+    assert!((0..100).all(|_| draw(&mut instances, &mut simulation, 0.5) == still));
+}
+
+#[test]
+fn a_still_koi_and_a_vertical_one_have_an_orientation_and_do_not_snap() {
+    let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
+    let school = simulation.spawn(School::new(Species::koi(), 3, [0.0, 0.0], 20.0)).unwrap();
+    let fish =
+        [([0.0, -1.0, 0.0], [0.0; 3]), ([9.0, -3.0, 0.0], [0.0, 0.3, 0.0]), ([-9.0, -1.0, 0.0], [0.0, 0.0, -0.3])];
+    simulation.place_fish(school, &fish).unwrap();
+    let mut before = draw(&mut instances, &mut simulation, 1.0);
+    assert!(axis(&before[1], Vec3::Z).y > 0.999 && axis(&before[2], Vec3::Z).z < -0.999);
+    for _ in 0..90 {
+        let after = draw(&mut instances, simulation.take_steps(1), 1.0);
+        for (old, new) in before.iter().zip(&after) {
+            let [old, new] = [old, new].map(|fish| Quat::from_array(fish.orientation));
+            assert!(new.is_normalized() && old.angle_between(new).to_degrees() < 3.5, "{old} to {new}");
+        }
+        before = after;
+    }
+    assert!(before.iter().all(|fish| axis(fish, Vec3::Y).y > 0.7));
+}
+
+#[test]
+fn a_fish_banks_into_a_turn_and_beats_faster_at_speed() {
+    let circling = |cruise_speed: f32| {
+        let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
+        let mut species = Species::koi();
+        (species.tether, species.wander, species.cruise_speed) = (0.4, 0.0, cruise_speed);
+        let school = simulation.spawn(School::new(species, 1, [0.0, 0.0], 50.0)).unwrap();
+        simulation.place_fish(school, &[([0.0, -1.0, -1.25 * cruise_speed], [0.5 * cruise_speed, 0.0, 0.0])]).unwrap();
+        let frames = Vec::from_iter((0..40).map(|_| draw(&mut instances, simulation.take_steps(3), 1.0)[0]));
+        let (last, inward) = (&frames[39], -Vec3::from(frames[39].position).with_y(0.0).normalize());
+        assert!(axis(last, Vec3::Y).dot(inward) > 0.05 && axis(last, Vec3::X).dot(inward) * last.bend > 0.05);
+        (last.tail_phase - frames[38].tail_phase).rem_euclid(std::f32::consts::TAU)
+    };
+    assert!(circling(3.0) > 2.0 * circling(0.8));
+}
+
+#[test]
+fn fish_are_culled_and_batched_by_look_and_distance() {
+    let (mut simulation, mut instances, mut random) =
+        (open_water(60.0), Instances::new(GPU.device()).unwrap(), Random(1));
+    for index in 0..600 {
+        let species = if index % 3 == 0 { Species::koi() } else { Species::shoal() };
+        simulation.spawn(School::new(species, 3, on_map(random.in_box([60.0; 3])), 2.0)).unwrap();
+    }
+    instances.set_mesh(1, Detail::Far, 36).unwrap();
+    let all = batches(&mut instances, &mut simulation, &View::default());
+    assert_eq!(Vec::from_iter(all.iter().map(Vec::len)), [1200, 600]);
+
+    let eye = Vec3::new(0.0, -2.0, 10.0);
+    for projection in [directx::perspective(1.0, 1.5, 0.1, 500.0), directx::perspective_infinite_reverse(1.0, 1.5, 0.1)]
+    {
+        let clip = projection * view::look_at_mat4(eye, Vec3::new(5.0, -2.0, 0.0), Vec3::Y);
+        let mut view = View::new(clip.to_cols_array_2d(), eye);
+        (view.max_distance, view.detail_distance) = (Some(50.0), Some(70.0));
+        let seen = batches(&mut instances, &mut simulation, &view);
+        assert!(seen.len() == 4 && seen.iter().all(|batch| !batch.is_empty()) && seen.concat().len() < 500);
+        for (look, fish) in all.iter().enumerate().flat_map(|(look, fish)| fish.iter().map(move |fish| (look, fish))) {
+            let (at, distance) = (clip * Vec3::from(fish.position).extend(1.0), eye.distance(fish.position.into()));
+            let drawn = seen[2 * look + usize::from(distance / fish.scale > 70.0)]
+                .iter()
+                .any(|seen| (seen.school, seen.id) == (fish.school, fish.id));
+            let margin = (at.w - at.x.abs().max(at.y.abs())).min(50.0 - distance);
+            assert!(if drawn { margin > -3.0 * fish.scale } else { margin < 0.0 });
+        }
+    }
+    let far_koi = instances.batches()[3].arguments as usize;
+    assert_eq!(download(instances.draw_arguments())[far_koi..][..4], 36u32.to_le_bytes());
+}
+
+#[test]
+fn an_update_says_when_its_buffer_is_replaced_and_drops_what_is_gone() {
+    let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
+    let mut update = |simulation: &mut Simulation| {
+        let old = instances.buffer().clone();
+        let replaced = GPU.run(|encoder| instances.update(encoder, simulation, &View::default())).unwrap();
+        assert_eq!(replaced, *instances.buffer() != old);
+        (replaced, draw(&mut instances, simulation, 1.0).len())
+    };
+    assert_eq!(update(&mut simulation), (false, 0));
+    let first = simulation.spawn(shoal(100)).unwrap();
+    assert_eq!([update(&mut simulation), update(&mut simulation)], [(true, 100), (false, 100)]);
+    let second = simulation.spawn(shoal(900)).unwrap();
+    assert_eq!(update(&mut simulation), (true, 1000));
+    simulation.despawn(first).unwrap();
+    GPU.ask(|encoder| simulation.remove_fish(encoder, second, 3)).unwrap();
+    assert_eq!(update(&mut simulation), (false, 899));
+}

@@ -1,0 +1,26 @@
+//! Tests through the public API, on a real adapter. Those marked `ignore` are long; `scripts/full-check` runs them.
+
+mod character;
+#[cfg(feature = "cli")]
+mod cli;
+mod clock;
+mod encounters;
+mod forces;
+mod hard_cases;
+mod harness;
+mod instances;
+mod lifecycle;
+mod metrics;
+mod questions;
+mod reference;
+mod refusals;
+#[cfg(feature = "render")]
+mod render;
+#[cfg(feature = "cli")]
+mod scenes;
+mod schooling;
+mod snapshots;
+mod streaming;
+#[cfg(feature = "cli")]
+mod terrain_files;
+mod water;

@@ -1,0 +1,125 @@
+//! Queries and catching, against a full read-back.
+
+use shoaling::glam::DVec3;
+use shoaling::{Fish, FishState, School, Simulation, Species};
+
+use crate::harness::*;
+use crate::metrics::*;
+
+const HOME: DVec3 = DVec3::new(100_000.0, -3.5, -40_000.0);
+
+/// Two schools in one water, a sleeping one, an empty one, and one a whole wrap of the positions away.
+fn busy() -> Simulation {
+    let mut simulation = open_water(60.0);
+    for (count, x) in [(900, 0.0), (40, 2.0), (0, 0.0), (70, -3.0), (100, 65_536.0)] {
+        let school = simulation.spawn(School::new(Species::shoal(), count, [HOME.x + x, HOME.z], 10.0)).unwrap();
+        simulation.edit(school, |school| school.asleep = count == 70).unwrap();
+    }
+    simulation.take_steps(10);
+    simulation
+}
+
+fn within(fish: &[Fish], radius: f64) -> Vec<Fish> {
+    fish.iter().filter(|fish| fish.position.distance(HOME) <= radius).copied().collect()
+}
+
+#[test]
+fn a_sphere_lists_its_fish_and_a_cap_keeps_the_nearest() {
+    let mut simulation = busy();
+    let inside = within(&simulation.fish(), 3.0);
+    let mut ask = |cap| GPU.ask(|encoder| simulation.fish_in_sphere(encoder, HOME, 3.0, cap)).unwrap();
+    let (all, capped, counted) = (ask(5000), ask(50), ask(0));
+    assert!(inside.len() > 100 && all.fish == inside && !all.overflowed());
+    assert!([&all, &capped, &counted].iter().all(|found| found.count as usize == inside.len()));
+
+    let reach = capped.fish.iter().map(|fish| fish.position.distance(HOME)).fold(0.0, f64::max);
+    assert!(capped.overflowed() && (47..=50).contains(&capped.fish.len()) && capped.fish == within(&inside, reach));
+    assert!(counted.fish.is_empty());
+}
+
+#[test]
+fn the_nearest_fish_is_found_from_anywhere() {
+    let mut simulation = busy();
+    let (fish, mut random) = (simulation.fish(), Random(1));
+    for point in (0..12).map(|index| HOME + random.in_ball(2f64.powi(index))).chain([fish[7].position]) {
+        let nearest = fish.iter().min_by(|a, b| a.position.distance(point).total_cmp(&b.position.distance(point)));
+        assert_eq!(GPU.ask(|encoder| simulation.nearest_fish(encoder, point)).unwrap().as_ref(), nearest);
+    }
+    assert_eq!(GPU.ask(|encoder| open_water(60.0).nearest_fish(encoder, HOME)), Ok(None));
+}
+
+#[test]
+fn the_census_agrees_with_the_fish() {
+    let mut simulation = busy();
+    let (all, census) = (simulation.fish(), simulation.take_census());
+    assert_eq!(
+        (census.step, Vec::from_iter(census.schools.iter().map(|school| school.count))),
+        (10, vec![900, 40, 0, 70, 100])
+    );
+    for school in census.schools.iter().filter(|school| school.count > 0) {
+        let fish = Vec::from_iter(all.iter().filter(|fish| fish.school == school.school).copied());
+        let positions = || fish.iter().map(|fish| fish.position);
+        assert_eq!(
+            (Some(school.min), Some(school.max)),
+            (positions().reduce(DVec3::min), positions().reduce(DVec3::max))
+        );
+        assert!(
+            school.centre.distance(centre(&fish)) < 1e-6
+                && (f64::from(school.polarisation) - polarisation(&fish)).abs() < 1e-4
+        );
+    }
+}
+
+#[test]
+fn questions_change_no_fish_s_course() {
+    let [mut asked, mut left] = [0, 1].map(|_| busy());
+    for _ in 0..3 {
+        asked.take_steps(1).take_census();
+        GPU.ask(|encoder| asked.fish_in_sphere(encoder, HOME, 9.0, 10)).unwrap();
+        GPU.ask(|encoder| asked.nearest_fish(encoder, HOME)).unwrap();
+    }
+    assert!(asked.fish() == left.take_steps(3).fish());
+}
+
+#[test]
+fn a_fish_is_caught_exactly_once_even_by_overlapping_nets() {
+    let mut simulation = busy();
+    let before = simulation.fish();
+    let target = within(&before, 2.0)[0];
+    let (hooked, nets, again) = GPU
+        .run(|encoder| {
+            let hooked = simulation.remove_fish(encoder, target.school, target.id)?;
+            let nets = [(2.0, 10), (2.0, 999), (3.0, 999), (3.0, 999)]
+                .map(|(radius, cap)| simulation.remove_in_sphere(encoder, HOME, radius, cap));
+            Ok((hooked, nets, simulation.remove_fish(encoder, target.school, target.id)?))
+        })
+        .unwrap();
+    assert_eq!([hooked, again].map(|answer| pollster::block_on(answer).unwrap()), [Some(target), None]);
+
+    let nets = nets.map(|net| pollster::block_on(net.unwrap()).unwrap());
+    assert!(nets[0].overflowed() && nets[3].count == 0);
+    let mut caught = Vec::from_iter(nets.into_iter().flat_map(|net| net.fish).chain([target]));
+    caught.sort_by_key(|fish| (fish.school, fish.id));
+    assert!(caught == within(&before, 3.0));
+
+    // Nor are the caught anybody's neighbours.
+    let left = simulation.fish();
+    let shoal = simulation.take_steps(1).take_census().schools.remove(0);
+    assert_eq!(simulation.fish().len(), before.len() - caught.len());
+    let pairs = close_pairs(&left[..shoal.count as usize], f64::from(4.4f32 * 0.3)).len();
+    assert_eq!((shoal.mean_neighbours * shoal.count as f32).round() as usize, 2 * pairs);
+}
+
+#[test]
+fn a_held_fish_stays_on_the_hook_until_it_is_let_go() {
+    let mut simulation = busy();
+    let school = simulation.schools().next().unwrap().0;
+    for hook in [HOME, HOME.with_y(1.25)] {
+        GPU.run(|encoder| simulation.hold_fish(encoder, school, 5, hook)).unwrap();
+        let fish = simulation.take_steps(4).fish()[5];
+        assert_eq!((fish.position, fish.state), (hook, FishState::Held));
+    }
+    GPU.run(|encoder| simulation.release_fish(encoder, school, 5)).unwrap();
+    let fish = simulation.take_steps(10).fish()[5];
+    assert!(fish.state == FishState::Swimming && fish.position.y < 0.0 && on_map(fish.position) != on_map(HOME));
+}

@@ -1,0 +1,133 @@
+//! Scene files.
+
+use shoaling::glam::DVec3;
+use shoaling::{Error, Scene, Simulation, Species};
+
+use crate::harness::*;
+
+pub const SCENE: &str = r#"seed = 7
+step_rate = 20
+[terrain]
+floor = -9
+[[school]]
+preset = "koi"
+count = 3
+home = [500, 0]
+home_radius = 4
+start = 1
+end = 2.0
+[[school]]
+preset = "shoal"
+count = 70
+home = [0, 0.5]
+home_radius = 15
+surface = 1
+body_length = 0.25
+cohesion = 3
+[[threat]]
+position = [-4, -3, 0]
+velocity = [2, 0, 0]
+fear_radius = 6
+start = 0.5
+end = 2.5
+[[obstacle]]
+a = [9, -9, 0]
+b = [9, 2, 0]
+radius = 1
+velocity = [0, 0, 1]
+"#;
+
+fn play(scene: &Scene, simulation: &mut Simulation, steps: u32) {
+    (0..steps).for_each(|_| scene.apply(simulation.take_steps(1)).unwrap());
+}
+
+fn after(text: &str, steps: u32) -> Simulation {
+    let scene = Scene::from_text("bay.toml", text).unwrap();
+    let mut simulation = scene.start(GPU.device()).unwrap();
+    play(&scene, &mut simulation, steps);
+    simulation
+}
+
+#[test]
+fn a_scene_sets_its_numbers_and_plays_its_times() {
+    let labels = |steps| Vec::from_iter(after(SCENE, steps).schools().map(|(_, school)| school.label));
+    assert_eq!([19, 20, 39, 40].map(labels), [vec![1], vec![1, 0], vec![1, 0], vec![1]]);
+
+    let mut simulation = after(SCENE, 10);
+    let (_, school) = simulation.schools().next().unwrap();
+    assert_eq!(
+        (school.surface, school.home.y, school.species.body_length, school.species.cohesion),
+        (1.0, 0.5, 0.25, 3.0)
+    );
+    assert_eq!(simulation.obstacles().next().unwrap().b, DVec3::new(9.0, 2.0, 0.5));
+    let fearless = SCENE.replace("cohesion = 3", "cohesion = 3\nfear = 0");
+    assert!(simulation.fish() == after(&fearless, 10).fish() && after(SCENE, 11).fish() != after(&fearless, 11).fish());
+}
+
+#[test]
+fn a_scene_reads_the_same_however_it_was_saved_and_whatever_distant_schools_it_has() {
+    let without_koi =
+        format!("{}{}", &SCENE[..SCENE.find("[[school]]").unwrap()], &SCENE[SCENE.rfind("[[school]]").unwrap()..]);
+    let windows = format!("\u{feff}{}", SCENE.replace('\n', "\r\n\r\n").replace(" = ", "\t=\t"));
+    for text in [windows, SCENE.replace("\"shoal\"", "'Shoal'").replace("= 70", "= 7e1"), without_koi] {
+        assert!(bits(&after(&text, 45).fish()) == bits(&after(SCENE, 45).fish()), "{text}");
+    }
+    assert!(after(&SCENE.replace("seed = 7", "seed = 8"), 0).fish() != after(SCENE, 0).fish());
+}
+
+#[test]
+fn a_mistake_gives_the_file_the_line_and_the_key() {
+    let mistakes: [(&str, &str, &[&str]); 15] = [
+        ("cohesion", "cohesoin", &["bay.toml:19:", "cohesoin", "cohesion", "home_radius"]),
+        ("\"koi\"", "\"carp\"", &["bay.toml:6:", "carp", "shoal, bait_ball, koi, cruiser"]),
+        ("count = 70", "count = 4000000000", &["bay.toml:14:", "count", "4000000000"]),
+        ("count = 70", "count = 1.5", &["bay.toml:14:", "count", "whole number"]),
+        ("count = 70\n", "", &["bay.toml:12:", "count", "missing"]),
+        ("[0, 0.5]", "[0, 0, 0.5]", &["bay.toml:15:", "home", "2 numbers"]),
+        ("= 15", "= -15", &["bay.toml:16:", "home_radius", "-15"]),
+        ("0.25", "nan", &["bay.toml:18:", "body_length", "NaN"]),
+        ("0.25", "0,25", &["bay.toml:18:", "body_length = 0,25"]),
+        ("end = 2.5", "end = 0.1", &["bay.toml:25:", "end", "start"]),
+        ("fear_radius = 6", "fear_radius = \"6\"", &["bay.toml:23:", "fear_radius", "a number"]),
+        ("[[threat]]", "[threat]", &["bay.toml:20:", "[[threat]]"]),
+        ("floor = -9", "file = 'gone.asc'", &["bay.toml:4:", "gone.asc"]),
+        ("surface = 1", "surface = -9", &["bay.toml:12:", "school 1", "no water"]),
+        ("count = 3", "count = 30000", &["bay.toml:5:", "school 0", "too little water"]),
+    ];
+    for (right, wrong, words) in mistakes {
+        let outcome =
+            Scene::from_text("bay.toml", &SCENE.replace(right, wrong)).and_then(|scene| scene.start(GPU.device()));
+        assert_mentions(outcome.unwrap_err(), words);
+    }
+    let threats = "[[threat]]\nposition = [0, 0, 0]\nfear_radius = 1\n".repeat(256);
+    assert_mentions(Scene::from_text("bay.toml", &(SCENE.to_owned() + &threats)).unwrap_err(), &["257 threats", "256"]);
+}
+
+#[test]
+fn any_text_gives_a_scene_or_an_error() {
+    let mut random = Random(1);
+    for _ in 0..10_000 {
+        let bytes = crate::terrain_files::mangle(SCENE.as_bytes(), &mut random);
+        assert!(matches!(
+            Scene::from_text("a.toml", &String::from_utf8_lossy(&bytes)),
+            Ok(_) | Err(Error::File { .. })
+        ));
+    }
+}
+
+#[test]
+fn the_project_s_scenes_start_and_the_manual_lists_every_number() {
+    let scenes = [
+        include_str!("../../scenes/burst.toml"),
+        include_str!("../../scenes/open_water.toml"),
+        include_str!("../../scenes/pond.toml"),
+        include_str!("../../scenes/reef.toml"),
+    ];
+    assert!(scenes.into_iter().all(|text| !after(text, 1).fish().is_empty()));
+    for parameter in Species::PARAMETERS {
+        let values =
+            Species::PRESETS.iter().map(|name| format!(" {} |", parameter.get(&Species::preset(name).unwrap())));
+        let row = format!("| `{}` | {} |{}", parameter.name(), parameter.unit(), String::from_iter(values));
+        assert!(include_str!("../../docs/model.md").contains(&row), "docs/model.md lacks {row}");
+    }
+}
