@@ -24,7 +24,7 @@ fn download<T: bytemuck::Pod>(headless: &Headless, gpu: &mut Gpu, buffer: &wgpu:
 fn the_scan_gives_exclusive_sums_over_any_blocks_and_leaves_the_others() {
     let headless = Headless::new().unwrap();
     // One block; around a tile's edge; and more tiles than the middle pass has threads.
-    for (seed, blocks, one_in) in [(1, 1, 1), (2, 3, 1), (3, 4, 1), (4, 5, 1), (5, 40, 3), (6, 513, 1), (7, 2100, 2)] {
+    for (seed, blocks, one_in) in [(1, 1, 1), (2, 7, 1), (3, 8, 1), (4, 9, 1), (5, 40, 3), (6, 1025, 1), (7, 4300, 2)] {
         let mut gpu = Gpu::new(headless.device()).unwrap();
         let awake = Vec::from_iter((0..blocks).filter(|block| mix(seed << 32 | u64::from(*block)) % one_in == 0));
         let mut cells = Vec::from_iter(

@@ -142,7 +142,7 @@ fn every_neighbour_is_counted_once_whatever_the_shape_of_the_school() {
         ("a ribbon along x", 1500, [150.0, 0.4, 0.4]),
         ("a ribbon along z", 1500, [0.4, 0.4, 150.0]),
         ("a sheet", 2000, [14.0, 0.05, 14.0]),
-        ("runs of over 32", 1200, [1.8, 1.8, 1.8]),
+        ("runs of over 32", 1200, [2.3, 2.3, 2.3]),
         ("a few over a kilometre", 300, [500.0, 1.0, 0.1]),
     ];
     for (seed, (case, count, half)) in (0..).zip(shapes) {

@@ -14,7 +14,7 @@ const FULL_NEIGHBOURHOOD = 8.0;
 const WAKE = 0.2;
 
 fn separation(fish: Swimmer, species: Species, sensed: Sensed, strangers: Strangers) -> vec3f {
-    let parting = select(vec3f(), normalize(random3(fish.character + 1u)) * MAX_PUSH, sensed.coincident > 1.0);
+    let parting = select(vec3f(), normalize(random3(fish.character + 1u)) * MAX_PUSH, sensed.coincident > 0.0);
     return species.separation * (sensed.push + strangers.push + parting);
 }
 

@@ -40,10 +40,12 @@ fn keep_in_water(fish: Swimmer, species: Species, water: Water, wanted: vec3i) -
     var ground = water.floor;
     for (var axes = 3; axes > 0; axes--) {
         let tried = wanted * vec3i(axes & 1, 1, axes >> 1u);
-        let end = water_at(place_of(fish.fixed + tried, schools[fish.school].home_metres), fish.school);
-        if max(highest_floor(water.point, end.point - water.point) - water.surface, end.floor) <= highest_allowed {
+        // The end is looked up as the next step will look it up, so that rounding cannot strand the fish.
+        let end = map_point(place_of(fish.fixed + tried, schools[fish.school].home_metres));
+        let end_floor = floor_near(water.site, end) - water.surface;
+        if max(highest_floor(water.site, end - water.site.point) - water.surface, end_floor) <= highest_allowed {
             travel = tried;
-            ground = end.floor;
+            ground = end_floor;
             break;
         }
     }
@@ -86,12 +88,12 @@ fn backstop(fish: Swimmer, species: Species, water: Water, nearby: vec2u, wanted
     var travel = to_fixed(slide_along_obstacles(fish, species, nearby, wanted));
     for (var attempt = 0u; attempt < 4u; attempt++) {
         travel = keep_in_water(fish, species, water, travel);
-        let push = to_fixed(squeeze_out(fish, species, nearby, to_metres(travel)));
-        if all(push == vec3i()) || attempt == 3u {
+        let push = squeeze_out(fish, species, nearby, to_metres(travel));
+        if all(push == vec3f()) || attempt == 3u {
             break;
         }
         // A fish that is wedged after its first try stays where it was, and is squeezed out from there if need be.
-        travel = select(travel + push, vec3i(), attempt == 1u);
+        travel = select(travel + to_fixed(push), vec3i(), attempt == 1u);
     }
     return travel;
 }

@@ -17,6 +17,7 @@ const MAX_ROUNDS = RUN_BOUND / 32u + 3u;
 @group(0) @binding(7) var<storage, read_write> coarse_points: array<vec4u>;
 
 struct Swimmer {
+    slot: u32,
     school: u32,
     character: u32,
     fixed: vec3i,
@@ -35,12 +36,13 @@ struct Sensed {
     offset: vec3f,   // Σ weight × offset
     weight: f32,
     count: f32,      // within the perception radius, in view or not
-    coincident: f32, // at the fish's very position, itself included
+    coincident: f32, // others at the fish's very position
     sampled: bool,
 }
 
 // Lengths here are in perception radii.
 struct Senses {
+    slot: u32,
     fixed: vec3i,
     scale: f32,
     view: vec3f,
@@ -63,6 +65,7 @@ fn senses_of(fish: Swimmer) -> Senses {
     let species = &schools[fish.school].species;
     let per_radius = 1.0 / (*species).perception_radius;
     return Senses(
+        fish.slot,
         fish.fixed,
         per_radius / UNITS_PER_METRE,
         fish.heading / VIEW_FADE,
@@ -72,7 +75,7 @@ fn senses_of(fish: Swimmer) -> Senses {
     );
 }
 
-// Branch-free: a fish out of range, or the fish itself, adds zeros.
+// Branch-free: a fish out of range adds zeros.
 fn add_neighbour(sums: ptr<function, Sums>, senses: Senses, slot: u32) {
     let other = sorted_positions[slot];
     let offset = vec3f(other.fixed - senses.fixed) * senses.scale;
@@ -114,47 +117,70 @@ fn sieve(search: Search, first: u32, count: u32) -> u32 {
     return extractBits(mask, first % 4u, count);
 }
 
+// The candidates of one round that passed the sieve.
+struct Shortlist {
+    firsts: array<u32, ROWS>,
+    masks: array<u32, ROWS>,
+}
+
+// What is left of a shortlist: part of one row, and a bit for each row that is not begun.
+struct Cursor {
+    first: u32,
+    mask: u32,
+    rows: u32,
+}
+
+fn refill(cursor: Cursor, shortlist: ptr<function, Shortlist>) -> Cursor {
+    let row = min(firstTrailingBit(cursor.rows), ROWS - 1u);
+    let next = cursor.mask == 0u && cursor.rows != 0u;
+    return Cursor(
+        select(cursor.first, (*shortlist).firsts[row], next),
+        select(cursor.mask, (*shortlist).masks[row], next),
+        cursor.rows & (cursor.rows - select(0u, 1u, next)),
+    );
+}
+
+fn add_shortlist(sums: ptr<function, Sums>, senses: Senses, shortlist: ptr<function, Shortlist>, rows: u32) {
+    var cursor = refill(Cursor(0u, 0u, rows), shortlist);
+    while cursor.mask != 0u {
+        let slot = cursor.first + firstTrailingBit(cursor.mask);
+        // The cursor moves on first, so that its reads overlap the neighbour's.
+        cursor = refill(Cursor(cursor.first, cursor.mask & (cursor.mask - 1u), cursor.rows), shortlist);
+        add_neighbour(sums, senses, slot);
+    }
+}
+
 // Sums every run within the bound, and returns a bit for each row that is past it. A mask holds 32 slots, so a run
 // that is longer, or that wraps, takes further rounds.
 fn add_exact_rows(sums: ptr<function, Sums>, senses: Senses, search: Search) -> u32 {
-    var firsts: array<u32, ROWS>;
-    var counts: array<u32, ROWS>;
-    var masks: array<u32, ROWS>;
+    var shortlist: Shortlist;
+    var unsieved: array<u32, ROWS>;
     var crowded_rows = 0u;
-    for (var row = 0u; row < search.rows; row++) {
-        let run = span_run(search, row_span(search, row));
-        crowded_rows |= select(0u, 1u << row, run.count > RUN_BOUND);
-        firsts[row] = wrap_slot(search, run.slot);
-        counts[row] = select(run.count, 0u, run.count > RUN_BOUND);
+    for (var row = 0u; row < ROWS; row++) {
+        if row < search.rows {
+            let run = span_run(search, row_span(search, row));
+            crowded_rows |= select(0u, 1u << row, run.count > RUN_BOUND);
+            shortlist.firsts[row] = run.slot;
+            unsieved[row] = select(run.count, 0u, run.count > RUN_BOUND);
+        }
     }
 
     for (var round = 0u; round < MAX_ROUNDS; round++) {
-        var rows_left = 0u;
-        var slots_left = 0u;
-        for (var row = 0u; row < search.rows; row++) {
-            let next_quads = min((firsts[row] & ~3u) + 32u, search.end_slot);
-            let first = select(wrap_slot(search, next_quads), firsts[row], round == 0u);
-            let count = min(counts[row], min(32u - first % 4u, search.end_slot - first));
-            masks[row] = sieve(search, first, count);
-            firsts[row] = first;
-            counts[row] -= count;
-            rows_left |= min(masks[row], 1u) << row;
-            slots_left |= counts[row];
+        var rows = 0u;
+        var any_unsieved = 0u;
+        for (var row = 0u; row < ROWS; row++) {
+            let last = shortlist.firsts[row];
+            let first = wrap_slot(search, select(min((last & ~3u) + 32u, search.end_slot), last, round == 0u));
+            let count = min(unsieved[row], min(32u - first % 4u, search.end_slot - first));
+            let mask = sieve(search, first, count) & ~select(0u, 1u << (senses.slot - first), senses.slot - first < 32u);
+            shortlist.firsts[row] = first;
+            shortlist.masks[row] = mask;
+            unsieved[row] -= count;
+            rows |= min(mask, 1u) << row;
+            any_unsieved |= unsieved[row];
         }
-
-        var first = 0u;
-        var mask = 0u;
-        while (rows_left | mask) != 0u {
-            if mask == 0u {
-                let row = firstTrailingBit(rows_left);
-                rows_left &= rows_left - 1u;
-                first = firsts[row];
-                mask = masks[row];
-            }
-            add_neighbour(sums, senses, first + firstTrailingBit(mask));
-            mask &= mask - 1u;
-        }
-        if slots_left == 0u {
+        add_shortlist(sums, senses, &shortlist, rows);
+        if any_unsieved == 0u {
             break;
         }
     }
@@ -167,7 +193,9 @@ fn add_sampled_row(sensed: ptr<function, Sensed>, senses: Senses, search: Search
         let run = cell_sample(search, span, cell);
         var sums = Sums();
         for (var slot = run.slot; slot < run.slot + run.count; slot++) {
-            add_neighbour(&sums, senses, slot);
+            if slot != senses.slot {
+                add_neighbour(&sums, senses, slot);
+            }
         }
         add_sums(sensed, sums, run.weight);
     }

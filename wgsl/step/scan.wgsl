@@ -11,7 +11,7 @@ struct Grid {
 @group(0) @binding(6) var<storage, read_write> grid: Grid;
 
 // A thread takes the cells of this many slots, two to a slot and four to a quad.
-const SCAN_SLOTS = 8u;
+const SCAN_SLOTS = 16u;
 const SCAN_QUADS = SCAN_SLOTS / 2u;
 
 fn quads_of(index: u32) -> vec2u {

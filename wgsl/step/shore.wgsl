@@ -11,7 +11,7 @@ const MAX_PROBES = 12i;
 
 // Heights are from the surface.
 struct Water {
-    point: vec2f, // the fish, on the map
+    site: Site,
     surface: f32,
     floor: f32,
 }
@@ -32,9 +32,9 @@ struct Sounding {
 }
 
 fn water_at(place: Place, school: u32) -> Water {
-    let point = map_point(place);
+    let site = site_at(map_point(place));
     let surface = to_metres(schools[school].home).y;
-    return Water(point, surface, floor_at(point) - surface);
+    return Water(site, surface, floor_of(site) - surface);
 }
 
 fn lookout_of(fish: Swimmer, water: Water, species: Species) -> Lookout {
@@ -52,7 +52,7 @@ fn sound(lookout: Lookout, bearing: vec2f) -> Sounding {
     var sounding = Sounding(1.0, lookout.water.floor);
     let stride = bearing * (lookout.reach / lookout.probes);
     var aside = rotate(bearing, vec2f(0.0, lookout.width));
-    var ground = highest_floor(lookout.water.point, limit_length(horizontal(stride), 8.0).xz);
+    var ground = highest_floor(lookout.water.site, limit_length(horizontal(stride), 8.0).xz);
     for (var index = 1; index <= select(0, MAX_PROBES, has_heightfield()); index++) {
         let probe = f32(index);
         let height = ground - lookout.water.surface;
@@ -64,7 +64,7 @@ fn sound(lookout: Lookout, bearing: vec2f) -> Sounding {
         if probe >= lookout.probes {
             break;
         }
-        ground = floor_at(lookout.water.point + stride * (probe + 1.0) + aside);
+        ground = floor_of(site_at(lookout.water.site.point + stride * (probe + 1.0) + aside));
         aside = -aside;
     }
     return sounding;

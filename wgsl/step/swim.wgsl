@@ -1,9 +1,11 @@
 // One fish's step: sense, sum the forces, integrate. It is one pass, so that no force is ever stored.
 
-fn swimmer_at(fixed: vec3i, motion: Motion, school: u32) -> Swimmer {
+fn swimmer_at(slot: u32, motion: Motion, school: u32) -> Swimmer {
+    let fixed = sorted_positions[slot].fixed;
     let character = character_of(schools[school].seed, motion.tag);
     let bearing = bearing_of(motion.velocity, character);
     return Swimmer(
+        slot,
         school,
         character,
         fixed,
@@ -34,7 +36,7 @@ fn swim(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         return;
     }
     let motion = sorted_motions[slot];
-    let fish = swimmer_at(sorted_positions[slot].fixed, motion, school);
+    let fish = swimmer_at(slot, motion, school);
     let water = water_at(fish.place, school);
     let clearance = CLEARANCE * schools[school].species.body_length;
 
@@ -76,7 +78,7 @@ fn swim(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         travel = backstop(fish, species, water, nearby, wanted);
 
         neighbours = sensed.count;
-        if any(abs(travel - to_fixed(wanted)) > vec3i(1)) {
+        if any(abs(vec3f(travel) - wanted * UNITS_PER_METRE) > vec3f(1.5)) {
             count_clamp();
         }
         if sensed.sampled || strangers.sampled {

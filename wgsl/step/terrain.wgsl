@@ -1,5 +1,5 @@
 // The floor: bilinear between the heightfield's samples, and dry land off the map or beside a sample without data.
-// Points on the map are in cells from the first sample.
+// Points on the map are in cells from the first sample. Over a flat floor, every place is the point zero.
 
 // Samples without data are stored as this height.
 const DRY: f32 = 1e30;
@@ -30,30 +30,43 @@ fn height_on(surface: vec4f, within: vec2f) -> f32 {
     return surface.x + surface.y * within.x + (surface.z + surface.w * within.x) * within.y;
 }
 
-fn floor_at(point: vec2f) -> f32 {
+// A point with its cell's surface, which serves again for any point in that cell.
+struct Site {
+    point: vec2f,
+    surface: vec4f,
+}
+
+fn site_at(point: vec2f) -> Site {
     if !has_heightfield() {
-        return inputs.frame.terrain.flat_floor;
+        return Site(point, vec4f(inputs.frame.terrain.flat_floor, 0.0, 0.0, 0.0));
     }
-    let cell = floor(point);
-    return height_on(cell_surface(cell), point - cell);
+    return Site(point, cell_surface(floor(point)));
+}
+
+fn floor_of(site: Site) -> f32 {
+    return height_on(site.surface, site.point - floor(site.point));
+}
+
+fn floor_near(site: Site, point: vec2f) -> f32 {
+    if all(floor(point) == floor(site.point)) {
+        return floor_of(Site(point, site.surface));
+    }
+    return floor_of(site_at(point));
 }
 
 // The highest floor on a straight move, exactly: along a line, each cell's surface is a parabola.
-fn highest_floor(start: vec2f, travel: vec2f) -> f32 {
-    if !has_heightfield() {
-        return inputs.frame.terrain.flat_floor;
-    }
+fn highest_floor(start: Site, travel: vec2f) -> f32 {
     let forward = travel > vec2f(0.0);
-    var cell = floor(start);
+    var cell = floor(start.point);
+    var surface = start.surface;
     var entered = 0.0;
     var highest = -DRY;
     for (var crossed = 0u; crossed < MAX_CELLS_CROSSED; crossed++) {
-        let within = start - cell;
+        let within = start.point - cell;
         let exits = select(within, 1.0 - within, forward) / max(abs(travel), vec2f(1e-20));
         let edges = select(exits, vec2f(1.0), travel == vec2f(0.0));
         let left = min(min(edges.x, edges.y), 1.0);
 
-        let surface = cell_surface(cell);
         let slope = dot(surface.yz + surface.w * within.yx, travel);
         let crest = clamp(slope / max(-2.0 * surface.w * travel.x * travel.y, 1e-20), entered, left);
         highest = max(highest, max(height_on(surface, within + travel * crest), height_on(surface, within + travel * left)));
@@ -61,6 +74,7 @@ fn highest_floor(start: vec2f, travel: vec2f) -> f32 {
             return highest;
         }
         cell += select(vec2f(0.0, sign(travel.y)), vec2f(sign(travel.x), 0.0), edges.x <= edges.y);
+        surface = cell_surface(cell);
         entered = left;
     }
     return DRY;
