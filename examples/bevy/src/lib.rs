@@ -1,1 +1,91 @@
-//! x
+//! Schools of fish as Bevy components, stepped and drawn on Bevy's own device.
+//!
+//! Add [`ShoalingPlugin`] after Bevy's default plugins. [`School`], [`Threat`] and [`Obstacle`] are components, placed
+//! by their entities' transforms. [`Floor`] and [`Daylight`] are resources, and [`Sea`] answers questions about the
+//! fish. Every `Camera3d` draws them, unless it has [`HideFish`]. What the simulation refuses is logged.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_shoaling::{Floor, School, ShoalingPlugin, Species, Threat};
+//!
+//! App::new()
+//!     .add_plugins((DefaultPlugins, ShoalingPlugin::default()))
+//!     .insert_resource(Floor::Flat(-8.0))
+//!     .add_systems(Startup, |mut commands: Commands| {
+//!         commands.spawn(School::new(Species::shoal(), 2000, 10.0));
+//!         commands.spawn((Threat::sphere(2.0), Transform::from_xyz(3.0, -4.0, 0.0)));
+//!         commands.spawn((Camera3d::default(), Transform::from_xyz(0.0, -4.0, 12.0)));
+//!     })
+//!     .run();
+//! ```
+//!
+//! Fish share colour and depth with Bevy's meshes, but not its materials. They are lit and fogged by [`Daylight`]
+//! alone, cast no shadows, are in no prepass (so TAA and SSAO miss them), and are tone mapped only by `Hdr` cameras.
+
+mod capsules;
+mod complaint;
+mod daylight;
+mod draw;
+mod floor;
+mod schools;
+mod sea;
+
+use bevy::prelude::*;
+use bevy::render::RenderApp;
+use bevy::render::renderer::RenderDevice;
+pub use shoaling::{self, Heightfield, Species};
+
+pub use crate::capsules::{Obstacle, Threat};
+pub use crate::daylight::Daylight;
+pub use crate::draw::HideFish;
+pub use crate::floor::Floor;
+pub use crate::schools::School;
+pub use crate::sea::Sea;
+
+/// Steps the fish in virtual time, and draws them between the opaque and the transparent pass of each 3D camera.
+#[derive(Clone, Debug)]
+pub struct ShoalingPlugin {
+    /// Steps a second, from 5 to 1,000; 60 by default. Frames are drawn between steps.
+    pub step_rate: f64,
+}
+
+/// The systems in `PostUpdate` that carry components and resources to the simulation, and then step it.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ShoalingSystems;
+
+impl Default for ShoalingPlugin {
+    fn default() -> Self {
+        Self { step_rate: 60.0 }
+    }
+}
+
+impl Plugin for ShoalingPlugin {
+    fn build(&self, app: &mut App) {
+        // A school is placed above the floor and outside the obstacles, so those come first.
+        let systems = (
+            floor::sync.run_if(resource_exists_and_changed::<Floor>),
+            capsules::sync::<Obstacle>,
+            capsules::sync::<Threat>,
+            schools::sync,
+            sea::step,
+        );
+        app.init_resource::<Floor>()
+            .init_resource::<Daylight>()
+            .configure_sets(
+                PostUpdate,
+                ShoalingSystems.after(TransformSystems::Propagate).run_if(resource_exists::<Sea>),
+            )
+            .add_systems(PostUpdate, systems.chain().in_set(ShoalingSystems));
+    }
+
+    // Bevy has no device until its plugins finish.
+    fn finish(&self, app: &mut App) {
+        let Some(device) = app.world().get_resource::<RenderDevice>() else {
+            return warn!("there will be no fish without a device: add `ShoalingPlugin` after `RenderPlugin`");
+        };
+        match Sea::new(device.wgpu_device(), self.step_rate) {
+            Ok(sea) => draw::install(app.insert_resource(sea).sub_app_mut(RenderApp)),
+            Err(error) => error!("there will be no fish: {error}"),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Threats and obstacles, which are gathered afresh each frame with the velocities of their entities.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+use shoaling::{Simulation, limits};
+
+use crate::Sea;
+use crate::complaint::Complaint;
+
+/// An entity that moves faster than this, in metres a second, has been teleported, and sweeps no fish on its way.
+const TELEPORT_SPEED: f32 = 200.0;
+
+/// Something that fish flee from or, with a negative strength, are drawn to. It moves, turns and scales with its
+/// entity. One that is refused, or is past [`limits::THREATS`], is left out.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Transform)]
+pub struct Threat {
+    /// Where it is felt, in metres.
+    pub reach: Capsule3d,
+    /// Multiplies each species' fear. Below zero it is a lure, and multiplies their appetite.
+    pub strength: f32,
+}
+
+impl Threat {
+    /// A threat of strength 1 that is felt within `fear_radius` metres of the entity.
+    pub fn sphere(fear_radius: f32) -> Self {
+        Self { reach: Capsule3d::new(fear_radius, 0.0), strength: 1.0 }
+    }
+}
+
+/// A solid that fish swim around, in the shape of the same capsule's mesh. It moves, turns and scales with its entity.
+/// One that is refused, or is past [`limits::OBSTACLES`], is left out.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Transform)]
+pub struct Obstacle(pub Capsule3d);
+
+impl Obstacle {
+    /// A solid ball, with a radius in metres.
+    pub fn sphere(radius: f32) -> Self {
+        Self(Capsule3d::new(radius, 0.0))
+    }
+}
+
+/// A component that the simulation takes as one of a list of capsules.
+pub trait Capsule: Component {
+    type Placed;
+    const NAME: &str;
+    const LIMIT: u32;
+
+    fn place(&self, pose: &Pose) -> Self::Placed;
+    fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()>;
+}
+
+impl Capsule for Threat {
+    type Placed = shoaling::Threat;
+    const NAME: &str = "threat";
+    const LIMIT: u32 = limits::THREATS;
+
+    fn place(&self, pose: &Pose) -> Self::Placed {
+        let ([a, b], radius) = pose.ends_and_radius(self.reach);
+        shoaling::Threat::capsule(a, b, radius).with_velocity(pose.velocity.to_array()).with_strength(self.strength)
+    }
+
+    fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()> {
+        simulation.set_threats(all)
+    }
+}
+
+impl Capsule for Obstacle {
+    type Placed = shoaling::Obstacle;
+    const NAME: &str = "obstacle";
+    const LIMIT: u32 = limits::OBSTACLES;
+
+    fn place(&self, pose: &Pose) -> Self::Placed {
+        let ([a, b], radius) = pose.ends_and_radius(self.0);
+        shoaling::Obstacle::capsule(a, b, radius).with_velocity(pose.velocity.to_array())
+    }
+
+    fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()> {
+        simulation.set_obstacles(all)
+    }
+}
+
+/// Where an entity was as the frame began, and the velocity with which the frame's steps carry it to where it now is.
+pub struct Pose {
+    start: GlobalTransform,
+    velocity: Vec3,
+}
+
+impl Pose {
+    fn new(now: &GlobalTransform, before: Option<Vec3>, seconds: f32) -> Self {
+        // No comparison holds for NaN, so a paused clock and a broken transform count as teleports too.
+        let velocity = before.map(|before| (now.translation() - before) / seconds);
+        let velocity = velocity.filter(|velocity| velocity.length() <= TELEPORT_SPEED).unwrap_or_default();
+        Self { start: GlobalTransform::from_translation(-velocity * seconds) * *now, velocity }
+    }
+
+    /// A capsule cannot be flattened, so its radius takes the largest of the scales.
+    fn ends_and_radius(&self, shape: Capsule3d) -> ([[f32; 3]; 2], f32) {
+        let ends = [Vec3::NEG_Y, Vec3::Y].map(|end| self.start.transform_point(end * shape.half_length).to_array());
+        (ends, shape.radius * self.start.scale().abs().max_element())
+    }
+}
+
+/// What is kept of an entity from one frame to the next.
+#[derive(Default)]
+pub struct Track {
+    position: Option<Vec3>,
+    complaint: Complaint,
+}
+
+pub fn sync<C: Capsule>(
+    capsules: Query<(Entity, &C, &GlobalTransform)>,
+    time: Res<Time<Virtual>>,
+    mut sea: ResMut<Sea>,
+    mut tracks: Local<EntityHashMap<Track>>,
+    mut crowded: Local<bool>,
+) {
+    tracks.retain(|entity, _| capsules.contains(*entity));
+    let mut accepted = Vec::new();
+    for (entity, capsule, transform) in &capsules {
+        let track = tracks.entry(entity).or_default();
+        let before = track.position.replace(transform.translation());
+        let placed = capsule.place(&Pose::new(transform, before, time.delta_secs()));
+        // One bad capsule has its whole list refused, so each is first tried alone.
+        let attempt = C::set(&mut sea.simulation, std::slice::from_ref(&placed)).map(|()| placed);
+        accepted.extend(track.complaint.check(format_args!("the {} of {entity}", C::NAME), attempt));
+    }
+    let was_crowded = std::mem::replace(&mut *crowded, accepted.len() > C::LIMIT as usize);
+    if *crowded && !was_crowded {
+        error!("only {} of the {} {}s are simulated", C::LIMIT, accepted.len(), C::NAME);
+    }
+    accepted.truncate(C::LIMIT as usize);
+    if let Err(error) = C::set(&mut sea.simulation, &accepted) {
+        error_once!("the {}s were refused: {error}", C::NAME);
+    }
+}

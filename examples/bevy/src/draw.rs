@@ -1,0 +1,122 @@
+//! Draws the fish for each 3D camera.
+//!
+//! A camera's fish are culled during extraction, the one time that the simulation and the render world can both be
+//! borrowed. Its pass then needs only its own renderer, and runs while the main world makes the next frame.
+
+use bevy::camera::{MainPassResolutionOverride, Viewport};
+use bevy::core_pipeline::core_3d::{CORE_3D_DEPTH_FORMAT, main_opaque_pass_3d, main_transparent_pass_3d};
+use bevy::core_pipeline::{Core3d, Core3dSystems};
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+use bevy::render::MainWorld;
+use bevy::render::camera::{CameraMainPassTextureFormats, ExtractedCamera, extract_cameras};
+use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery};
+use bevy::render::sync_world::RenderEntity;
+use bevy::render::view::{ViewDepthTexture, ViewTarget};
+use shoaling::render::{FishRenderer, Target};
+use shoaling::{View, wgpu};
+
+use crate::complaint::Complaint;
+use crate::{Daylight, Sea};
+
+/// Fish get the cheap mesh beyond this many of their lengths, for each pixel of the viewport's height.
+const DETAIL_PER_PIXEL: f32 = 0.06;
+
+/// Keeps a camera from drawing fish.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct HideFish;
+
+/// A painter for each camera that draws fish in this frame, by its entity in the render world.
+#[derive(Resource, Default)]
+struct Painters(EntityHashMap<Painter>);
+
+struct Painter {
+    target: Target,
+    /// A refusal is kept, so that the shaders are not compiled again in every frame.
+    renderer: shoaling::Result<FishRenderer>,
+    complaint: Complaint,
+}
+
+impl Painter {
+    fn new(device: &RenderDevice, target: Target) -> Self {
+        Self { renderer: FishRenderer::new(device.wgpu_device(), &target), target, complaint: Complaint::default() }
+    }
+
+    fn prepare(&mut self, sea: &mut Sea, queue: &wgpu::Queue, view: &View, light: &Daylight) -> shoaling::Result<()> {
+        let renderer = self.renderer.as_mut().map_err(|error| error.clone())?;
+        sea.record(|simulation, encoder| renderer.prepare(queue, encoder, simulation, view, &light.lighting))
+    }
+
+    /// The renderer, if it is ready for this frame.
+    fn prepared(&self) -> Option<&FishRenderer> {
+        self.renderer.as_ref().ok().filter(|_| !self.complaint.stands())
+    }
+}
+
+pub fn install(render_app: &mut SubApp) {
+    let draw = draw.in_set(Core3dSystems::MainPass).after(main_opaque_pass_3d).before(main_transparent_pass_3d);
+    render_app
+        .init_resource::<Painters>()
+        .add_systems(ExtractSchedule, prepare.after(extract_cameras))
+        .add_systems(Core3d, draw);
+}
+
+/// Culls the fish for each camera, and submits that with the rest of the simulation's work.
+fn prepare(
+    mut main_world: ResMut<MainWorld>,
+    formats: Res<CameraMainPassTextureFormats>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+    mut painters: ResMut<Painters>,
+) {
+    // Those that no camera claims are dropped, with their buffers.
+    let mut unclaimed = std::mem::take(&mut painters.0);
+    main_world.try_resource_scope(|world, mut sea: Mut<Sea>| {
+        let daylight = world.get_resource::<Daylight>().cloned().unwrap_or_default();
+        let mut cameras = world
+            .query_filtered::<(Entity, RenderEntity, &Camera, &GlobalTransform, &Msaa), (With<Camera3d>, Without<HideFish>)>();
+        for (entity, render_entity, camera, transform, msaa) in cameras.iter(world) {
+            // A camera has a format only in the frames in which it renders.
+            let Some(&format) = formats.get(&render_entity) else { continue };
+            let target = Target::new(format)
+                .with_depth(CORE_3D_DEPTH_FORMAT, wgpu::CompareFunction::GreaterEqual)
+                .with_samples(msaa.samples());
+            let kept = unclaimed.remove(&render_entity).filter(|painter| painter.target == target);
+            let mut painter = kept.unwrap_or_else(|| Painter::new(&device, target));
+
+            let view = view(camera, transform, daylight.night).with_fraction(sea.fraction());
+            let attempt = painter.prepare(&mut sea, &queue, &view, &daylight);
+            painter.complaint.check(format_args!("drawing fish for {entity}"), attempt);
+            painters.0.insert(render_entity, painter);
+        }
+        sea.submit(&queue);
+    });
+}
+
+fn view(camera: &Camera, transform: &GlobalTransform, night: f32) -> View {
+    let clip_from_world = camera.clip_from_view() * transform.affine().inverse();
+    let mut view = View::new(clip_from_world.to_cols_array_2d(), transform.translation().to_array());
+    view.detail_distance = camera.physical_viewport_size().map(|size| DETAIL_PER_PIXEL * size.y as f32);
+    view.night = night;
+    view
+}
+
+fn draw(
+    view: ViewQuery<(&ExtractedCamera, &ViewTarget, &ViewDepthTexture, Option<&MainPassResolutionOverride>)>,
+    painters: Res<Painters>,
+    mut context: RenderContext,
+) {
+    let Some(renderer) = painters.0.get(&view.entity()).and_then(Painter::prepared) else { return };
+    let (camera, color, depth, resolution) = view.into_inner();
+    let mut pass = context.command_encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("shoaling fish"),
+        color_attachments: &[Some(color.get_color_attachment())],
+        depth_stencil_attachment: Some(depth.get_attachment(wgpu::StoreOp::Store)),
+        ..default()
+    });
+    if let Some(viewport) = Viewport::from_viewport_and_override(camera.viewport.as_ref(), resolution) {
+        let (corner, size) = (viewport.physical_position.as_vec2(), viewport.physical_size.as_vec2());
+        pass.set_viewport(corner.x, corner.y, size.x, size.y, viewport.depth.start, viewport.depth.end);
+    }
+    renderer.draw(&mut pass);
+}

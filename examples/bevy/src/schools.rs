@@ -1,0 +1,105 @@
+//! Keeps a school in the simulation for each [`School`] component.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+use shoaling::{SchoolId, Simulation, Species};
+
+use crate::complaint::Complaint;
+use crate::{Floor, Sea};
+
+/// Fish of one species. The entity stands on the water's surface, above the centre of their home; its rotation and
+/// scale are ignored. Move it and they swim after it.
+///
+/// A change that is refused leaves the school as it was, and is tried again when the component, the transform or the
+/// [`Floor`] changes.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[require(Transform)]
+pub struct School {
+    /// How its fish behave.
+    pub species: Species,
+    /// How many fish spawn. Changing it replaces them all.
+    pub count: u32,
+    /// Beyond this horizontal distance from the entity, in metres, fish turn back.
+    pub home_radius: f32,
+    /// The flow that carries its fish, in metres a second.
+    pub current: Vec3,
+    /// Above zero, its fish are predators: each frightens other schools' fish within this many metres.
+    pub fear_radius: f32,
+    /// A sleeping school is drawn, but not stepped.
+    pub asleep: bool,
+    /// Decides where its fish spawn, and how they vary and wander. `None` makes one from its first home and its count.
+    pub seed: Option<u64>,
+}
+
+impl School {
+    /// A school of `count` fish that stay within about `home_radius` metres of the entity.
+    pub fn new(species: Species, count: u32, home_radius: f32) -> Self {
+        Self { species, count, home_radius, current: Vec3::ZERO, fear_radius: 0.0, asleep: false, seed: None }
+    }
+
+    fn describe(&self, entity: Entity, position: Vec3) -> shoaling::School {
+        let home = position.xz().as_dvec2().to_array();
+        let mut school = shoaling::School::new(self.species.clone(), self.count, home, self.home_radius);
+        school.surface = position.y;
+        school.current = self.current.to_array().into();
+        school.fear_radius = self.fear_radius;
+        school.asleep = self.asleep;
+        school.seed = self.seed.unwrap_or(school.seed);
+        school.label = entity.to_bits();
+        school
+    }
+}
+
+/// What became of each component.
+#[derive(Default)]
+pub struct Register(EntityHashMap<Entry>);
+
+#[derive(Default)]
+struct Entry {
+    school: Option<SchoolId>,
+    complaint: Complaint,
+}
+
+impl Register {
+    pub fn school(&self, entity: Entity) -> Option<SchoolId> {
+        self.0.get(&entity)?.school
+    }
+}
+
+pub fn sync(schools: Query<(Entity, Ref<School>, Ref<GlobalTransform>)>, floor: Res<Floor>, sea: ResMut<Sea>) {
+    let Sea { simulation, register, .. } = sea.into_inner();
+    for (_, gone) in register.0.extract_if(|entity, _| !schools.contains(*entity)) {
+        // The one error is that game code has already despawned it.
+        gone.school.and_then(|id| simulation.despawn(id).ok());
+    }
+    for (entity, school, transform) in &schools {
+        let entry = register.0.entry(entity).or_default();
+        let is_new = entry.school.is_none() && !entry.complaint.stands();
+        if is_new || school.is_changed() || transform.is_changed() || (entry.complaint.stands() && floor.is_changed()) {
+            let wanted = school.describe(entity, transform.translation());
+            let attempt = apply(simulation, entry.school, wanted, school.seed);
+            entry.school = entry.complaint.check(format_args!("the school of {entity}"), attempt).or(entry.school);
+        }
+    }
+}
+
+/// Edits the school if that can make it as wanted, and otherwise spawns one in its place.
+fn apply(
+    simulation: &mut Simulation,
+    old: Option<SchoolId>,
+    mut wanted: shoaling::School,
+    seed: Option<u64>,
+) -> shoaling::Result<SchoolId> {
+    match old.and_then(|id| Some((id, simulation.school(id).ok()?))) {
+        Some((id, live)) if live.count == wanted.count => {
+            // The default seed follows the home, and fish must not change size as their home moves.
+            wanted.seed = seed.unwrap_or(live.seed);
+            simulation.edit(id, |school| *school = wanted).map(|()| id)
+        }
+        Some((id, _)) => {
+            let replacement = simulation.spawn(wanted)?;
+            simulation.despawn(id).map(|()| replacement)
+        }
+        None => simulation.spawn(wanted),
+    }
+}
