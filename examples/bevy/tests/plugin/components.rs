@@ -1,0 +1,123 @@
+//! Components and resources reach the simulation.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use bevy::log::tracing::{Event, Subscriber};
+use bevy::log::tracing_subscriber::{Layer, layer::Context};
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy_shoaling::shoaling::limits;
+use bevy_shoaling::{Floor, Heightfield, Obstacle, School, Species, Threat};
+
+use crate::harness::{FRAME_TIME, app, app_with, plugins, read_fish, sea, simulation};
+
+#[test]
+fn a_school_follows_its_component() {
+    let mut app = app();
+    let entity = app.world_mut().spawn(School::new(Species::shoal(), 20, 5.0)).id();
+    app.update();
+    let id = sea(&app).school(entity).unwrap();
+    let seed = simulation(&app).school(id).unwrap().seed;
+    assert_eq!(sea(&app).entity(id), Some(entity));
+
+    app.world_mut().entity_mut(entity).insert(Transform::from_xyz(3.0, -1.0, 4.0));
+    app.update();
+    let moved = simulation(&app).school(id).unwrap();
+    assert_eq!((moved.home.to_array(), moved.surface, moved.seed), ([3.0, 4.0], -1.0, seed));
+
+    app.world_mut().get_mut::<School>(entity).unwrap().count = 30;
+    app.update();
+    assert_eq!(read_fish(&mut app).len(), 30);
+
+    app.world_mut().entity_mut(entity).remove::<School>();
+    let other = app.world_mut().spawn(School::new(Species::koi(), 3, 5.0)).id();
+    app.update();
+    assert_eq!(read_fish(&mut app).len(), 3);
+
+    app.world_mut().despawn(other);
+    app.update();
+    assert_eq!(simulation(&app).schools().count(), 0);
+}
+
+#[test]
+fn steps_follow_virtual_time() {
+    let mut app = app();
+    for (speed, steps) in [(1.0, 6), (0.0, 0), (4.0, 24)] {
+        let before = simulation(&app).steps();
+        app.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(speed);
+        app.update();
+        assert_eq!(simulation(&app).steps() - before, steps);
+    }
+}
+
+#[test]
+fn an_obstacle_moves_with_its_entity_unless_it_is_teleported() {
+    let mut app = app();
+    let entity = app.world_mut().spawn(Obstacle::sphere(1.0)).id();
+    app.update();
+    for (x, speed) in [(0.5, 0.5 / FRAME_TIME.as_secs_f32()), (900.0, 0.0)] {
+        app.world_mut().entity_mut(entity).insert(Transform::from_xyz(x, 0.0, 0.0).with_scale(Vec3::splat(2.0)));
+        app.update();
+        let obstacle = simulation(&app).obstacles().next().unwrap();
+        let found = Vec3::new(obstacle.a.x as f32, obstacle.velocity.x, obstacle.radius);
+        assert!(found.abs_diff_eq(Vec3::new(x, speed, 2.0), 1e-4), "{obstacle:?}");
+    }
+    app.world_mut().despawn(entity);
+    app.update();
+    assert_eq!(simulation(&app).obstacles().count(), 0);
+}
+
+#[test]
+fn fish_keep_away_from_a_threat() {
+    let mut app = app();
+    let centre = Vec3::new(0.0, -4.5, 0.0);
+    let fish_near_after_a_while = |app: &mut App| {
+        (0..30).for_each(|_| app.update());
+        let positions = read_fish(app).into_iter().map(|fish| Vec3::from(fish.position.as_vec3().to_array()));
+        positions.filter(|position| position.distance(centre) < 2.5).count()
+    };
+    app.world_mut().spawn(School::new(Species::bait_ball(), 200, 4.0));
+    let calm = fish_near_after_a_while(&mut app);
+    app.world_mut().spawn((Threat::sphere(5.0), Transform::from_translation(centre)));
+    let scared = fish_near_after_a_while(&mut app);
+    assert!(4 * scared < calm, "{calm} fish were near, and then {scared}");
+}
+
+static ERRORS: AtomicU32 = AtomicU32::new(0);
+
+struct CountErrors;
+
+impl<S: Subscriber> Layer<S> for CountErrors {
+    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+        if *event.metadata().level() == Level::ERROR && event.metadata().target().starts_with("bevy_shoaling") {
+            ERRORS.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+}
+
+#[test]
+fn a_refusal_is_logged_once_and_spares_the_rest() {
+    let mut app = app_with(plugins().set(LogPlugin { custom_layer: |_| Some(Box::new(CountErrors)), ..default() }));
+    let errors_in_three_frames = |app: &mut App| {
+        (0..3).for_each(|_| app.update());
+        ERRORS.swap(0, Ordering::Relaxed)
+    };
+    app.insert_resource(Floor::Flat(5.0));
+    let school = app.world_mut().spawn(School::new(Species::shoal(), 20, 5.0)).id();
+    assert_eq!((errors_in_three_frames(&mut app), sea(&app).school(school)), (1, None));
+
+    let pool = Heightfield::new([2, 2], 40.0, [-9.0; 4]).unwrap().with_origin([-20.0, -20.0]).unwrap();
+    app.insert_resource(Floor::Heightfield(pool));
+    assert_eq!((errors_in_three_frames(&mut app), read_fish(&mut app).len()), (0, 20));
+
+    app.insert_resource(Floor::Flat(f32::NAN));
+    app.world_mut().get_mut::<School>(school).unwrap().home_radius = -1.0;
+    assert_eq!((errors_in_three_frames(&mut app), read_fish(&mut app).len()), (2, 20));
+
+    app.world_mut().spawn_batch([Obstacle::sphere(-1.0), Obstacle::sphere(1.0)]);
+    assert_eq!((errors_in_three_frames(&mut app), simulation(&app).obstacles().count()), (1, 1));
+
+    app.world_mut().spawn_batch((0..limits::OBSTACLES).map(|_| Obstacle::sphere(0.1)));
+    assert_eq!(errors_in_three_frames(&mut app), 1);
+    assert_eq!(simulation(&app).obstacles().count(), limits::OBSTACLES as usize);
+}
