@@ -23,7 +23,6 @@ const DUSK_SECONDS: f32 = 1.0;
 pub struct Viewer {
     gpu: RenderState,
     controls: Controls,
-    readout: Readout,
     stage: Stage,
     /// The last thing that went wrong, until another scene opens.
     error: Option<shoaling::Error>,
@@ -34,6 +33,7 @@ struct Stage {
     world: World,
     camera: Camera,
     canvas: Canvas,
+    readout: Readout,
     tuning: Tuning,
     export: Export,
     /// The height of the water's surface, in metres.
@@ -50,7 +50,7 @@ impl Stage {
         // Far enough for the fog to hide the floor's edge.
         let floor_radius = 4.0 * lighting(0.0, surface, &camera).visibility;
         let canvas = Canvas::new(gpu, &world.simulation, camera.target.with_y(surface.into()).into(), floor_radius)?;
-        Ok(Self { world, camera, canvas, tuning: Tuning::default(), export, surface })
+        Ok(Self { world, camera, canvas, readout: Readout::default(), tuning: Tuning::default(), export, surface })
     }
 }
 
@@ -60,7 +60,7 @@ impl Viewer {
             let gpu = context.wgpu_render_state.clone().ok_or("eframe did not start wgpu")?;
             context.egui_ctx.set_theme(egui::Theme::Dark);
             let stage = Stage::new(&gpu, source)?;
-            Ok(Box::new(Self { gpu, controls: Controls::default(), readout: Readout::default(), stage, error: None }))
+            Ok(Box::new(Self { gpu, controls: Controls::default(), stage, error: None }))
         })
     }
 
@@ -85,8 +85,8 @@ impl Viewer {
         });
         self.controls.show(ui);
         ui.separator();
-        let Stage { world, tuning, export, .. } = &mut self.stage;
-        self.readout.show(ui, world);
+        let Stage { world, readout, tuning, export, .. } = &mut self.stage;
+        readout.show(ui, world);
         ui.separator();
         export.show(ui, world);
         ui.separator();
@@ -121,7 +121,7 @@ impl Viewer {
     }
 
     fn record_frame(&mut self, ui: &Ui, water: &egui::Response, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let Self { controls, readout, stage: Stage { world, camera, canvas, surface, .. }, .. } = self;
+        let Self { controls, stage: Stage { world, camera, canvas, readout, surface, .. }, .. } = self;
         let pointer = controls.handle_pointer(ui, water, camera);
         if !controls.paused {
             let seconds = ui.input(|input| input.stable_dt).max(0.0);

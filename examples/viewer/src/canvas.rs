@@ -1,4 +1,4 @@
-//! Draws the world into a texture for egui to show, since egui's own pass has no depth or multisampling to spare.
+//! Draws the world into a texture for egui to show, so that its attachments are not tied to egui's.
 
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 /// A scene file, kept as text so that an export can keep its comments and its order.
-#[derive(Clone, PartialEq)]
 pub struct Source {
     pub path: PathBuf,
     pub text: String,

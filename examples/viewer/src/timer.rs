@@ -18,15 +18,15 @@ impl Smoothed {
         self.0 = Some(self.0.map_or(sample, |mean| mean + 0.1 * (sample - mean)));
     }
 
-    pub fn get(self) -> f32 {
-        self.0.unwrap_or(0.0)
+    pub fn get(self) -> Option<f32> {
+        self.0
     }
 }
 
 /// In milliseconds.
 pub enum StepTime {
     /// Each of [`Simulation::PASSES`] on the GPU. The upload and the clear before them are left out.
-    Gpu([f32; PASSES]),
+    Gpu(Vec<f32>),
     /// The CPU's time to record a step, which says nothing of the GPU's time to run it.
     Recording(f32),
 }
@@ -53,10 +53,13 @@ impl StepTimer {
         Ok(())
     }
 
-    pub fn time(&self) -> StepTime {
+    /// `None` until a step has been timed.
+    pub fn time(&self) -> Option<StepTime> {
         match &self.timestamps {
-            Some(timestamps) => StepTime::Gpu(timestamps.passes.map(Smoothed::get)),
-            None => StepTime::Recording(self.recording.get()),
+            Some(timestamps) => {
+                timestamps.passes.into_iter().map(Smoothed::get).collect::<Option<_>>().map(StepTime::Gpu)
+            }
+            None => self.recording.get().map(StepTime::Recording),
         }
     }
 }
@@ -117,5 +120,24 @@ impl Timestamps {
             }
         }
         self.readable.unmap();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shoaling::Headless;
+
+    use super::*;
+
+    #[test]
+    fn without_timestamps_the_time_is_that_of_recording() -> Result<()> {
+        let gpu = Headless::new()?;
+        let mut simulation = Simulation::new(gpu.device(), 60.0)?;
+        let mut timer = StepTimer { timestamps: None, recording: Smoothed::default() };
+        assert!(timer.time().is_none());
+        gpu.run(|encoder| timer.step(&mut simulation, encoder))?;
+        assert!(matches!(timer.time(), Some(StepTime::Recording(time)) if time > 0.0));
+        assert_eq!(simulation.steps(), 1);
+        Ok(())
     }
 }
