@@ -7,6 +7,7 @@ use bevy::camera::{MainPassResolutionOverride, Viewport};
 use bevy::core_pipeline::core_3d::{CORE_3D_DEPTH_FORMAT, main_opaque_pass_3d, main_transparent_pass_3d};
 use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use bevy::render::MainWorld;
 use bevy::render::camera::{CameraMainPassTextureFormats, ExtractedCamera, extract_cameras};
@@ -73,8 +74,8 @@ fn prepare(
     let mut unclaimed = std::mem::take(&mut painters.0);
     main_world.try_resource_scope(|world, mut sea: Mut<Sea>| {
         let daylight = world.get_resource::<Daylight>().cloned().unwrap_or_default();
-        let mut cameras = world
-            .query_filtered::<(Entity, RenderEntity, &Camera, &GlobalTransform, &Msaa), (With<Camera3d>, Without<HideFish>)>();
+        type Drawing = (With<Camera3d>, Without<HideFish>);
+        let mut cameras = world.query_filtered::<(Entity, RenderEntity, &Camera, &GlobalTransform, &Msaa), Drawing>();
         for (entity, render_entity, camera, transform, msaa) in cameras.iter(world) {
             // A camera has a format only in the frames in which it renders.
             let Some(&format) = formats.get(&render_entity) else { continue };
@@ -101,13 +102,17 @@ fn view(camera: &Camera, transform: &GlobalTransform, night: f32) -> View {
     view
 }
 
-fn draw(
-    view: ViewQuery<(&ExtractedCamera, &ViewTarget, &ViewDepthTexture, Option<&MainPassResolutionOverride>)>,
-    painters: Res<Painters>,
-    mut context: RenderContext,
-) {
+#[derive(QueryData)]
+struct Attachments {
+    camera: &'static ExtractedCamera,
+    color: &'static ViewTarget,
+    depth: &'static ViewDepthTexture,
+    resolution: Option<&'static MainPassResolutionOverride>,
+}
+
+fn draw(view: ViewQuery<Attachments>, painters: Res<Painters>, mut context: RenderContext) {
     let Some(renderer) = painters.0.get(&view.entity()).and_then(Painter::prepared) else { return };
-    let (camera, color, depth, resolution) = view.into_inner();
+    let AttachmentsItem { camera, color, depth, resolution } = view.into_inner();
     let mut pass = context.command_encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("shoaling fish"),
         color_attachments: &[Some(color.get_color_attachment())],
