@@ -11,13 +11,15 @@ import koi
 
 # Seconds. A software adapter on a busy machine compiles slowly.
 TIMEOUT = 180.0
+PICTURES = 3
 POND = Path(__file__).parents[2] / "scenes" / "pond.toml"
 
 
 def watch(
     command: list[str | Path], screenshot: Path, until: Callable[[koi.Sighting], bool]
 ) -> koi.Sighting:
-    """Takes screenshots until one shows what is wanted."""
+    """Waits for several different pictures of what is wanted, so it must be moving."""
+    pictures: set[int] = set()
     deadline = time.monotonic() + TIMEOUT
     with subprocess.Popen(command) as viewer:
         try:
@@ -25,7 +27,9 @@ def watch(
                 time.sleep(2.0)
                 grab = ["import", "-window", "root", f"PNG24:{screenshot}"]
                 subprocess.run(grab, check=True)
-                if until(sighting := koi.look(screenshot)) and viewer.poll() is None:
+                if until(sighting := koi.look(screenshot)):
+                    pictures.add(sighting.picture)
+                if len(pictures) == PICTURES and viewer.poll() is None:
                     print(f"{screenshot}: {sighting}")
                     return sighting
         finally:

@@ -12,10 +12,11 @@ PANEL_WIDTH = 340
 
 @dataclass(frozen=True)
 class Sighting:
-    """Shares of the pixels beside the panel."""
+    """Shares of the pixels beside the panel, and a hash of them all."""
 
     lit: float
     orange: float
+    picture: int
 
     @property
     def is_drawn(self) -> bool:
@@ -33,7 +34,7 @@ def look(screenshot: Path) -> Sighting:
     pixels = [pixel for row in rows(screenshot) for pixel in row[PANEL_WIDTH:]]
     lit = sum(green > 64 for _, green, _ in pixels)
     orange = sum(red > max(green + 30, blue + 50) for red, green, blue in pixels)
-    return Sighting(lit / len(pixels), orange / len(pixels))
+    return Sighting(lit / len(pixels), orange / len(pixels), hash(tuple(pixels)))
 
 
 def rows(path: Path) -> Iterator[list[tuple[int, int, int]]]:

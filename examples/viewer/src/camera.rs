@@ -27,14 +27,18 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Stands back far enough to take in a school: above shallow water, and level with the fish in deep water.
+    /// Stands back far enough to take in a school: level with the fish in deep water, and over their home in a pond.
     pub fn framing(school: &School, simulation: &Simulation) -> Self {
         let species = &school.species;
         let distance = species.body_length * 3.0 * (0.5 + (school.count as f32).cbrt()).max(1.5);
         let water = simulation.floor_height(school.home).map_or(0.0, |floor| school.surface - floor);
         let depth = (species.body_length * species.depth_min.midpoint(species.depth_max)).min(water / 2.0);
         let target = DVec3::new(school.home.x, (school.surface - depth).into(), school.home.y);
-        Self { target, distance, pitch: if water < distance / 3.0 { 0.95 } else { 0.15 }, ..Self::default() }
+        if water > 4.0 * species.body_length {
+            return Self { target, distance, ..Self::default() };
+        }
+        let whole_home = (1.5 * school.home_radius).min(30.0 * species.body_length);
+        Self { target, distance: distance.max(whole_home), pitch: 0.95, ..Self::default() }
     }
 
     pub fn distance(&self) -> f32 {
