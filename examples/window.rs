@@ -98,7 +98,8 @@ fn fish_pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::Re
     let source = [FishInstance::WGSL, FishInstance::VERTEX_WGSL, include_str!("window.wgsl")].concat();
     let source = wgpu::ShaderSource::Wgsl(source.into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("fish"), source });
-    let (buffers, targets, entry_point) = (&[Some(FishInstance::VERTEX_LAYOUT)], &[Some(format.into())], None);
+    let (buffers, targets, entry_point) =
+        (&[FishInstance::VERTEX_LAYOUT].map(Into::into), &[Some(format.into())], None);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("fish"),
         layout: None,
@@ -178,6 +179,9 @@ impl Screen {
             ..Default::default()
         }));
         self.queue.submit([encoder.finish()]);
+        #[cfg(feature = "wgpu-29")]
+        frame.present();
+        #[cfg(not(feature = "wgpu-29"))]
         self.queue.present(frame);
         Ok(())
     }
@@ -193,6 +197,7 @@ fn depth_buffer(device: &wgpu::Device, config: &wgpu::SurfaceConfiguration) -> w
         format: DEPTH,
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
+        #[cfg(not(any(feature = "wgpu-29", feature = "wgpu-30")))]
         texture_binding_view_dimension: None,
     });
     texture.create_view(&Default::default())

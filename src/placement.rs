@@ -164,9 +164,10 @@ impl Lattice<'_> {
             (MARGIN * length, depth - MARGIN * length, f64::INFINITY)
         };
         let layers = (((bottom - top) / self.spacing).floor() + 1.0).min(most_layers);
-        let first = top.midpoint(bottom) - 0.5 * (layers - 1.0) * self.spacing;
-
         let key = mix(mix(school.seed ^ column.x as u64) ^ column.y as u64);
+        // Columns are staggered where there is room, so that a new school shows no layers.
+        let stagger = if self.comfortable { (0.5 * self.spacing).min(0.5 * top) * random3(!key).x } else { 0.0 };
+        let first = top.midpoint(bottom) - 0.5 * (layers - 1.0) * self.spacing + stagger;
         let room = school.count as usize - positions.len();
         let sites = (0..layers as u64).filter_map(|layer| {
             let jitter = random3(key.wrapping_add(layer)) * JITTER * self.spacing;

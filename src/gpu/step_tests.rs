@@ -26,7 +26,8 @@ fn the_scan_gives_exclusive_sums_over_any_blocks_and_leaves_the_others() {
     // One block; around a tile's edge; and more tiles than the middle pass has threads.
     for (seed, blocks, one_in) in [(1, 1, 1), (2, 7, 1), (3, 8, 1), (4, 9, 1), (5, 40, 3), (6, 1025, 1), (7, 4300, 2)] {
         let mut gpu = Gpu::new(headless.device()).unwrap();
-        let awake = Vec::from_iter((0..blocks).filter(|block| mix(seed << 32 | u64::from(*block)) % one_in == 0));
+        let awake =
+            Vec::from_iter((0..blocks).filter(|block| mix(seed << 32 | u64::from(*block)).is_multiple_of(one_in)));
         let mut cells = Vec::from_iter(
             (0..2 * blocks * BLOCK_SLOTS).map(|cell| (mix(seed + u64::from(cell)) % 40).saturating_sub(20) as u32),
         );

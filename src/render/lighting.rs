@@ -10,7 +10,7 @@ use crate::{Error, Result, Simulation, View};
 /// Ripples and pulses repeat after this many seconds, which keeps the time precise in `f32`.
 const TIME_PERIOD: f64 = 3600.0;
 
-/// The light in the water. Colours are linear RGB.
+/// The light in the water by day, which [`View::night`] dims. Colours are linear RGB.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lighting {
@@ -22,24 +22,38 @@ pub struct Lighting {
     pub ambient_color: Vec3,
     /// The colour of open water, looking level.
     pub water_color: Vec3,
+    /// What full night multiplies those three colours by. Make it one if you dim them yourself.
+    pub night_tint: Vec3,
     /// The distance at which things have all but faded into the water, in metres. Infinity turns the fog off.
     pub visibility: f32,
     /// The world height of the water's surface, in metres. Light fades below it, and there is no fog above it.
     pub surface: f32,
 }
 
-impl Lighting {
-    /// Clear sea water with its surface at zero, from noon (0) to a moonlit night (1). Give [`View::night`] the same.
-    pub fn sea(night: f32) -> Self {
-        // The eye judges brightness by ratios, so dusk is the geometric mean.
-        let blend = |day: [f32; 3], dark: [f32; 3]| Vec3::from(day).powf(1.0 - night) * Vec3::from(dark).powf(night);
+/// Clear sea water at noon, with its surface at zero.
+impl Default for Lighting {
+    fn default() -> Self {
         Self {
             sun_direction: Vec3::new(0.3, 0.9, 0.25),
-            sun_color: blend([1.9, 1.8, 1.6], [0.03, 0.045, 0.08]),
-            ambient_color: blend([0.16, 0.3, 0.38], [0.003, 0.007, 0.016]),
-            water_color: blend([0.008, 0.105, 0.2], [0.0005, 0.0025, 0.009]),
-            visibility: 38.0,
+            sun_color: Vec3::new(1.9, 1.8, 1.6),
+            ambient_color: Vec3::new(0.13, 0.27, 0.36),
+            water_color: Vec3::new(0.005, 0.085, 0.18),
+            night_tint: Vec3::new(0.018, 0.026, 0.05),
+            visibility: 34.0,
             surface: 0.0,
+        }
+    }
+}
+
+impl Lighting {
+    /// Green pond water at noon, with its surface at zero.
+    pub fn pond() -> Self {
+        Self {
+            sun_color: Vec3::new(1.5, 1.4, 1.2),
+            ambient_color: Vec3::new(0.25, 0.3, 0.3),
+            water_color: Vec3::new(0.012, 0.1, 0.085),
+            visibility: 5.0,
+            ..Self::default()
         }
     }
 
@@ -58,10 +72,13 @@ impl Lighting {
             ("sun_color", self.sun_color),
             ("ambient_color", self.ambient_color),
             ("water_color", self.water_color),
+            ("night_tint", self.night_tint),
         ])?;
         let no_direction =
             || Error::invalid("sun_direction", self.sun_direction, "use a finite vector that is not zero");
         let seconds = (simulation.steps() as f64 + f64::from(view.fraction)) / simulation.step_rate();
+        // The eye judges brightness by ratios, so dusk is the geometric mean.
+        let tint = self.night_tint.powf(view.night);
         Ok(Scenery {
             clip_from_origin,
             origin_from_clip: Mat4::from_cols_array_2d(&clip_from_origin)
@@ -73,11 +90,11 @@ impl Lighting {
             surface: (f64::from(self.surface) - view.origin.y) as f32,
             sun_direction: self.sun_direction.try_normalize().ok_or_else(no_direction)?.to_array(),
             visibility: self.visibility.min(1e30),
-            sun_color: self.sun_color.to_array(),
+            sun_color: (self.sun_color * tint).to_array(),
             time: (seconds % TIME_PERIOD) as f32,
-            ambient_color: self.ambient_color.to_array(),
+            ambient_color: (self.ambient_color * tint).to_array(),
             encode_srgb: target.needs_encoding().into(),
-            water_color: self.water_color.to_array(),
+            water_color: (self.water_color * tint).to_array(),
             padding: 0.0,
             pattern_offset: (view.origin - centre).as_vec3().to_array(),
             padding2: 0.0,

@@ -79,7 +79,7 @@ impl Look {
             belly_color: Vec3::new(0.7, 0.67, 0.6),
             patch_color: Vec3::new(0.8, 0.075, 0.008),
             glow_color: Vec3::new(1.0, 0.5, 0.15),
-            patches: 0.52,
+            patches: 0.6,
             spots: 0.36,
             shine: 0.15,
         }

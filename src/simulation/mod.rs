@@ -135,6 +135,13 @@ impl Simulation {
         Ok(())
     }
 
+    /// The threats and lures, where they now are.
+    pub fn threats(&self) -> impl Iterator<Item = Threat> {
+        let threat =
+            |Capsule { a, b, radius, velocity, strength }| Threat { a, b, fear_radius: radius, velocity, strength };
+        self.threats.now(self.step_rate).map(threat)
+    }
+
     /// The obstacles, where they now are.
     pub fn obstacles(&self) -> impl Iterator<Item = Obstacle> {
         self.obstacles.now(self.step_rate).map(|Capsule { a, b, radius, velocity, .. }| Obstacle {
@@ -170,7 +177,8 @@ impl std::fmt::Debug for Simulation {
 
 fn check_limits(limits: &wgpu::Limits) -> Result<()> {
     let defaults = wgpu::Limits::default();
-    let needs: [(&str, fn(&wgpu::Limits) -> u64); 5] = [
+    type Limit = fn(&wgpu::Limits) -> u64;
+    let needs: [(&str, Limit); 5] = [
         ("max_storage_buffers_per_shader_stage", |limits| limits.max_storage_buffers_per_shader_stage.into()),
         ("max_compute_invocations_per_workgroup", |limits| limits.max_compute_invocations_per_workgroup.into()),
         ("max_uniform_buffer_binding_size", |limits| limits.max_uniform_buffer_binding_size),

@@ -11,7 +11,7 @@ pub struct World<'a> {
     pub threats: &'a [Threat],
 }
 
-/// One fish and its school. `m` and `n` read its species' numbers in metres and as they are.
+/// One fish and its school. `m!` and `n!` read its species' numbers in metres and as they are.
 pub struct Subject<'a> {
     world: &'a World<'a>,
     fish: &'a Fish,
@@ -151,13 +151,16 @@ impl Subject<'_> {
         (force, overlap)
     }
 
-    /// Pace and wander, in a school's first step.
-    fn own_will(&self) -> DVec3 {
+    fn character(&self) -> u32 {
         let seed = self.school.seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let seed = (seed ^ seed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let seed = (seed ^ seed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        let character = hash(((seed ^ seed >> 31) as u32).wrapping_add(hash(self.fish.id)));
+        hash(((seed ^ seed >> 31) as u32).wrapping_add(hash(self.fish.id)))
+    }
 
+    /// Pace and wander, in a school's first step.
+    fn own_will(&self) -> DVec3 {
+        let character = self.character();
         let preferred = m!(self.cruise_speed) * (1.0 + n!(self.speed_variation) * random3(character).y);
         let (knot, along) = (character >> 16, f64::from(character & 0xffff) / 65536.0);
         let noise = random3(character ^ knot)
@@ -227,8 +230,9 @@ impl Subject<'_> {
     fn water(&self) -> DVec3 {
         let ((clear, floor), height) =
             (self.sound(self.bearing), self.fish.position.y - f64::from(self.school.surface));
-        let top = -m!(self.depth_min).min(-0.3 * floor);
-        let bottom = (-m!(self.depth_max)).max(floor + m!(self.shallows).min(-0.35 * floor)).min(top);
+        let own = 1.0 + 0.2 * random3(self.character()).z;
+        let top = -m!(self.depth_min).min(-0.3 * floor) * own;
+        let bottom = (-m!(self.depth_max) * own).max(floor + m!(self.shallows).min(-0.35 * floor)).min(top);
         let steepest = self.speed * n!(self.max_pitch).to_radians().sin();
         let climb = (0.5 * n!(self.depth_pull) * (height.clamp(bottom, top) - height)).clamp(-steepest, steepest);
 

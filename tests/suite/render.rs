@@ -62,7 +62,7 @@ fn shoot(species: Species, shot: Shot) -> Vec<[u8; 4]> {
     let target = Target::new(shot.format).with_depth(TextureFormat::Depth32Float, compare).with_samples(shot.samples);
     let mut renderer = FishRenderer::new(GPU.device(), &target).unwrap();
     let frame = |encoder: &mut wgpu::CommandEncoder| {
-        renderer.prepare(GPU.queue(), encoder, &mut simulation, &view, &Lighting::sea(shot.night))?;
+        renderer.prepare(GPU.queue(), encoder, &mut simulation, &view, &Lighting::default())?;
         let (view, resolve_target) = if shot.samples > 1 { (&samples, Some(&resolved)) } else { (&resolved, None) };
         let load = wgpu::LoadOp::Clear(projection.project_point3(Vec3::NEG_Z * shot.wall * length).z);
         let depth_ops = Some(wgpu::Operations { load, store: wgpu::StoreOp::Discard });
@@ -134,7 +134,7 @@ fn a_bad_target_look_or_view_is_an_error() {
     look.sway = f32::NAN;
     assert_eq!(refused_field(renderer.set_look(GPU.queue(), 0, &look)), "sway");
     let prepare = |encoder: &mut _| {
-        renderer.prepare(GPU.queue(), encoder, &mut open_water(60.0), &View::default(), &Lighting::sea(0.0))
+        renderer.prepare(GPU.queue(), encoder, &mut open_water(60.0), &View::default(), &Lighting::default())
     };
     assert_eq!(refused_field(GPU.run(prepare)), "clip_from_origin");
 }

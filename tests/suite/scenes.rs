@@ -60,6 +60,7 @@ fn a_scene_sets_its_numbers_and_plays_its_times() {
         (1.0, 0.5, 0.25, 3.0)
     );
     assert_eq!(simulation.obstacles().next().unwrap().b, DVec3::new(9.0, 2.0, 0.5));
+    assert_eq!(after(SCENE, 30).threats().next().unwrap().a, DVec3::new(-2.0, -3.0, 0.0));
     let fearless = SCENE.replace("cohesion = 3", "cohesion = 3\nfear = 0");
     assert!(simulation.fish() == after(&fearless, 10).fish() && after(SCENE, 11).fish() != after(&fearless, 11).fish());
 }

@@ -65,7 +65,7 @@ fn fish_keep_their_depth_band_over_a_changing_floor() {
     simulation.spawn(School::new(Species::shoal(), 200, [0.0, 0.0], 20.0)).unwrap();
     let in_band = |fish: &Fish| {
         let above_floor = fish.position.y - f64::from(field.height_at(on_map(fish.position)).unwrap());
-        (-5.7..-0.7).contains(&fish.position.y) && above_floor > 0.4
+        (-6.3..-0.7).contains(&fish.position.y) && above_floor > 0.4
     };
     let kept = mean(simulation.run(10.0).film(50.0, 1.0).iter().map(|fish| share(fish, in_band)));
     assert!(kept > 0.97, "{kept}");
@@ -104,7 +104,7 @@ fn fish_find_their_way_round_a_breakwater_to_their_home() {
         film.iter().for_each(|fish| assert_in_water(fish, &field, 0.0));
         let fish = &film[film.len() - 1];
         let home =
-            share(&fish, |fish| fish.position.x > 0.0 && on_map(fish.position).distance(DVec2::new(10.0, 0.0)) < 9.0);
+            share(fish, |fish| fish.position.x > 0.0 && on_map(fish.position).distance(DVec2::new(10.0, 0.0)) < 9.0);
         assert!(home == 1.0, "seed {seed}: {home} are home");
     }
 }

@@ -45,8 +45,8 @@ fn water_fragment(ray: Ray) -> @location(0) vec4f {
     let depth = scenery.surface - scenery.eye.y;
     if direction.y > 0.001 && depth > 0.0 {
         let overhead = scenery.eye + direction * (depth / direction.y);
-        let ripples = caustics(0.45 * (overhead + scenery.pattern_offset).xz);
-        color += scenery.sun_color * transmittance(overhead) * (0.04 + 0.2 * ripples) * sqrt(direction.y);
+        let ripples = caustics(0.7 * (overhead + scenery.pattern_offset).xz);
+        color += scenery.sun_color * transmittance(overhead) * (0.03 + 0.13 * ripples) * sqrt(direction.y);
     } else if direction.y > 0.0 && depth <= 0.0 {
         color = scenery.ambient_color + scenery.sun_color * mix(vec3f(0.3), vec3f(0.05, 0.12, 0.3), sqrt(direction.y));
     }
@@ -81,9 +81,9 @@ fn ground_fragment(ground: Ground) -> @location(0) vec4f {
     let land = smoothstep(0.1, 0.5, -depth);
     let color = mix(mix(sand, rock, rocky), vec3f(0.08, 0.13, 0.03) * (0.4 + 1.2 * mottle), land);
 
-    let focus = caustics(point.xz + scenery.sun_direction.xz * depth) * smoothstep(0.0, 0.6, depth);
+    let focus = caustics(1.5 * (point.xz + scenery.sun_direction.xz * depth)) * smoothstep(0.0, 0.6, depth);
     let sun = sunlight_at(ground.position) * max(dot(normal, scenery.sun_direction), 0.0);
-    let light = color * (0.6 * diffuse_light(ground.position, normal) + 0.55 * focus * sun);
+    let light = color * (0.42 * diffuse_light(ground.position, normal) + 0.3 * focus * sun);
     let beams = shafts(normalize(ground.position - scenery.eye)) * (1.0 - transmittance(ground.position));
     return dithered(through_water(light, ground.position) + beams, ground.clip.xy);
 }

@@ -32,7 +32,7 @@ fn fish_vertex(@location(0) vertex: vec3f, fish: FishVertexInput) -> Skin {
 }
 
 fn skin_color(skin: Skin, rise: f32) -> vec3f {
-    var color = mix(look.belly_color, look.back_color, smoothstep(-0.1, 0.65, rise));
+    var color = mix(look.belly_color, look.back_color, smoothstep(0.1, 0.75, rise));
     let field = skin.rest * vec3f(7.0, 7.0, 5.5) + 90.0 * skin.traits.xyx;
     let upper = 0.25 * smoothstep(-0.9, 0.2, rise) - 0.25;
     let cover = look.patches * (0.6 + 0.8 * skin.traits.x);
@@ -66,13 +66,13 @@ fn fish_fragment(skin: Skin) -> @location(0) vec4f {
     let sheen = pow(saturate(dot(reflected, scenery.sun_direction) * 0.5 + 0.5), 7.0);
     let glint = pow(saturate(dot(reflected, scenery.sun_direction)), 40.0);
     let mirror = look.shine * (1.0 - 0.7 * fin);
-    let mirrored = 1.5 * open_water(reflected) + sunlight_at(skin.position) * (0.12 + 1.4 * sheen);
+    let mirrored = 2.2 * open_water(reflected) + sunlight_at(skin.position) * vec3f(0.8, 1.0, 1.0) * (0.2 + 2.6 * sheen);
     var light = color * mix(diffuse_light(skin.position, lit_normal), mirrored, 0.7 * mirror);
     light += (0.1 + 0.5 * mirror) * (glint * sunlight_at(skin.position) + pow(1.0 - facing, 4.0) * open_water(reflected));
 
     // The glow: a row of lamps low on each flank, the rim of the body, and the fins.
     let lamps = (1.0 - smoothstep(0.1, 0.45, length(vec2f(fract(skin.rest.z * 22.0) - 0.5, 3.0 * (rise + 0.25))))) * (1.0 - fin);
-    let glow = 0.035 + 0.3 * pow(1.0 - facing, 2.0) * (1.0 - fin) + 0.12 * fin + 1.2 * lamps;
+    let glow = 0.06 + 0.35 * pow(1.0 - facing, 2.0) * (1.0 - fin) + 0.12 * fin + 1.2 * lamps;
     light += look.glow_color * (skin.traits.z * glow * (1.0 - pupil));
     return vec4f(to_target(through_water(light, skin.position)), 1.0);
 }
@@ -101,5 +101,5 @@ fn halo_vertex(@location(0) vertex: vec3f, fish: FishVertexInput) -> Halo {
 fn halo_fragment(halo: Halo) -> @location(0) vec4f {
     // Added light is not encoded, so it needs more on a target that holds encoded values.
     let falloff = pow(saturate(1.0 - length(halo.offset)), mix(3.0, 2.0, scenery.encode_srgb));
-    return vec4f(halo.color * falloff * mix(0.07, 0.2, scenery.encode_srgb), 0.0);
+    return vec4f(halo.color * falloff * mix(0.1, 0.2, scenery.encode_srgb), 0.0);
 }

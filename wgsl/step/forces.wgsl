@@ -67,8 +67,10 @@ fn containment(fish: Swimmer, species: Species, sensed: Sensed, alarm: u32, look
 
 fn depth(fish: Swimmer, species: Species, ahead: Sounding) -> vec3f {
     let water = -ahead.floor;
-    let top = -min(species.depth_min, 0.3 * water);
-    let bottom = min(max(-species.depth_max, ahead.floor + min(species.shallows, 0.35 * water)), top);
+    // Each fish has a band of its own, so that a school has no flat lid.
+    let own = 1.0 + 0.2 * random3(fish.character).z;
+    let top = -min(species.depth_min, 0.3 * water) * own;
+    let bottom = min(max(-species.depth_max * own, ahead.floor + min(species.shallows, 0.35 * water)), top);
     let steepest = fish.speed * species.sin_max_pitch;
     let climb = clamp(0.5 * species.depth_pull * (clamp(fish.local.y, bottom, top) - fish.local.y), -steepest, steepest);
     return vec3f(0.0, species.depth_pull * (climb - fish.velocity.y), 0.0);

@@ -56,7 +56,7 @@ fn main() -> AppExit {
         ShoalingPlugin::default(),
     ))
     .insert_resource(Floor::Flat(FLOOR))
-    .insert_resource(Daylight::sea(options.night.into()))
+    .insert_resource(Daylight { night: options.night.into(), ..default() })
     .add_systems(Startup, (spawn_fish, spawn_scenery, spawn_camera_and_sun))
     .add_systems(Update, move_lamp);
     if options.screenshot.is_some() {
@@ -95,7 +95,12 @@ fn spawn_scenery(
 
 /// Gives Bevy's meshes the light and the water that the fish are drawn in.
 fn spawn_camera_and_sun(mut commands: Commands, daylight: Res<Daylight>, options: Res<Options>) {
-    let lighting = &daylight.lighting;
+    // Bevy's own light and fog are dimmed for the night as the fish's are.
+    let mut lighting = daylight.lighting.clone();
+    let tint = lighting.night_tint.powf(daylight.night);
+    for color in [&mut lighting.sun_color, &mut lighting.ambient_color, &mut lighting.water_color] {
+        *color *= tint;
+    }
     let color = |rgb: [f32; 3]| Color::from(LinearRgba::from_f32_array_no_alpha(rgb));
     let water = color(lighting.water_color.into());
     commands.spawn((

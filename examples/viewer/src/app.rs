@@ -136,7 +136,7 @@ impl Viewer {
 
         let mut view = camera.view(water.rect.aspect_ratio()).with_fraction(world.clock.fraction());
         view.night = ui.animate_bool_with_time(egui::Id::unique("night"), controls.night, DUSK_SECONDS);
-        let lighting = lighting(view.night, *surface, camera);
+        let lighting = lighting(*surface, camera);
         let pixels = (water.rect.size() * ui.pixels_per_point()).round();
         canvas.resize([pixels.x as u32, pixels.y as u32]);
         canvas.draw(encoder, &mut world.simulation, view, &lighting)
@@ -156,8 +156,8 @@ impl eframe::App for Viewer {
 }
 
 /// The sea's light, in water that clears as the camera backs away.
-fn lighting(night: f32, surface: f32, camera: &Camera) -> Lighting {
-    let mut lighting = Lighting::sea(night);
+fn lighting(surface: f32, camera: &Camera) -> Lighting {
+    let mut lighting = Lighting::default();
     lighting.surface = surface;
     lighting.visibility = lighting.visibility.max(3.0 * camera.distance());
     lighting

@@ -41,10 +41,9 @@ impl World {
     ) -> Result<u32> {
         let steps = self.clock.advance(frame_time);
         for _ in 0..steps {
-            // The scene sets all the threats after each step, so the pointer stands in for them while it is there.
-            if let Some(pointer) = pointer {
-                self.simulation.set_threats(std::slice::from_ref(pointer))?;
-            }
+            // The scene sets its threats again after each step, which takes the pointer away.
+            let threats = pointer.cloned().into_iter().chain(self.simulation.threats());
+            self.simulation.set_threats(&Vec::from_iter(threats.take(shoaling::limits::THREATS as usize)))?;
             self.timer.step(&mut self.simulation, encoder)?;
             self.scene.apply(&mut self.simulation)?;
         }

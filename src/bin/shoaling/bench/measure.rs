@@ -63,7 +63,7 @@ impl Measurement {
             let (time, recording) = time_step(gpu, simulation)?;
             times.push(time);
             recordings.push(recording);
-            if (steps - 1 - step) % steps.div_ceil(4) == 0 {
+            if (steps - 1 - step).is_multiple_of(steps.div_ceil(4)) {
                 counts.push(neighbours(gpu, simulation)?);
             }
             on_step();

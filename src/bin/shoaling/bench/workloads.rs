@@ -10,7 +10,7 @@ use shoaling::{Fish, Headless, Heightfield, Result, School, Simulation, Species,
 const STEP_RATE: f64 = 60.0;
 const SHOAL_FISH: u32 = 1000;
 /// The baseline's perception radius, in metres.
-const RADIUS: f64 = 1.5;
+pub const RADIUS: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]

@@ -14,7 +14,10 @@ pub struct Camera {
     pub view: View,
     /// The point on the surface above what it looks at.
     pub centre: DVec3,
-    pub distance: f64,
+    /// Whether it looks down through the surface, as into a pond.
+    pub from_above: bool,
+    /// The least visibility that shows the fish well, in metres.
+    pub clear_for: f32,
 }
 
 impl Camera {
@@ -25,8 +28,8 @@ impl Camera {
         let distance = fit.min(MAX_DISTANCE * subject.body_length) / zoom;
 
         // Fish at the surface are seen from above, as in a pond, and deeper ones from the side.
-        let shallow = subject.surface - target.y < 3.2 * subject.body_length && subject.fish.len() > 1;
-        let elevations: &[f64] = if shallow { &[0.95, 1.3] } else { &[0.08, 0.25, 0.5, 0.95, 1.3] };
+        let shallow = subject.surface - target.y < 3.2 * subject.body_length && subject.body_length < 1.0;
+        let elevations: &[f64] = if shallow { &[0.95, 1.3] } else { &[0.03, 0.25, 0.5, 0.95, 1.3] };
         let flank = heading.z.atan2(heading.x) + 1.25;
         let turns = [0.0, -2.5, 0.6, -3.1, -0.6, -1.9, 1.9];
         let mut stands = elevations.iter().flat_map(|elevation| {
@@ -47,7 +50,8 @@ impl Camera {
             directx::perspective_infinite_reverse(FIELD_OF_VIEW as f32, aspect as f32, 0.02 * distance as f32);
         let mut view = View::new((projection * view::look_at_mat4(eye, Vec3::ZERO, Vec3::Y)).to_cols_array_2d(), eye);
         view.origin = target;
-        Self { view, centre: target.with_y(subject.surface), distance }
+        let under_water = if shallow { 6.0 * (subject.surface - target.y) } else { 2.6 * distance };
+        Self { view, centre: target.with_y(subject.surface), from_above: shallow, clear_for: under_water as f32 }
     }
 }
 

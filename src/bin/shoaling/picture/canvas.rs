@@ -35,9 +35,9 @@ impl Canvas {
         let mut view = camera.view.clone();
         view.night = night.into();
         view.detail_distance = Some(0.08 * height as f32);
-        let mut lighting = Lighting::sea(view.night);
+        let mut lighting = if camera.from_above { Lighting::pond() } else { Lighting::default() };
         lighting.surface = camera.centre.y as f32;
-        lighting.visibility = lighting.visibility.max(3.0 * camera.distance as f32);
+        lighting.visibility = lighting.visibility.max(camera.clear_for);
 
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         let texture = |format, sample_count| {
@@ -57,7 +57,13 @@ impl Canvas {
         });
         Ok(Self {
             fish: FishRenderer::new(device, &target)?,
-            backdrop: Backdrop::new(device, &target, simulation, camera.centre, 4.0 * lighting.visibility)?,
+            backdrop: Backdrop::new(
+                device,
+                &target,
+                simulation,
+                camera.centre,
+                4.0 * lighting.visibility.max(view.eye.length()),
+            )?,
             view,
             lighting,
             samples: texture(COLOR, SAMPLES).create_view(&Default::default()),
