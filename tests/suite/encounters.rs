@@ -49,9 +49,9 @@ fn a_shoal_parts_around_a_post_and_rejoins() {
                 .for_each(|fish| sides[fish.id as usize] = fish.position.z.signum());
         });
         let left = mean(sides.iter().map(|side| side.max(0.0)));
-        let rejoined = (14..75).find(|_| largest_group(&simulation.run(1.0).fish(), 1.5) >= 0.9);
-        println!("post, seed {seed}: {left:.2} went left, one group after {rejoined:?} s");
-        assert!((0.1..0.9).contains(&left) && rejoined.is_some());
+        let rejoined = largest_group(&simulation.run(10.0).fish(), 1.5);
+        println!("post, seed {seed}: {left:.2} went left, {rejoined:.2} in one group");
+        assert!((0.1..0.9).contains(&left) && rejoined >= 0.9);
     }
 }
 

@@ -54,12 +54,14 @@ fn assert_bursts_and_reforms(simulation: &mut Simulation, case: &str) {
     simulation.watch(3.0, &mut look);
     let later = mean_speed(&simulation.run(3.0).fish()) / mean_speed(&calm);
 
-    let reformed = (9..=60).find(|_| largest_group(&simulation.run(1.0).fish(), 5.0 * BODY) >= 0.9);
+    // A ring that is still bursting is one group too, so what counts is the end of the minute.
+    let groups = Vec::from_iter(simulation.film(52.0, 1.0).iter().map(|fish| largest_group(fish, 5.0 * BODY)));
+    let (least, last) = (groups.iter().copied().fold(1.0, f64::min), groups[51]);
     println!(
         "{case}: {left:.3} left, spread ×{spread:.2}, overlap {overlap:.3}, speed ×{speed:.2} then ×{later:.2}, \
-         one group after {reformed:?} s"
+         largest group {least:.2} at least and {last:.2} at last"
     );
-    assert!(left <= 0.05 && spread >= 1.3 && overlap <= 0.01 && reformed.is_some());
+    assert!(left <= 0.05 && spread >= 1.3 && overlap <= 0.01 && last >= 0.9);
     assert!(speed > 1.5 && later < 1.15, "fleeing is fast, and dies down");
     assert_eq!(simulation.take_census().sampled_fish, 0);
 }
