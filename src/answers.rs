@@ -88,8 +88,8 @@ impl FishRecord {
 pub struct Found {
     /// How many fish were in the sphere.
     pub count: u32,
-    /// Those fish, by school and id. If they were more than the cap, only the nearest to the centre are here. The cut
-    /// falls at a whole 4,096th of the radius, so that it repeats exactly, and may leave a few less than the cap.
+    /// Those fish, by school and id. If they were more than the cap, only the nearest to the centre are here, to
+    /// within 1 % of their distance. The choice repeats exactly, and may now and then fall a little short of the cap.
     pub fish: Vec<Fish>,
 }
 

@@ -13,7 +13,7 @@ pub struct Clock {
     step_rate: f64,
     time_scale: f64,
     paused: bool,
-    max_steps: u32,
+    max_steps: Option<u32>,
     /// The part of a step that is owed, in billionths.
     owed: u64,
 }
@@ -26,13 +26,13 @@ pub(crate) fn check_step_rate(step_rate: f64) -> Result<()> {
 
 impl Clock {
     /// A running clock for a simulation of `step_rate` steps a second. One frame catches up at most a quarter of a
-    /// second's steps.
+    /// real second.
     ///
     /// # Errors
     /// [`Error::Invalid`](crate::Error::Invalid) unless the rate is from 5 to 1,000.
     pub fn new(step_rate: f64) -> Result<Self> {
         check_step_rate(step_rate)?;
-        Ok(Self { step_rate, time_scale: 1.0, paused: false, max_steps: (step_rate / 4.0).ceil() as u32, owed: 0 })
+        Ok(Self { step_rate, time_scale: 1.0, paused: false, max_steps: None, owed: 0 })
     }
 
     /// Adds a frame's time, and returns how many steps to take. Steps past the cap are forgotten, not put off.
@@ -43,7 +43,8 @@ impl Clock {
         let earned = (frame_time.as_nanos() as f64 * self.step_rate * self.time_scale).round() as u64;
         let owed = self.owed.saturating_add(earned);
         self.owed = owed % STEP;
-        (owed / STEP).min(self.max_steps.into()) as u32
+        let quarter_second = (self.step_rate * self.time_scale.max(1.0) / 4.0).ceil() as u32;
+        (owed / STEP).min(self.max_steps.unwrap_or(quarter_second).into()) as u32
     }
 
     /// How far time has run toward the next step, from 0 to 1, for [`View::fraction`](crate::View::fraction).
@@ -68,6 +69,6 @@ impl Clock {
 
     /// Sets the most steps that one frame may be owed.
     pub fn set_max_steps(&mut self, max_steps: u32) {
-        self.max_steps = max_steps;
+        self.max_steps = Some(max_steps);
     }
 }

@@ -51,14 +51,26 @@ pub enum Error {
         /// The size that was asked for.
         bytes: u64,
     },
-    /// No adapter was found. The text is wgpu's.
-    NoAdapter(String),
+    /// No adapter was found.
+    #[non_exhaustive]
+    NoAdapter {
+        /// What wgpu said.
+        cause: String,
+    },
     /// The device failed, or was lost.
-    Device(String),
-    /// The encoder that held a question was dropped without being submitted.
+    #[non_exhaustive]
+    Device {
+        /// What went wrong.
+        cause: String,
+    },
+    /// The encoder that held a question, or an earlier one that it relied on, was dropped without being submitted.
     NotSubmitted,
     /// Bytes are not a snapshot that this release can open.
-    Snapshot(String),
+    #[non_exhaustive]
+    Snapshot {
+        /// What is wrong with them.
+        cause: String,
+    },
     /// A scene or a terrain file cannot be read.
     #[non_exhaustive]
     File {
@@ -72,6 +84,14 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn device(cause: impl Display) -> Self {
+        Self::Device { cause: cause.to_string() }
+    }
+
+    pub(crate) fn snapshot(cause: impl Display) -> Self {
+        Self::Snapshot { cause: cause.to_string() }
+    }
+
     pub(crate) fn invalid(field: impl Display, value: impl Display, fix: impl Display) -> Self {
         Self::Invalid { field: field.to_string(), value: value.to_string(), fix: fix.to_string() }
     }
@@ -83,7 +103,7 @@ impl Display for Error {
             Self::Invalid { field, value, fix } => write!(f, "`{field}` is {value}: {fix}"),
             Self::TooLittleWater { home, room: 0, .. } => write!(
                 f,
-                "`home` {home} has no water deep enough for these fish: move it, widen `home_radius` or raise `surface`"
+                "`home` {home} has no water that is deep enough and clear of obstacles: move it, widen `home_radius` or raise `surface`"
             ),
             Self::TooLittleWater { home, count, room } => write!(
                 f,
@@ -101,14 +121,14 @@ impl Display for Error {
             Self::OutOfMemory { bytes } => {
                 write!(f, "the GPU ran out of memory for {bytes} bytes: use fewer fish or a smaller heightfield")
             }
-            Self::NoAdapter(cause) => write!(
+            Self::NoAdapter { cause } => write!(
                 f,
                 "no graphics adapter was found: install your GPU's driver or, for a software adapter on Debian or \
                  Ubuntu, run `sudo apt-get install mesa-vulkan-drivers libvulkan1` ({cause})"
             ),
-            Self::Device(cause) => write!(f, "the device failed: {cause}"),
-            Self::NotSubmitted => f.write_str("the encoder was dropped without being submitted: ask again in another"),
-            Self::Snapshot(cause) => write!(f, "the snapshot cannot be opened: {cause}"),
+            Self::Device { cause } => write!(f, "the device failed: {cause}"),
+            Self::NotSubmitted => f.write_str("an encoder was dropped without being submitted: ask again in another"),
+            Self::Snapshot { cause } => write!(f, "the snapshot cannot be opened: {cause}"),
             Self::File { path, line: Some(line), message } => write!(f, "{}:{line}: {message}", path.display()),
             Self::File { path, line: None, message } => write!(f, "{}: {message}", path.display()),
         }

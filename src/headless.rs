@@ -46,9 +46,9 @@ impl Headless {
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|cause| Error::NoAdapter(cause.to_string()))?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&describe(&adapter)))
-            .map_err(|cause| Error::Device(cause.to_string()))?;
+            .map_err(|cause| Error::NoAdapter { cause: cause.to_string() })?;
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&describe(&adapter))).map_err(|cause| Error::device(cause))?;
 
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
@@ -82,8 +82,8 @@ impl Headless {
         self.queue.submit([encoder.finish()]);
         let finished = self.device.poll(wgpu::PollType::wait_indefinitely());
         match (self.fault.get(), finished) {
-            (Some(fault), _) => Err(Error::Device(fault.clone())),
-            (None, Err(cause)) => Err(Error::Device(cause.to_string())),
+            (Some(fault), _) => Err(Error::device(fault)),
+            (None, Err(cause)) => Err(Error::device(cause)),
             (None, Ok(_)) => recorded,
         }
     }

@@ -55,8 +55,13 @@ fn find_room(school: &School, floor: &Floor, obstacles: &[Capsule]) -> Result<Ve
         solid.gap_to(school.anchor().with_y(solid.a.y)) <= radius + solid.a.distance(solid.b) + length
     };
     let obstacles: Vec<Capsule> = obstacles.iter().copied().filter(near).collect();
-    // Schools with one home start in different parts of it.
-    let start = random3(school.seed).truncate() * 0.2 * radius;
+    // Schools with one home start in different parts of it, as far as there is open water from its centre.
+    let aside = random3(school.seed).truncate() * (0.2 * radius).min(40.0 * length);
+    let is_wet = |offset: &DVec2| {
+        floor.height_at(school.home + offset).is_some_and(|floor| f64::from(school.surface - floor) > length)
+    };
+    let wet = (0..=64).map(|step| aside * f64::from(step) / 64.0).take_while(is_wet).last();
+    let start = wet.map_or(DVec2::ZERO, |wet| if wet == aside { aside } else { wet / 2.0 });
     let spacing = (0.9 * f64::from(species.separation_radius)).max(TIGHTEST) * length;
     let mut lattice = Lattice { school, floor, obstacles, start, spacing, comfortable: true };
 
@@ -144,7 +149,7 @@ impl Lattice<'_> {
         self.floor.height_at(point).map_or(0.0, |floor| f64::from(self.school.surface - floor))
     }
 
-    /// Adds a column's fish, up to the school's count. False if the column is not in the home's water.
+    /// Adds a column's fish, up to the school's count. False if it has room for none.
     fn add_column(&self, column: IVec2, positions: &mut Vec<DVec3>) -> bool {
         let (school, species) = (self.school, &self.school.species);
         let length = f64::from(species.body_length);
@@ -180,6 +185,6 @@ impl Lattice<'_> {
             (below <= deepest && free).then_some(site)
         });
         positions.extend(sites.take(room));
-        true
+        school.count as usize - positions.len() < room
     }
 }

@@ -44,7 +44,8 @@ pub struct School {
     pub fear_radius: f32,
     /// A sleeping school keeps its state and is not stepped. Other schools do not sense it; queries and drawing do.
     pub asleep: bool,
-    /// Decides where its fish spawn, and how they vary and wander. By default it is made from the home and the count.
+    /// Decides where its fish spawn, and how they vary and wander. By default it is made from the home and the count,
+    /// so give two schools that share both a seed each, or they will spawn inside each other.
     pub seed: u64,
     /// A number of your own, kept in snapshots, by which to know the school again.
     pub label: u64,

@@ -79,13 +79,14 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let behind = select(0.0, 1.0 - view.fraction, awake);
     let elapsed = select(0.0, view.elapsed, awake);
     let before = previous_motions[slot].velocity;
-    let fixed = positions[slot].fixed + to_fixed(to_metres(previous_positions[slot].fixed - positions[slot].fixed) * behind);
+    let latest = positions[slot].fixed;
+    let fixed = latest + to_fixed(to_metres(previous_positions[slot].fixed - latest) * behind);
     let velocity = mix(motion.velocity, before, behind);
 
     let pose = &poses[schools[school].first + id];
     var phase = (*pose).phase_and_bend & 0xffffu;
     var bend = unpack2x16snorm((*pose).phase_and_bend).y;
-    let speed = length(velocity) / scale;
+    let speed = select(length(velocity) / scale, 0.0, state_of(motion.tag) == STRANDED);
     let turned = cross2(bearing_of(motion.velocity, character), bearing_of(before, character));
     let curvature = clamp(turned / (view.dt * max(speed, 1e-3)), -MAX_BEND, MAX_BEND);
     phase = (phase + u32(fract((IDLE_BEATS + speed / STRIDE) * elapsed) * 65536.0)) & 0xffffu;
@@ -97,7 +98,8 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let furthest = scale + 2.0 * ((*species).max_speed + length(schools[school].current)) * elapsed;
     *pose = Pose(fixed, phase | packed_bend);
 
-    let position = offset_between(place_of(fixed, schools[school].home_metres), Place(view.origin_metres, view.origin_fraction));
+    let origin = Place(view.origin_metres, view.origin_fraction);
+    let position = offset_between(place_of(fixed, schools[school].home_metres), origin);
     return FishInstance(
         position,
         scale,
@@ -108,6 +110,8 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
         bend,
         school,
         id,
+        state_of(motion.tag),
+        array<u32, 3>(),
     );
 }
 
@@ -144,7 +148,8 @@ fn fill(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     if thread < BATCHES {
         let count = atomicLoad(&batch_counts[thread]);
         if count > 0u {
-            batch_firsts[thread] = view.batch_starts[thread / 4u][thread % 4u] + atomicAdd(&draws[thread].instances, count);
+            let start = view.batch_starts[thread / 4u][thread % 4u];
+            batch_firsts[thread] = start + atomicAdd(&draws[thread].instances, count);
         }
     }
     workgroupBarrier();

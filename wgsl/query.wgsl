@@ -1,6 +1,7 @@
 // Questions about fish and acts on single fish. Each walks a range of slots; none feeds back into steering.
 
-// A sphere is cut into shells, so that a capped answer holds the nearest fish and is the same on every run.
+// A capped answer holds the nearest fish, and is the same on every run. Fish are counted into shells, each under 1 %
+// thicker than the last. Whole shells are taken while they fit, and the next is filled up in the order of a hash.
 const SHELLS = 4096u;
 
 struct Query {
@@ -23,7 +24,7 @@ struct AnswerHead {
     written: atomic<u32>,
     // The complement of a shell or of a distance's bits, so that a cleared word is the farthest.
     cut: atomic<u32>,
-    padding: u32,
+    tie_cut: atomic<u32>,
 }
 
 struct Answer {
@@ -61,12 +62,18 @@ fn shell_of(index: u32) -> u32 {
         return SHELLS;
     }
     let distance = distance_to(query.first + index);
-    return select(SHELLS, min(u32(distance / query.radius * f32(SHELLS)), SHELLS - 1u), distance <= query.radius);
+    // Five bits of the exponent and seven of the mantissa, from a millimetre up.
+    let shell = (bitcast<u32>(max(distance, 0.001)) - bitcast<u32>(0.001f)) >> 16u;
+    return select(SHELLS, min(shell, SHELLS - 1u), distance <= query.radius);
 }
 
-// The shells are counted behind the room for the fish.
-fn shell_word(shell: u32) -> u32 {
-    return query.capacity * FOUND_WORDS + shell;
+fn tie_of(slot: u32) -> u32 {
+    return character_of(schools[positions[slot].school].serial, motions[slot].tag) % SHELLS;
+}
+
+// Behind the room for the fish are the counts of the shells, those of the ties, and the fish in the whole shells.
+fn count_word(index: u32) -> u32 {
+    return query.capacity * FOUND_WORDS + index;
 }
 
 fn report(slot: u32) {
@@ -96,34 +103,69 @@ fn report(slot: u32) {
 fn count_shells(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let shell = shell_of(thread_index(id, groups));
     if shell < SHELLS {
-        atomicAdd(&answer.words[shell_word(shell)], 1u);
+        atomicAdd(&answer.words[count_word(shell)], 1u);
     }
 }
 
-// Finds how many whole shells fit in the answer.
+// Where a thread's share of a list of counts passes `room`.
+struct Cut {
+    own: u32,
+    index: u32, // SHELLS unless it is this thread that passes it
+    before: u32,
+}
+
+fn find_cut(thread: u32, first: u32, room: u32) -> Cut {
+    let each = SHELLS / WORKGROUP_SIZE;
+    var cut = Cut(0u, SHELLS, 0u);
+    for (var index = thread * each; index < (thread + 1u) * each; index++) {
+        cut.own += atomicLoad(&answer.words[count_word(first + index)]);
+    }
+    var before = sum_before(thread, cut.own);
+    for (var index = thread * each; index < (thread + 1u) * each; index++) {
+        let count = atomicLoad(&answer.words[count_word(first + index)]);
+        if before <= room && before + count > room {
+            cut = Cut(cut.own, index, before);
+        }
+        before += count;
+    }
+    return cut;
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn cut_shells(@builtin(local_invocation_index) thread: u32) {
-    let each = SHELLS / WORKGROUP_SIZE;
-    var own = 0u;
-    for (var shell = thread * each; shell < (thread + 1u) * each; shell++) {
-        own += atomicLoad(&answer.words[shell_word(shell)]);
+    let cut = find_cut(thread, 0u, query.capacity);
+    atomicAdd(&answer.head.matched, cut.own);
+    if cut.index < SHELLS {
+        atomicStore(&answer.head.cut, ~cut.index);
+        atomicStore(&answer.words[count_word(2u * SHELLS)], cut.before);
     }
-    atomicAdd(&answer.head.matched, own);
-    var inside = sum_before(thread, own);
-    for (var shell = thread * each; shell < (thread + 1u) * each; shell++) {
-        inside += atomicLoad(&answer.words[shell_word(shell)]);
-        if inside > query.capacity {
-            atomicMax(&answer.head.cut, ~shell);
-            break;
-        }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn count_ties(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = thread_index(id, groups);
+    let cut = ~atomicLoad(&answer.head.cut);
+    if cut < SHELLS && shell_of(index) == cut {
+        atomicAdd(&answer.words[count_word(SHELLS + tie_of(query.first + index))], 1u);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn cut_ties(@builtin(local_invocation_index) thread: u32) {
+    let cut = find_cut(thread, SHELLS, query.capacity - atomicLoad(&answer.words[count_word(2u * SHELLS)]));
+    if cut.index < SHELLS {
+        atomicStore(&answer.head.tie_cut, cut.index);
     }
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn collect(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = thread_index(id, groups);
-    if shell_of(index) < min(~atomicLoad(&answer.head.cut), SHELLS) {
-        report(query.first + index);
+    let slot = query.first + index;
+    let shell = shell_of(index);
+    let cut = ~atomicLoad(&answer.head.cut);
+    if shell < SHELLS && (shell < cut || (shell == cut && tie_of(slot) < atomicLoad(&answer.head.tie_cut))) {
+        report(slot);
     }
 }
 

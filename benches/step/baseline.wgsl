@@ -1,5 +1,5 @@
 // The design that public GPU boids share: a dense grid, an atomic counting sort, state reordered by cell, and the three
-// rules. It has no terrain, threats, schools or repeatability. It is here to be timed, so its algorithm must not change.
+// rules. It has no terrain, threats, schools or repeatability. It is only timed, and its algorithm must not change.
 
 struct Params {
     fish: u32,
@@ -157,7 +157,8 @@ fn steer(@builtin(global_invocation_id) id: vec3u) {
                 if chord2 > 0.0 {
                     let ends = floor((position.x + vec2f(-1.0, 1.0) * sqrt(chord2)) * cells_per_metre().x);
                     let x = clamp(vec2i(ends), vec2i(0), vec2i(last_cell().x));
-                    visit(&seen, own, position, starts[key_of(vec3i(x.x, y, z))], starts[key_of(vec3i(x.y, y, z)) + 1u]);
+                    let keys = vec2u(key_of(vec3i(x.x, y, z)), key_of(vec3i(x.y, y, z)));
+                    visit(&seen, own, position, starts[keys.x], starts[keys.y + 1u]);
                 }
             } else if STRIPS {
                 let keys = vec2u(key_of(vec3i(low.x, y, z)), key_of(vec3i(high.x, y, z)));
@@ -172,7 +173,8 @@ fn steer(@builtin(global_invocation_id) id: vec3u) {
     }
     let dt = 1.0 / 60.0;
     if seen.count > 0.0 {
-        velocity += (seen.apart * 6.0 + (seen.heading / seen.count - velocity) * 2.0 + seen.centre / seen.count * 3.0) * dt;
+        let alignment = seen.heading / seen.count - velocity;
+        velocity += (seen.apart * 6.0 + alignment * 2.0 + seen.centre / seen.count * 3.0) * dt;
     }
     velocity *= clamp(length(velocity), 1.0, 3.0) / max(length(velocity), 1e-6);
     let moved = clamp(position + velocity * dt, vec3f(0.0), vec3f(params.side));

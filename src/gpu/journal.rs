@@ -76,6 +76,10 @@ impl Journal {
         true
     }
 
+    pub fn receipts(&self) -> Vec<Receipt> {
+        self.recorded.iter().map(|(_, receipt)| receipt.clone()).collect()
+    }
+
     pub fn mark_recorded(&mut self, encoder: &wgpu::CommandEncoder) {
         self.recorded.push_back((std::mem::take(&mut self.waiting), Receipt::for_work(encoder)));
     }

@@ -170,7 +170,7 @@ twins! {
         matched: u32,
         written: u32,
         cut: u32,
-        padding: u32,
+        tie_cut: u32,
     }
 
     pub struct View {

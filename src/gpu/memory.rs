@@ -15,7 +15,7 @@ pub fn allocate<T>(device: &wgpu::Device, bytes: u64, create: impl FnOnce() -> T
     for scope in scopes.into_iter().rev() {
         match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(Some(wgpu::Error::OutOfMemory { .. })) => outcome = Err(Error::OutOfMemory { bytes }),
-            Poll::Ready(Some(other)) => outcome = Err(Error::Device(other.to_string())),
+            Poll::Ready(Some(other)) => outcome = Err(Error::device(other)),
             _ => {}
         }
     }

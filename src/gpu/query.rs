@@ -55,7 +55,7 @@ impl Queries {
         let sources = [(&self.answer, 0..HEAD_BYTES + question.answer_bytes), (&gpu.buffers.grid, 0..COUNTER_BYTES)];
         let plan = ReadbackPlan::new(&gpu.device, &sources)?;
         self.act(gpu, encoder, question)?;
-        plan.record(&mut gpu.uploads.begin(encoder), step)
+        plan.record(gpu, encoder, step)
     }
 
     /// Runs the kernels for what they do.

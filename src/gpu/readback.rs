@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::task::Waker;
 
 use super::receipt::{Fate, Receipt};
-use super::uploads::Upload;
-use super::{compat, memory};
+use super::{Gpu, compat, memory};
 use crate::{Error, Result, wgpu};
 
 /// Room for a read-back. It is made before anything is recorded, so that a lack of memory changes nothing.
@@ -15,6 +14,8 @@ pub struct ReadbackPlan {
 
 pub struct Readback {
     parts: Vec<(wgpu::Buffer, Receipt)>,
+    /// Earlier encoders whose uploads this one relies on, and which may yet be dropped.
+    earlier: Vec<Receipt>,
     stamp: u64,
 }
 
@@ -31,7 +32,8 @@ impl ReadbackPlan {
     }
 
     /// Records the copies. Each ends with a stamp made from the step, since on Metal a time-out can look like success.
-    pub fn record(self, upload: &mut Upload<'_>, step: u64) -> Result<Readback> {
+    pub fn record(self, gpu: &mut Gpu, encoder: &mut wgpu::CommandEncoder, step: u64) -> Result<Readback> {
+        let (earlier, mut upload) = (gpu.journal.receipts(), gpu.uploads.begin(encoder));
         let stamp = !step;
         let (stamp_source, stamp_offset) = upload.stage(&stamp.to_le_bytes())?;
         let parts = self.copies.into_iter().map(|(source, range, target)| {
@@ -41,7 +43,7 @@ impl ReadbackPlan {
             let receipt = Receipt::for_mapping(upload.encoder, &target, wgpu::MapMode::Read);
             (target, receipt)
         });
-        Ok(Readback { parts: parts.collect(), stamp })
+        Ok(Readback { parts: parts.collect(), earlier, stamp })
     }
 }
 
@@ -53,7 +55,10 @@ impl Readback {
     }
 
     pub fn read<T>(self, decode: impl FnOnce(&[&[u8]]) -> T) -> Result<T> {
-        let unfinished = || Error::Device(format!("it did not finish the work after step {}", !self.stamp));
+        if self.earlier.iter().any(|receipt| receipt.fate() == Fate::Dropped) {
+            return Err(Error::NotSubmitted);
+        }
+        let unfinished = || Error::device(format!("it did not finish the work after step {}", !self.stamp));
         let views = self.parts.iter().map(|(buffer, receipt)| match receipt.fate() {
             Fate::Done => compat::mapped(buffer.get_mapped_range(..)),
             Fate::Dropped => Err(Error::NotSubmitted),

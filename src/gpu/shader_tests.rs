@@ -140,7 +140,7 @@ fn the_vertex_layout_and_its_wgsl_match_the_instance() {
         _ => None,
     });
     let (members, attributes) = (members.unwrap(), FishInstance::VERTEX_LAYOUT.attributes);
-    assert_eq!([members.len(), attributes.len()], [FishInstance::TWIN.fields.len(); 2]);
+    assert_eq!([members.len(), attributes.len()], [FishInstance::TWIN.fields.len() - 1; 2], "all but `reserved`");
     for ((member, attribute), (name, offset, kind)) in members.iter().zip(attributes).zip(FishInstance::TWIN.fields) {
         assert_eq!((member.name.as_deref(), rust_type(&module, member.ty).as_str()), (Some(*name), *kind));
         assert!(

@@ -59,6 +59,8 @@ pub const QUERY: Shader = Shader {
     entry_points: &[
         "count_shells",
         "cut_shells",
+        "count_ties",
+        "cut_ties",
         "collect",
         "measure_nearest",
         "collect_nearest",

@@ -2,7 +2,7 @@
 
 use super::buffers::COUNTER_BYTES;
 use super::kernels::{Binding, Kernels};
-use super::layout::{self, MAX_CAPSULES, SCAN_SLOTS};
+use super::layout::{self, CROWDED_CELL, MAX_CAPSULES, SCAN_SLOTS};
 use super::{Gpu, heights, memory, shaders};
 use crate::heightfield::Floor;
 use crate::{Result, wgpu};
@@ -31,6 +31,8 @@ pub struct StepInputs<'a> {
     pub floor: &'a Floor,
     /// The threats, then the obstacles.
     pub capsules: &'a [layout::Capsule],
+    /// No awake school has slots outside these, which begin and end with a block.
+    pub awake_span: std::ops::Range<u32>,
     /// Whether any school looks into another's grid, and so needs bounds.
     pub any_partners: bool,
 }
@@ -107,8 +109,13 @@ impl Stepper {
         let bytes = [bytemuck::bytes_of(&frame), bytemuck::cast_slice(inputs.capsules)].concat();
         gpu.uploads.begin(encoder).write(&[&self.inputs], 0, &bytes)?;
 
-        let cleared_words = if inputs.any_partners { frame.tiles_at } else { frame.bounds_at };
-        encoder.clear_buffer(&gpu.buffers.grid, COUNTER_BYTES, Some(4 * u64::from(cleared_words)));
+        let (first, slots) = (inputs.awake_span.start, inputs.awake_span.len() as u32);
+        let cells = (2 * first, 2 * slots);
+        let samples = (frame.samples_at + 2 * first / CROWDED_CELL, 2 * slots / CROWDED_CELL);
+        let bounds = (frame.bounds_at, if inputs.any_partners { frame.tiles_at - frame.bounds_at } else { 0 });
+        for (start, words) in [cells, samples, bounds].into_iter().filter(|(_, words)| *words > 0) {
+            encoder.clear_buffer(&gpu.buffers.grid, COUNTER_BYTES + 4 * u64::from(start), Some(4 * u64::from(words)));
+        }
         self.kernels.bind(&gpu.device, &bindings(gpu, &self.inputs, &self.sampler));
         Ok(())
     }

@@ -13,8 +13,7 @@ use crate::{Headless, Pending, School, Simulation, Species, wgpu};
 
 fn download<T: bytemuck::Pod>(headless: &Headless, gpu: &mut Gpu, buffer: &wgpu::Buffer, skip: u64) -> Vec<T> {
     let read = |encoder: &mut wgpu::CommandEncoder| {
-        let readback = ReadbackPlan::new(&gpu.device, &[(buffer, skip..buffer.size())])?
-            .record(&mut gpu.uploads.begin(encoder), 0)?;
+        let readback = ReadbackPlan::new(&gpu.device, &[(buffer, skip..buffer.size())])?.record(gpu, encoder, 0)?;
         Ok(Pending::new(readback, |parts| crate::answers::records(parts[0]).collect()))
     };
     headless.ask(read).unwrap()
@@ -37,7 +36,8 @@ fn the_scan_gives_exclusive_sums_over_any_blocks_and_leaves_the_others() {
 
         let mut stepper = Stepper::new(&gpu).unwrap();
         let frame = layout::Frame { awake_slots: awake.len() as u32 * BLOCK_SLOTS, ..Default::default() };
-        let inputs = StepInputs { frame, floor: &Floor::Flat(0.0), capsules: &[], any_partners: false };
+        let inputs =
+            StepInputs { frame, floor: &Floor::Flat(0.0), capsules: &[], awake_span: 0..0, any_partners: false };
         let scan = |encoder: &mut wgpu::CommandEncoder| {
             gpu.sync(encoder, &mut tables, inputs.floor)?;
             stepper.prepare(&mut gpu, encoder, &inputs)?;

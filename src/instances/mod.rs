@@ -18,7 +18,7 @@ const POSE_BYTES: u64 = 16;
 /// Five words serve `draw_indexed_indirect`, and their first four `draw_indirect`.
 type DrawArguments = [u32; 5];
 /// Batches start at multiples of 256 bytes, so that each can be bound as storage.
-const BATCH_ALIGNMENT: u32 = 4;
+const BATCH_ALIGNMENT: u32 = 16;
 
 /// Whether a batch holds the fish within [`View::detail_distance`], or those beyond it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,8 +85,8 @@ impl Instances {
         })
     }
 
-    /// The limits to create a device with, to simulate and draw `fish`. The defaults draw about two million, or one
-    /// million with a [`detail_distance`](View::detail_distance); these allow for one.
+    /// The limits to create a device with, to simulate and draw `fish`. The defaults draw 1.6 million, or half
+    /// that with a [`detail_distance`](View::detail_distance); these allow for one.
     pub fn required_limits(fish: u32) -> wgpu::Limits {
         limits::with_binding(2 * (u64::from(fish) + u64::from(BATCH_ALIGNMENT * Species::LOOKS)) * INSTANCE_BYTES)
     }

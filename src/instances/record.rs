@@ -26,6 +26,10 @@ twins! {
         school: u32,
         /// Its id within the school. An instance's place in the buffer changes; this does not.
         id: u32,
+        /// 0 while it swims, 1 when it is stranded, and 2 when it is held. Later releases may add states.
+        state: u32,
+        /// Room for later releases.
+        reserved: [u32; 3],
     }
 }
 
@@ -34,17 +38,17 @@ impl FishInstance {
     /// `fish_rotate(orientation, vector)`.
     pub const WGSL: &str = include_str!("../../wgsl/shared/instance.wgsl");
 
-    /// WGSL for the struct `FishVertexInput`, which has the same fields at the locations of
+    /// WGSL for the struct `FishVertexInput`, which has the same fields, but for `reserved`, at the locations of
     /// [`VERTEX_LAYOUT`](Self::VERTEX_LAYOUT). Take it as a parameter of your vertex shader.
     pub const VERTEX_WGSL: &str = include_str!("../../wgsl/shared/vertex_input.wgsl");
 
-    /// The instance buffer's layout, at locations 7 to 15. Locations 0 to 6 are left for your mesh.
+    /// The instance buffer's layout, at locations 6 to 15. Locations 0 to 5 are left for your mesh.
     pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![
-            7 => Float32x3, 8 => Float32, 9 => Float32x3, 10 => Float32, 11 => Float32x4,
-            12 => Float32, 13 => Float32, 14 => Uint32, 15 => Uint32,
+            6 => Float32x3, 7 => Float32, 8 => Float32x3, 9 => Float32, 10 => Float32x4,
+            11 => Float32, 12 => Float32, 13 => Uint32, 14 => Uint32, 15 => Uint32,
         ],
     };
 }

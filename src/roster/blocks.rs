@@ -1,4 +1,4 @@
-//! Which blocks of slots hold an awake school. A step visits no others, so sleepers and holes cost nothing.
+//! Which blocks of slots hold an awake school. A step visits no others, so sleepers and holes cost next to nothing.
 
 use std::ops::Range;
 

@@ -55,8 +55,7 @@ impl Member {
         let speed = f64::from(self.school.species.cruise_speed * self.school.species.body_length);
         let moved =
             school.home.distance(self.school.home) + f64::from(1.5 * (self.school.home_radius - school.home_radius));
-        let lag =
-            ((lag - 0.25 * speed * unedited as f64 / step_rate).max(0.0) + moved).clamp(0.0, crate::limits::LEASH);
+        let lag = ((lag - 0.25 * speed * unedited as f64 / step_rate).max(0.0) + moved).max(0.0);
         History { age: age.wrapping_add(unedited), unedited: 0, lag }
     }
 

@@ -20,6 +20,9 @@ use crate::{Error, Result, School, SchoolId, Species, limits};
 /// With the holes between lists, this many partners in all still fit a default binding.
 const MAX_PARTNERS: usize = 1 << 22;
 
+/// Farther behind their home than this, in metres, fish could be taken for another wrap of their positions.
+const MAX_LAG: f64 = limits::LEASH - 1.5 * limits::HOME_RADIUS as f64;
+
 #[derive(Default)]
 pub struct Roster {
     members: Vec<Option<Member>>,
@@ -29,9 +32,9 @@ pub struct Roster {
     territories: Territories,
     partners: usize,
     blocks: AwakeBlocks,
-    /// Where `lists` holds the awake blocks, and the last of them.
+    /// Where `lists` holds the awake blocks, and the slots from the first of them to the last.
     listed_blocks: Range<u32>,
-    last_block: u32,
+    pub awake_span: Range<u32>,
     list_space: Ranges,
     /// The indices whose records are out of date.
     stale: BTreeSet<u32>,
@@ -125,6 +128,13 @@ impl Roster {
         }
         if school != member.school {
             let history = member.history_after_edit(&school, step, step_rate);
+            if history.lag > MAX_LAG {
+                let fix = format!(
+                    "its fish could be left {:.0} m behind; let them catch up, or despawn the school and spawn it there",
+                    history.lag
+                );
+                return Err(Error::invalid("home", school.home, fix));
+            }
             let partners = self.partners_for(id, &school, &history)?;
             let admission = Admission { id, first: member.first, school, history, partners };
             self.leave(id);
@@ -206,7 +216,10 @@ impl Roster {
         };
         if let Some(blocks) = self.blocks.take_changes() {
             relist(&mut self.listed_blocks, &blocks);
-            self.last_block = blocks.last().copied().unwrap_or(0);
+            self.awake_span = blocks
+                .first()
+                .zip(blocks.last())
+                .map_or(0..0, |(first, last)| first * BLOCK_SLOTS..(last + 1) * BLOCK_SLOTS);
         }
         for index in std::mem::take(&mut self.stale) {
             let record = self.members[index as usize].as_mut().map(|member| {
@@ -219,7 +232,7 @@ impl Roster {
 
     /// Where `lists` holds the awake blocks, and how many of their slots a step must visit.
     pub fn awake(&self) -> (u32, u32) {
-        let unused = ((self.last_block + 1) * BLOCK_SLOTS).saturating_sub(self.slot_end());
+        let unused = self.awake_span.end.saturating_sub(self.slot_end());
         (self.listed_blocks.start, (self.listed_blocks.len() as u32 * BLOCK_SLOTS).saturating_sub(unused))
     }
 }

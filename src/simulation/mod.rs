@@ -102,6 +102,7 @@ impl Simulation {
             },
             floor: &self.floor,
             capsules: &Vec::from_iter(capsules.map(|capsule| capsule.to_gpu(dt))),
+            awake_span: self.roster.awake_span.clone(),
             any_partners: self.roster.any_partners(),
         };
         self.stepper.record(&mut self.gpu, encoder, &inputs, timestamps)?;

@@ -94,7 +94,7 @@ impl Simulation {
         let (buffers, bytes) = (&self.gpu.buffers, u64::from(first) * RECORD_BYTES..u64::from(end) * RECORD_BYTES);
         let plan =
             ReadbackPlan::new(&self.gpu.device, &[(&buffers.positions, bytes.clone()), (&buffers.motions, bytes)])?;
-        Ok((plan.record(&mut self.gpu.uploads.begin(encoder), self.steps)?, sources))
+        Ok((plan.record(&mut self.gpu, encoder, self.steps)?, sources))
     }
 
     /// Sums up each school, for culling and sound, in 88 bytes a school.
@@ -124,10 +124,11 @@ impl Simulation {
         }))
     }
 
-    /// Counts the fish whose centres are within `radius` metres of a point, and lists up to `cap` of them.
+    /// Counts the fish whose centres are within `radius` metres of a point, and lists up to `cap` of them. No list
+    /// is longer than 1,048,576.
     ///
     /// # Errors
-    /// [`Error::Invalid`](crate::Error::Invalid) for a point or a radius out of range, or a cap above 1,048,576.
+    /// [`Error::Invalid`](crate::Error::Invalid) for a point or a radius out of range.
     pub fn fish_in_sphere(
         &mut self,
         encoder: &mut CommandEncoder,
@@ -167,10 +168,16 @@ impl Simulation {
     ) -> Result<Pending<Found>> {
         check_point("centre", centre)?;
         check("radius", radius, 1e-4..=1e9)?;
-        check("cap", cap, 0..=MAX_CAP)?;
-        let query = layout::Query { radius, state, ..self.query_at(centre, cap.min(self.roster.slot_end())) };
-        let dispatches = [("count_shells", query.count), ("cut_shells", 1), ("collect", query.count)];
-        let question = Question { work_bytes: 4 * u64::from(SHELLS), ..listing(query, &dispatches) };
+        let query =
+            layout::Query { radius, state, ..self.query_at(centre, cap.min(self.roster.slot_end()).min(MAX_CAP)) };
+        let dispatches = [
+            ("count_shells", query.count),
+            ("cut_shells", 1),
+            ("count_ties", query.count),
+            ("cut_ties", 1),
+            ("collect", query.count),
+        ];
+        let question = Question { work_bytes: 4 * u64::from(2 * SHELLS + 1), ..listing(query, &dispatches) };
         Ok(Pending::new(self.ask(encoder, &question)?, |parts| Found::decode(parts[0])))
     }
 

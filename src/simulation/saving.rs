@@ -55,13 +55,14 @@ impl Simulation {
     }
 
     /// Replaces everything, the step rate too, with what [`save`](Self::save) saved. The ids that the schools had then
-    /// are good again. The counts in a [`Census`](crate::Census) start from zero.
+    /// are good again. Forget ids that came from another world, since they may now name a saved school, and make a new
+    /// [`Clock`](crate::Clock) if the rate has changed. The counts in a [`Census`](crate::Census) start from zero.
     ///
     /// # Errors
     /// [`Error::Snapshot`] if it holds only a school; [`Error::TooManyFish`] or [`Error::Invalid`] if this device is too
     /// small for it. The simulation is then as it was.
     pub fn load(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let only_a_school = || Error::Snapshot("it holds one school and no world: use `load_school`".into());
+        let only_a_school = || Error::snapshot("it holds one school and no world: use `load_school`");
         let world = snapshot.world.as_ref().ok_or_else(only_a_school)?;
         let fish: u64 = snapshot.schools.iter().map(|saved| u64::from(saved.school.count)).sum();
 
@@ -87,7 +88,7 @@ impl Simulation {
     pub fn load_school(&mut self, snapshot: &Snapshot) -> Result<SchoolId> {
         match snapshot.schools.as_slice() {
             [saved] => self.restore(self.roster.next_id(), saved),
-            schools => Err(Error::Snapshot(format!("it holds {} schools, not one: use `load`", schools.len()))),
+            schools => Err(Error::snapshot(format!("it holds {} schools, not one: use `load`", schools.len()))),
         }
     }
 

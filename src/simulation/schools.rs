@@ -47,7 +47,7 @@ impl Simulation {
     }
 
     /// Changes a live school: its species' numbers, its home for a migration, its surface for a tide, or its sleep.
-    /// Fish swim to a home that has moved. Keep it within [`limits::LEASH`] of them.
+    /// Fish swim to a home that has moved.
     ///
     /// ```
     /// # use shoaling::{Headless, School, Simulation, Species};
@@ -59,7 +59,7 @@ impl Simulation {
     ///
     /// # Errors
     /// [`Error::StaleSchool`], or [`Error::Invalid`] for a number out of range, another count, or a home that has moved
-    /// more than [`limits::HOME_RADIUS`].
+    /// more than [`limits::HOME_RADIUS`] at once, or 18 km farther than its fish can have followed.
     pub fn edit(&mut self, school: SchoolId, change: impl FnOnce(&mut School)) -> Result<()> {
         let mut changed = self.school(school)?.clone();
         change(&mut changed);

@@ -62,7 +62,7 @@ impl Snapshot {
     /// # Errors
     /// [`Error::Snapshot`] if they are cut short, damaged, from a newer format, or not a snapshot.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let refuse = |cause: String| Err(Error::Snapshot(cause));
+        let refuse = |cause: String| Err(Error::snapshot(cause));
         if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
             return refuse("it does not begin with `SHOALING`, so it is some other kind of file".into());
         }
@@ -84,7 +84,7 @@ impl Snapshot {
             return refuse("it is damaged: its checksum or its length does not match".into());
         }
         read::snapshot(&checked[HEADER_BYTES..]).or_else(|error| match error {
-            Error::Snapshot(_) => Err(error),
+            Error::Snapshot { .. } => Err(error),
             other => refuse(other.to_string()),
         })
     }

@@ -33,7 +33,7 @@ impl<'a> Reader<'a> {
 
     fn take(&mut self, bytes: u64, what: impl std::fmt::Display) -> Result<&'a [u8]> {
         let taken = usize::try_from(bytes).ok().and_then(|bytes| self.0.split_off(..bytes));
-        taken.ok_or_else(|| Error::Snapshot(format!("it claims {what}, and has only {} bytes left", self.0.len())))
+        taken.ok_or_else(|| Error::snapshot(format!("it claims {what}, and has only {} bytes left", self.0.len())))
     }
 
     fn flag(&mut self, field: &str) -> Result<bool> {
@@ -76,10 +76,10 @@ pub fn snapshot(bytes: &[u8]) -> Result<Snapshot> {
     let mut indices = HashSet::new();
     let in_order = schools.is_sorted_by(|a, b| a.id.serial < b.id.serial);
     if !in_order || !schools.iter().all(|saved| indices.insert(saved.id.index)) {
-        return Err(Error::Snapshot("its schools are out of order, or two have one id".into()));
+        return Err(Error::snapshot("its schools are out of order, or two have one id"));
     }
     if !reader.0.is_empty() {
-        return Err(Error::Snapshot(format!("{} bytes follow its last school", reader.0.len())));
+        return Err(Error::snapshot(format!("{} bytes follow its last school", reader.0.len())));
     }
     Ok(Snapshot { step_rate, world, schools })
 }
@@ -120,7 +120,7 @@ fn parameter(reader: &mut Reader<'_>) -> Result<&'static Parameter> {
     let length = reader.u8()?;
     let name = String::from_utf8_lossy(reader.take(length.into(), "a name")?);
     Parameter::named(&name)
-        .ok_or_else(|| Error::Snapshot(format!("its species have {name:?}, which is newer: upgrade shoaling")))
+        .ok_or_else(|| Error::snapshot(format!("its species have {name:?}, which is newer: upgrade shoaling")))
 }
 
 fn school(reader: &mut Reader<'_>, parameters: &[&Parameter]) -> Result<SavedSchool> {

@@ -80,8 +80,11 @@ fn a_resumed_run_writes_what_an_unbroken_one_does() {
     folder.run("run bay.toml --seconds 0.5 --resume bay.save --save bay.save");
     assert_eq!(folder.run("run bay.toml --seconds 1.5 --resume bay.save"), folder.run("run bay.toml --seconds 3"));
 
-    folder.write("other.toml", SCENE.replace("= 70", "= 71"));
-    assert_mentions(folder.refusal("run other.toml --seconds 1 --resume bay.save"), &["bay.save", "other.toml"]);
+    let another = "[[school]]\npreset = 'koi'\ncount = 1\nhome = [0, 0]\nhome_radius = 5";
+    for other in [SCENE.replace("= 70", "= 71"), SCENE.replace("[500, 0]", "[900, 0]"), SCENE.to_owned() + another] {
+        folder.write("other.toml", other);
+        assert_mentions(folder.refusal("run other.toml --seconds 1 --resume bay.save"), &["bay.save", "other.toml"]);
+    }
 }
 
 #[test]
@@ -108,6 +111,8 @@ fn mistakes_are_refused_by_name() {
         ("run bay.toml --seconds -1", "--seconds"),
         ("run bay.toml --seconds nan", "--seconds"),
         ("run bay.toml --seconds 1 --every 0", "--every"),
+        ("run bay.toml --seconds 1 --out ./bay.toml", "overwrite"),
+        ("run bay.toml --seconds 1 --out a --save ./a", "overwrite"),
         ("bench --fish 4000000000", "4000000000"),
         ("bench --workload lake", "uniform"),
         ("render bay.toml --seconds 1 --out a.jpg", ".png"),

@@ -37,4 +37,6 @@ fn time_scale_and_pause_move_the_fraction() {
     clock.set_paused(false);
     clock.set_time_scale(3.5).unwrap();
     assert_eq!((clock.advance(frame), clock.fraction()), (2, 0.25));
+    clock.set_time_scale(100.0).unwrap();
+    assert_eq!(clock.advance(frame), 50);
 }

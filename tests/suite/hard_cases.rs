@@ -155,7 +155,11 @@ fn a_dropped_encoder_loses_its_steps_and_questions_but_no_edit() {
     dropped.step(&mut encoder).unwrap();
     let mut answer = dropped.read_fish(&mut encoder).unwrap();
     assert!(answer.try_take().is_none());
+    let mut later = GPU.device().create_command_encoder(&Default::default());
+    let orphan = dropped.save(&mut later).unwrap();
     drop(encoder.finish());
+    GPU.queue().submit([later.finish()]);
+    assert_eq!(GPU.ask(|_| Ok(orphan)).unwrap_err(), Error::NotSubmitted, "it would have saved empty buffers");
 
     assert_eq!(answer.try_take(), Some(Err(Error::NotSubmitted)));
     assert!(answer.try_take().is_none());

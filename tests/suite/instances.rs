@@ -21,8 +21,9 @@ fn batches(instances: &mut Instances, simulation: &mut Simulation, view: &View) 
     let (records, arguments) = (download(instances.buffer()), download(instances.draw_arguments()));
     let visible = instances.batches().iter().map(|batch| {
         let count: u32 = bytemuck::pod_read_unaligned(&arguments[batch.arguments as usize + 4..][..4]);
-        let bytes = &records[batch.instances.start as usize..batch.instances.end as usize][..64 * count as usize];
-        let mut fish: Vec<FishInstance> = bytes.chunks(64).map(bytemuck::pod_read_unaligned).collect();
+        let bytes = &records[batch.instances.start as usize..batch.instances.end as usize];
+        let mut fish: Vec<FishInstance> =
+            bytes.chunks(size_of::<FishInstance>()).take(count as usize).map(bytemuck::pod_read_unaligned).collect();
         fish.sort_by_key(|fish| (fish.school, fish.id));
         fish
     });
@@ -162,4 +163,18 @@ fn an_update_says_when_its_buffer_is_replaced_and_drops_what_is_gone() {
     simulation.despawn(first).unwrap();
     GPU.ask(|encoder| simulation.remove_fish(encoder, second, 3)).unwrap();
     assert_eq!(update(&mut simulation), (false, 899));
+}
+
+#[test]
+fn a_stranded_fish_says_so_and_barely_beats() {
+    let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
+    simulation.spawn(shoal(1)).unwrap();
+    let mut beat = |simulation: &mut Simulation| {
+        let [before, after] = [0, 1].map(|_| draw(&mut instances, simulation.take_steps(1), 1.0)[0]);
+        (after.state, (after.tail_phase - before.tail_phase).rem_euclid(std::f32::consts::TAU))
+    };
+    let swimming = beat(&mut simulation);
+    simulation.set_floor(1.0).unwrap();
+    let stranded = beat(&mut simulation);
+    assert!((swimming.0, stranded.0) == (0, 1) && stranded.1 < 0.1 * swimming.1);
 }

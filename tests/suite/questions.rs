@@ -28,12 +28,16 @@ fn a_sphere_lists_its_fish_and_a_cap_keeps_the_nearest() {
     let mut simulation = busy();
     let inside = within(&simulation.fish(), 3.0);
     let mut ask = |cap| GPU.ask(|encoder| simulation.fish_in_sphere(encoder, HOME, 3.0, cap)).unwrap();
-    let (all, capped, counted) = (ask(5000), ask(50), ask(0));
+    let (all, capped, counted) = (ask(u32::MAX), ask(50), ask(0));
     assert!(inside.len() > 100 && all.fish == inside && !all.overflowed());
     assert!([&all, &capped, &counted].iter().all(|found| found.count as usize == inside.len()));
 
     let reach = capped.fish.iter().map(|fish| fish.position.distance(HOME)).fold(0.0, f64::max);
-    assert!(capped.overflowed() && (47..=50).contains(&capped.fish.len()) && capped.fish == within(&inside, reach));
+    assert!(
+        capped.overflowed()
+            && capped.fish.len() == 50
+            && within(&inside, 0.99 * reach).iter().all(|fish| capped.fish.contains(fish))
+    );
     assert!(counted.fish.is_empty());
 }
 
@@ -122,4 +126,15 @@ fn a_held_fish_stays_on_the_hook_until_it_is_let_go() {
     GPU.run(|encoder| simulation.release_fish(encoder, school, 5)).unwrap();
     let fish = simulation.take_steps(10).fish()[5];
     assert!(fish.state == FishState::Swimming && fish.position.y < 0.0 && on_map(fish.position) != on_map(HOME));
+}
+
+#[test]
+fn a_cap_is_filled_from_a_huge_sphere_and_from_fish_at_one_point() {
+    let mut simulation = busy();
+    assert_eq!(GPU.ask(|encoder| simulation.fish_in_sphere(encoder, HOME, 1e5, 5)).unwrap().fish.len(), 5);
+    let (school, hook) = (simulation.schools().next().unwrap().0, HOME.with_y(5.0));
+    GPU.run(|encoder| (0..3).try_for_each(|id| simulation.hold_fish(encoder, school, id, hook))).unwrap();
+    let landed =
+        [0; 3].map(|_| GPU.ask(|encoder| simulation.remove_in_sphere(encoder, hook, 0.5, 2)).unwrap().fish.len());
+    assert_eq!(landed, [2, 1, 0]);
 }

@@ -151,11 +151,15 @@ impl Subject<'_> {
         (force, overlap)
     }
 
-    fn character(&self) -> u32 {
+    fn seed(&self) -> u32 {
         let seed = self.school.seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let seed = (seed ^ seed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let seed = (seed ^ seed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        hash(((seed ^ seed >> 31) as u32).wrapping_add(hash(self.fish.id)))
+        (seed ^ seed >> 31) as u32
+    }
+
+    fn character(&self) -> u32 {
+        hash(self.seed().wrapping_add(hash(self.fish.id)))
     }
 
     /// Pace and wander, in a school's first step.
@@ -165,7 +169,11 @@ impl Subject<'_> {
         let (knot, along) = (character >> 16, f64::from(character & 0xffff) / 65536.0);
         let noise = random3(character ^ knot)
             .lerp(random3(character ^ ((knot + 1) & 0xffff)), along * along * (3.0 - 2.0 * along));
-        let wander = level(self.bearing.perp()) * noise.x + DVec3::Y * 0.3 * noise.y;
+        let along_wave =
+            (on_map(self.fish.position) - self.school.home).dot(DVec2::new(0.8, 0.6)) / (150.0 * self.length);
+        let meander =
+            -0.12 * (std::f64::consts::TAU * (along_wave + f64::from(self.seed() & 0xfffff) / 1_048_576.0)).sin();
+        let wander = level(self.bearing.perp()) * (noise.x + meander) + DVec3::Y * 0.3 * noise.y;
         self.velocity / self.speed * n!(self.pace) * (preferred - self.speed) + m!(self.wander) * wander
     }
 

@@ -175,3 +175,17 @@ fn too_many_schools_in_one_water_are_refused() {
     assert_mentions(simulation.spawn(school(0)).unwrap_err(), &["home", "1024"]);
     assert_eq!(simulation.take_steps(1).fish().len(), 1025);
 }
+
+#[test]
+fn a_home_inside_an_obstacle_and_one_that_outruns_its_fish_are_refused() {
+    let mut simulation = open_water(60.0);
+    let school = simulation.spawn(shoal(1)).unwrap();
+    let mut hop = || simulation.edit(school, |school| school.home.x += 7_000.0);
+    assert!(hop().is_ok() && hop().is_ok() && refused_field(hop()) == "home");
+
+    simulation.set_obstacles(&[Obstacle::sphere([0.0; 3], 2_000.0)]).unwrap();
+    assert_mentions(
+        simulation.spawn(School::new(Species::shoal(), 10, [0.0, 0.0], 1_000.0)).unwrap_err(),
+        &["obstacles"],
+    );
+}

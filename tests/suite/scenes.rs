@@ -70,7 +70,12 @@ fn a_scene_reads_the_same_however_it_was_saved_and_whatever_distant_schools_it_h
     let without_koi =
         format!("{}{}", &SCENE[..SCENE.find("[[school]]").unwrap()], &SCENE[SCENE.rfind("[[school]]").unwrap()..]);
     let windows = format!("\u{feff}{}", SCENE.replace('\n', "\r\n\r\n").replace(" = ", "\t=\t"));
-    for text in [windows, SCENE.replace("\"shoal\"", "'Shoal'").replace("= 70", "= 7e1"), without_koi] {
+    for text in [
+        windows,
+        SCENE.replace('\n', "\r"),
+        SCENE.replace("\"shoal\"", "'Shoal'").replace("= 70", "= 7e1"),
+        without_koi,
+    ] {
         assert!(bits(&after(&text, 45).fish()) == bits(&after(SCENE, 45).fish()), "{text}");
     }
     assert!(after(&SCENE.replace("seed = 7", "seed = 8"), 0).fish() != after(SCENE, 0).fish());
@@ -131,4 +136,10 @@ fn the_project_s_scenes_start_and_the_manual_lists_every_number() {
         let row = format!("| `{}` | {} |{}", parameter.name(), parameter.unit(), String::from_iter(values));
         assert!(include_str!("../../docs/model.md").contains(&row), "docs/model.md lacks {row}");
     }
+}
+
+#[test]
+fn a_copied_school_does_not_spawn_inside_the_original() {
+    let fish = after(&"[[school]]\npreset = 'koi'\ncount = 5\nhome = [0, 0]\nhome_radius = 9\n".repeat(2), 0).fish();
+    assert!(fish[..5].iter().zip(&fish[5..]).all(|(first, copy)| first.position != copy.position));
 }

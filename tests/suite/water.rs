@@ -161,3 +161,14 @@ fn a_current_carries_fish() {
     let drift = travel(Vec3::new(0.5, 0.0, -0.25)) - travel(Vec3::ZERO);
     assert!(drift.distance(DVec3::new(1.0, 0.0, -0.5)) < 0.02, "{drift}");
 }
+
+#[test]
+fn a_school_spawns_in_the_water_at_its_home_and_not_in_a_lake_beside_it() {
+    let mut simulation =
+        over(terrain(40.0, 0.5, |point| if point.length() < 2.0 || point.length() > 5.0 { -2.0 } else { 1.0 }), 60.0);
+    for seed in 0..40 {
+        let radius = [40.0, 4000.0][seed as usize % 2];
+        simulation.spawn(School::new(Species::koi(), 3, [0.0, 0.0], radius).with_seed(seed)).unwrap();
+    }
+    assert!(simulation.fish().iter().all(|fish| on_map(fish.position).length() < 2.5));
+}

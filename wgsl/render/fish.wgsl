@@ -66,12 +66,14 @@ fn fish_fragment(skin: Skin) -> @location(0) vec4f {
     let sheen = pow(saturate(dot(reflected, scenery.sun_direction) * 0.5 + 0.5), 7.0);
     let glint = pow(saturate(dot(reflected, scenery.sun_direction)), 40.0);
     let mirror = look.shine * (1.0 - 0.7 * fin);
-    let mirrored = 2.2 * open_water(reflected) + sunlight_at(skin.position) * vec3f(0.8, 1.0, 1.0) * (0.2 + 2.6 * sheen);
+    let sun = sunlight_at(skin.position);
+    let mirrored = 2.2 * open_water(reflected) + sun * vec3f(0.8, 1.0, 1.0) * (0.2 + 2.6 * sheen);
     var light = color * mix(diffuse_light(skin.position, lit_normal), mirrored, 0.7 * mirror);
-    light += (0.1 + 0.5 * mirror) * (glint * sunlight_at(skin.position) + pow(1.0 - facing, 4.0) * open_water(reflected));
+    light += (0.1 + 0.5 * mirror) * (glint * sun + pow(1.0 - facing, 4.0) * open_water(reflected));
 
     // The glow: a row of lamps low on each flank, the rim of the body, and the fins.
-    let lamps = (1.0 - smoothstep(0.1, 0.45, length(vec2f(fract(skin.rest.z * 22.0) - 0.5, 3.0 * (rise + 0.25))))) * (1.0 - fin);
+    let from_lamp = length(vec2f(fract(skin.rest.z * 22.0) - 0.5, 3.0 * (rise + 0.25)));
+    let lamps = (1.0 - smoothstep(0.1, 0.45, from_lamp)) * (1.0 - fin);
     let glow = 0.06 + 0.35 * pow(1.0 - facing, 2.0) * (1.0 - fin) + 0.12 * fin + 1.2 * lamps;
     light += look.glow_color * (skin.traits.z * glow * (1.0 - pupil));
     return vec4f(to_target(through_water(light, skin.position)), 1.0);
@@ -92,7 +94,8 @@ fn halo_vertex(@location(0) vertex: vec3f, fish: FishVertexInput) -> Halo {
     let spine = fish_rotate(fish.orientation, vec3f(0.0, 0.0, 1.0));
     let across = cross(to_eye, spine + vec3f(1e-4, 2e-4, 0.0));
     let size = fish.scale * vec2f(0.45 + 0.5 * length(across), 0.45);
-    let position = fish.position + cross(normalize(across), to_eye) * size.x * offset.x + normalize(across) * size.y * offset.y;
+    let up = normalize(across);
+    let position = fish.position + cross(up, to_eye) * size.x * offset.x + up * size.y * offset.y;
     let color = look.glow_color * traits_of(fish).z * transmittance(fish.position);
     return Halo(scenery.clip_from_origin * vec4f(position, 1.0), offset, color);
 }

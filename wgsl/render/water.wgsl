@@ -70,6 +70,7 @@ fn through_water(color: vec3f, position: vec3f) -> vec3f {
 }
 
 fn to_target(color: vec3f) -> vec3f {
-    let encoded = select(1.055 * pow(max(color, vec3f(0.0)), vec3f(1.0 / 2.4)) - 0.055, 12.92 * color, color < vec3f(0.0031308));
+    let curved = 1.055 * pow(max(color, vec3f(0.0)), vec3f(1.0 / 2.4)) - 0.055;
+    let encoded = select(curved, 12.92 * color, color < vec3f(0.0031308));
     return mix(color, encoded, scenery.encode_srgb);
 }

@@ -9,6 +9,8 @@ struct FishInstance {
     bend: f32,                // curvature of its path in radians per body length; positive toward its +X
     school: u32,              // `SchoolId::index`
     id: u32,                  // within the school
+    state: u32,               // 0 swimming, 1 stranded, 2 held
+    reserved: array<u32, 3>,
 }
 
 fn fish_rotate(orientation: vec4f, vector: vec3f) -> vec3f {

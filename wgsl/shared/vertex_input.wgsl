@@ -1,12 +1,13 @@
 // `FishInstance`, as the input of a vertex shader.
 struct FishVertexInput {
-    @location(7) position: vec3f,
-    @location(8) scale: f32,
-    @location(9) previous_position: vec3f,
-    @location(10) tail_phase: f32,
-    @location(11) orientation: vec4f,
-    @location(12) glow: f32,
-    @location(13) bend: f32,
-    @location(14) school: u32,
-    @location(15) id: u32,
+    @location(6) position: vec3f,
+    @location(7) scale: f32,
+    @location(8) previous_position: vec3f,
+    @location(9) tail_phase: f32,
+    @location(10) orientation: vec4f,
+    @location(11) glow: f32,
+    @location(12) bend: f32,
+    @location(13) school: u32,
+    @location(14) id: u32,
+    @location(15) state: u32,
 }

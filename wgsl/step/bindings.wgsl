@@ -1,4 +1,4 @@
-// The bindings of a step. The grid (6) and the coarse points (7) are declared by each pass, with the type that it needs.
+// The bindings of a step. Each pass declares the grid (6) and the coarse points (7) with the type that it needs.
 
 const BLOCK_SLOTS = 256u;
 const MAX_CAPSULES = 512u;

@@ -33,7 +33,8 @@ fn nearby_obstacles(fish: Swimmer, species: Species) -> vec2u {
     var range = vec2u(MAX_CAPSULES, 0u);
     for (var index = first; index < first + inputs.frame.obstacles; index++) {
         let closing = speed + length(inputs.capsules[index].velocity);
-        if is_near_capsule(fish.place, index, 3.0 * species.body_length + closing * (WAKE_SIGHTS * species.look_ahead + inputs.frame.dt)) {
+        let sight = closing * (WAKE_SIGHTS * species.look_ahead + inputs.frame.dt);
+        if is_near_capsule(fish.place, index, 3.0 * species.body_length + sight) {
             range = vec2u(min(range.x, index), index + 1u);
         }
     }

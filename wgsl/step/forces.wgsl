@@ -10,6 +10,9 @@ const HOME_LINGER = 0.35;
 
 // The neighbours of a fish in a settled school, over the cube of the ratio of its two radii.
 const FULL_NEIGHBOURHOOD = 8.0;
+// The wave in the wander: its share of the strength, and its length in body lengths. Its period is 16 drifts.
+const MEANDER = 0.12;
+const MEANDER_LENGTH = 150.0;
 // Past an obstacle a fish curves back in, with this share of the force that turned it aside, so a school closes again.
 const WAKE = 0.2;
 
@@ -32,13 +35,19 @@ fn pace(fish: Swimmer, species: Species) -> vec3f {
     return fish.heading * (species.pace * (preferred - fish.speed));
 }
 
-// Smooth value noise in time, to the side and a little up and down.
+// A fish's own smooth noise, to the side and a little up and down. Over a school that averages away, so a faint slow
+// wave through the water is added, which neighbours share and which makes their path meander.
 fn wander(fish: Swimmer, species: Species) -> vec3f {
-    let phase = (inputs.frame.step - schools[fish.school].birth) * species.wander_rate + fish.character;
+    let time = (inputs.frame.step - schools[fish.school].birth) * species.wander_rate;
+    let phase = time + fish.character;
     let knots = (vec2u(phase >> 16u) + vec2u(0u, 1u)) & vec2u(0xffffu);
     let blend = smoothstep(0.0, 65536.0, f32(phase & 0xffffu));
     let noise = mix(random3(fish.character ^ knots.x), random3(fish.character ^ knots.y), blend);
-    return species.wander * vec3f(-fish.bearing.y * noise.x, 0.3 * noise.y, fish.bearing.x * noise.x);
+
+    let wave_time = f32((time + schools[fish.school].seed) & 0xfffffu) / 1048576.0;
+    let wave = fract(dot(fish.local.xz, vec2f(0.8, 0.6)) / (MEANDER_LENGTH * species.body_length) + wave_time);
+    let aside = noise.x + MEANDER * sin(TAU * (wave - 0.5));
+    return species.wander * vec3f(-fish.bearing.y * aside, 0.3 * noise.y, fish.bearing.x * aside);
 }
 
 // Turns a fish toward a bearing at one radian a second, and more gently once it is within a right angle.
@@ -72,7 +81,8 @@ fn depth(fish: Swimmer, species: Species, ahead: Sounding) -> vec3f {
     let top = -min(species.depth_min, 0.3 * water) * own;
     let bottom = min(max(-species.depth_max * own, ahead.floor + min(species.shallows, 0.35 * water)), top);
     let steepest = fish.speed * species.sin_max_pitch;
-    let climb = clamp(0.5 * species.depth_pull * (clamp(fish.local.y, bottom, top) - fish.local.y), -steepest, steepest);
+    let to_band = clamp(fish.local.y, bottom, top) - fish.local.y;
+    let climb = clamp(0.5 * species.depth_pull * to_band, -steepest, steepest);
     return vec3f(0.0, species.depth_pull * (climb - fish.velocity.y), 0.0);
 }
 

@@ -20,7 +20,8 @@ fn accelerate(fish: Swimmer, species: Species, force: vec3f) -> vec3f {
     let half_turn = vec2f(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
     let bearing = turn_at_most(fish.bearing, direction2_or(wanted.xz, fish.bearing), rotate(half_turn, half_turn));
     let rise = clamp(wanted.y, -species.sin_max_pitch, species.sin_max_pitch);
-    let pitch = turn_at_most(vec2f(length(fish.heading.xz), fish.heading.y), vec2f(sqrt(1.0 - rise * rise), rise), half_turn);
+    let slope = vec2f(length(fish.heading.xz), fish.heading.y);
+    let pitch = turn_at_most(slope, vec2f(sqrt(1.0 - rise * rise), rise), half_turn);
     return speed * vec3f(bearing.x * pitch.x, pitch.y, bearing.y * pitch.x);
 }
 

@@ -172,7 +172,8 @@ fn add_exact_rows(sums: ptr<function, Sums>, senses: Senses, search: Search) -> 
             let last = shortlist.firsts[row];
             let first = wrap_slot(search, select(min((last & ~3u) + 32u, search.end_slot), last, round == 0u));
             let count = min(unsieved[row], min(32u - first % 4u, search.end_slot - first));
-            let mask = sieve(search, first, count) & ~select(0u, 1u << (senses.slot - first), senses.slot - first < 32u);
+            let itself = select(0u, 1u << (senses.slot - first), senses.slot - first < 32u);
+            let mask = sieve(search, first, count) & ~itself;
             shortlist.firsts[row] = first;
             shortlist.masks[row] = mask;
             unsieved[row] -= count;

@@ -32,7 +32,8 @@ fn sort(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     }
 
     let velocity = select(vec3f(), motion.velocity, state_of(motion.tag) == SWIMMING);
-    sorted_positions[first + rank] = Neighbour(position.fixed, pack_velocity(velocity / schools[school].species.max_speed));
+    let packed = pack_velocity(velocity / schools[school].species.max_speed);
+    sorted_positions[first + rank] = Neighbour(position.fixed, packed);
     sorted_motions[first + rank] = motion;
     coarse_points[first + rank] = coarse_point(point) | COARSE_GUARDS;
 }

@@ -39,13 +39,14 @@ fn encounter_with(fish: Swimmer, other: u32) -> Encounter {
     let ratio = (*own).body_length / (*theirs).body_length;
     let half_body = 0.4 * max((*theirs).body_length - (*own).body_length, 0.0);
     let in_reach = schools[other].reach - half_body;
+    let side = select(-1.0, 1.0, schools[fish.school].serial < schools[other].serial);
     return Encounter(
         half_body,
         min(0.5 * ((*own).separation_radius + (*theirs).separation_radius), in_reach),
         min(0.5 * CONTACT * ((*own).body_length + (*theirs).body_length), in_reach),
         schools[other].fear_radius,
         2.0 / (1.0 + ratio * ratio * ratio),
-        horizontal(rotate(fish.bearing, vec2f(0.0, select(-1.0, 1.0, schools[fish.school].serial < schools[other].serial)))),
+        horizontal(rotate(fish.bearing, vec2f(0.0, side))),
     );
 }
 
@@ -62,7 +63,8 @@ fn add_strangers(strangers: ptr<function, Strangers>, fixed: vec3i, encounter: E
         let away = direction_or(from_body, encounter.parting);
         push += term(away * clamp(encounter.berth / max(distance, 1e-9) - 1.0, 0.0, MAX_PUSH));
         overlap += term(away * saturate(1.0 - distance / encounter.contact));
-        fright += term(away * saturate((encounter.fear_radius - length(from_centre)) / max(encounter.fear_radius, 1e-9)));
+        let within_fear = encounter.fear_radius - length(from_centre);
+        fright += term(away * saturate(within_fear / max(encounter.fear_radius, 1e-9)));
     }
     let terms = i32(run.count);
     (*strangers).push += run.weight * encounter.share * sum_of_terms(push, terms);

@@ -69,7 +69,8 @@ fn highest_floor(start: Site, travel: vec2f) -> f32 {
 
         let slope = dot(surface.yz + surface.w * within.yx, travel);
         let crest = clamp(slope / max(-2.0 * surface.w * travel.x * travel.y, 1e-20), entered, left);
-        highest = max(highest, max(height_on(surface, within + travel * crest), height_on(surface, within + travel * left)));
+        highest = max(highest, height_on(surface, within + travel * crest));
+        highest = max(highest, height_on(surface, within + travel * left));
         if left >= 1.0 {
             return highest;
         }

@@ -53,9 +53,21 @@ fn open(path: &Path) -> io::Result<(File, Option<(NamedTempFile, PathBuf)>)> {
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Ok((File::create(path)?, None));
     }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path = resolve(path)?;
     let draft = tempfile::Builder::new().make_in(path.with_file_name(""), |draft| File::create_new(draft))?;
     Ok((draft.as_file().try_clone()?, Some((draft, path))))
+}
+
+/// A path without links, of a file that need not exist yet.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    path.canonicalize()
+        .or_else(|_| Ok(path.with_file_name("").canonicalize()?.join(path.file_name().unwrap_or_default())))
+}
+
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    let is_device = first.metadata().is_ok_and(|metadata| !metadata.is_file());
+    !is_device && resolve(first).is_ok_and(|first| resolve(second).is_ok_and(|second| first == second))
 }
 
 fn naming(name: &str, error: &io::Error) -> io::Error {

@@ -13,7 +13,7 @@ const MAX_BATCH_STEPS: u64 = 32;
 #[derive(clap::Args)]
 pub struct SceneArguments {
     /// The scene file
-    scene: PathBuf,
+    pub scene: PathBuf,
     /// How long to simulate
     #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
     pub seconds: f64,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use shoaling::Snapshot;
 
 use crate::Result;
-use crate::output::Output;
+use crate::output::{Output, is_same_file};
 use crate::playback::{Playback, SceneArguments, parse_seconds};
 
 #[derive(clap::Args)]
@@ -32,8 +32,22 @@ fn parse_interval(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    if arguments.out.is_some() && (arguments.out == arguments.save || arguments.out == arguments.resume) {
-        return Err("--out names the snapshot's file: give the CSV another".into());
+    let (scene, out, save) =
+        (Some(arguments.scene.scene.as_path()), arguments.out.as_deref(), arguments.save.as_deref());
+    for (flag, written, other) in [
+        ("--out", out, scene),
+        ("--out", out, save),
+        ("--out", out, arguments.resume.as_deref()),
+        ("--save", save, scene),
+    ] {
+        if let Some((written, other)) = written.zip(other).filter(|(written, other)| is_same_file(written, other)) {
+            return Err(format!(
+                "{flag} is {}, which would overwrite {}: name another file",
+                written.display(),
+                other.display()
+            )
+            .into());
+        }
     }
     let scene = arguments.scene.read()?;
     let mut csv = arguments.out.as_deref().map_or_else(|| Ok(Output::stdout()), Output::create)?;

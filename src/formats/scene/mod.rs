@@ -42,6 +42,8 @@ struct Timed<T> {
 struct SceneSchool {
     school: School,
     seed: Option<u64>,
+    /// How many earlier schools have the same home, count and start. Copies must not spawn inside each other.
+    copy: u64,
     /// Where its table is in the text.
     offset: usize,
 }
@@ -64,7 +66,9 @@ impl Scene {
     /// # Errors
     /// As [`read`](Self::read).
     pub fn from_text(name: impl AsRef<Path>, text: &str) -> Result<Self> {
-        parse::scene(name.as_ref(), text).map_err(|fault| fault.in_file(name.as_ref()))
+        // TOML does not take a lone carriage return for a line end.
+        parse::scene(name.as_ref(), &text.replace("\r\n", "\n").replace('\r', "\n"))
+            .map_err(|fault| fault.in_file(name.as_ref()))
     }
 
     /// The same scene with another seed.
@@ -102,12 +106,14 @@ impl Scene {
     pub fn resume(&self, device: &wgpu::Device, snapshot: &Snapshot) -> Result<Simulation> {
         let mut simulation = Simulation::new(device, self.step_rate)?;
         simulation.load(snapshot)?;
-        let in_scene = |school: &School| {
-            self.schools.get(school.label as usize).is_some_and(|own| own.item.school.count == school.count)
-        };
-        if simulation.step_rate() != self.step_rate || !simulation.schools().all(|(_, school)| in_scene(school)) {
+        // Seeds aside: the saved schools bring their own.
+        let (step, without_seed) = (simulation.steps(), |school: &School| School { seed: 0, ..school.clone() });
+        let mut saved = Vec::from_iter(simulation.schools().map(|(_, school)| without_seed(school)));
+        saved.sort_by_key(|school| school.label);
+        let due = (0..self.schools.len()).filter(|index| self.schools[*index].steps.contains(&step));
+        if simulation.step_rate() != self.step_rate || !due.map(|index| without_seed(&self.school(index))).eq(saved) {
             let scene = self.path.display();
-            return Err(Error::Snapshot(format!(
+            return Err(Error::snapshot(format!(
                 "its schools or its step rate are not those of {scene}: use the scene that it was saved from"
             )));
         }
@@ -164,9 +170,11 @@ impl Scene {
     /// A school's seed does not come from its index, so adding another to the file leaves it as it was. Nor does it
     /// change when the terrain and the home move together.
     fn school(&self, index: usize) -> School {
-        let Timed { item: SceneSchool { school, seed, .. }, steps } = &self.schools[index];
+        let Timed { item: SceneSchool { school, seed, copy, .. }, steps } = &self.schools[index];
         let origin = if let Floor::Field(field) = &self.floor { field.origin() } else { Default::default() };
-        let own = School::new(school.species.clone(), school.count, school.home - origin, 1.0).seed ^ steps.start;
+        let own = School::new(school.species.clone(), school.count, school.home - origin, 1.0).seed
+            ^ steps.start
+            ^ (copy << 40);
         School { seed: mix(self.seed) ^ mix(!seed.unwrap_or(own)), label: index as u64, ..school.clone() }
     }
 

@@ -38,12 +38,18 @@ pub fn scene(path: &Path, text: &str) -> Result<Scene, Fault> {
             "it has no `school`: add a [[school]] table, with `preset`, `count`, `home` and `home_radius`",
         ));
     }
+    let mut schools = timed(&schools, "schools", limits::SCHOOLS, step_rate, school)?;
+    let mut copies = std::collections::HashMap::new();
+    for Timed { item, steps } in &mut schools {
+        let earlier = copies.entry((item.school.seed, steps.start)).or_insert(0);
+        item.copy = std::mem::replace(earlier, *earlier + 1);
+    }
     Ok(Scene {
         path: path.into(),
         text: text.into(),
         seed: root.seed("seed")?.unwrap_or(0),
         step_rate,
-        schools: timed(&schools, "schools", limits::SCHOOLS, step_rate, school)?,
+        schools,
         threats: timed(&root.tables("threat")?, "threats", limits::THREATS, step_rate, threat)?,
         obstacles: timed(&root.tables("obstacle")?, "obstacles", limits::OBSTACLES, step_rate, obstacle)?,
         floor: root.table("terrain")?.map_or(Ok(Floor::Flat(DEFAULT_FLOOR)), |table| floor(&table, path))?,
@@ -118,7 +124,7 @@ fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
         )
     };
     school.validate().map_err(|error| table.locate(error))?;
-    Ok(SceneSchool { school, seed: table.seed("seed")?, offset: table.offset })
+    Ok(SceneSchool { school, seed: table.seed("seed")?, copy: 0, offset: table.offset })
 }
 
 fn threat(table: &Table<'_>) -> Result<Threat, Fault> {

@@ -126,9 +126,5 @@ pub fn download(gpu: &Headless, buffer: &wgpu::Buffer) -> Result<Vec<u8>> {
         drop(sender.send(mapped.map(|bytes| bytes.to_vec())));
     });
     gpu.run(|_| Ok(()))?;
-    receiver
-        .recv()
-        .ok()
-        .and_then(Result::ok)
-        .ok_or_else(|| shoaling::Error::Device("a buffer could not be read".into()))
+    Ok(receiver.recv().ok().and_then(Result::ok).expect("a device that reports no fault maps its buffers"))
 }

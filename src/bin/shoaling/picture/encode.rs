@@ -7,7 +7,7 @@ use crate::Result;
 /// The palette's last entry stands for a pixel that has not changed.
 const UNCHANGED: u8 = 255;
 /// A pixel is redrawn when a channel has drifted this far, which leaves most of the water alone from frame to frame.
-const NOTICEABLE: u8 = 7;
+const NOTICEABLE: u8 = 12;
 
 pub fn png(output: impl Write, [width, height]: [u32; 2], rgba: &[u8]) -> Result<()> {
     let mut encoder = png::Encoder::new(output, width, height);
