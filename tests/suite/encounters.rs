@@ -1,6 +1,6 @@
 //! Fish meet obstacles, boats, lures, other schools and predators.
 
-use shoaling::glam::{DVec3, Vec3};
+use shoaling::glam::{DVec2, DVec3, Vec3};
 use shoaling::{Fish, Obstacle, School, SchoolId, Simulation, Species, Threat};
 
 use crate::harness::*;
@@ -36,17 +36,24 @@ fn roomy(species: Species, count: u32, seed: u64) -> School {
 #[test]
 fn a_shoal_parts_around_a_post_and_rejoins() {
     for seed in seeds() {
-        let mut simulation = open_water(30.0);
-        launch(&mut simulation, roomy(Species::shoal(), 500, seed), [-7.0, -3.5, 0.0], 1.2);
-        let post = Obstacle::capsule([0.0, -12.0, 0.0], [0.0, 1.0, 0.0], 1.0);
+        // The post stands where the same shoal, without it, is after six seconds.
+        let [mut unhindered, mut simulation] = [0, 1].map(|_| {
+            let mut simulation = open_water(30.0);
+            simulation.spawn(roomy(Species::shoal(), 500, seed)).unwrap();
+            simulation
+        });
+        let arrived = unhindered.run(6.0).fish();
+        let (at, course) =
+            (centre(&arrived), arrived.iter().map(|fish| on_map(fish.velocity.as_dvec3())).sum::<DVec2>());
+        let post = Obstacle::capsule(at.with_y(-12.0), at.with_y(1.0), 1.0);
         simulation.set_obstacles(std::slice::from_ref(&post)).unwrap();
         let mut sides = vec![0.0; 500];
         simulation.watch(14.0, |fish| {
             assert_outside(fish, &post);
             assert!(overlapping(fish, 0.15) <= 0.01);
-            fish.iter()
-                .filter(|fish| fish.position.x < 0.0)
-                .for_each(|fish| sides[fish.id as usize] = fish.position.z.signum());
+            for fish in fish.iter().filter(|fish| on_map(fish.position - at).dot(course) < 0.0) {
+                sides[fish.id as usize] = course.perp_dot(on_map(fish.position - at)).signum();
+            }
         });
         let left = mean(sides.iter().map(|side| side.max(0.0)));
         let rejoined = largest_group(&simulation.run(10.0).fish(), 1.5);

@@ -262,7 +262,7 @@ impl Subject<'_> {
         let axis = (obstacle.b - obstacle.a).normalize_or_zero();
         let aside = normal.reject_from(relative - axis * relative.dot(axis));
         let steer = if closing <= 0.0 {
-            0.2 * aside * saturate(1.0 - gap / (margin + 3.0 * sight))
+            0.17 * aside * saturate(1.0 - gap / (margin + 3.0 * sight))
         } else {
             let on_course = saturate(2.0 - 2.0 * (aside.length() * (gap + radius) - radius) / margin);
             (normal + relative.reject_from(normal).normalize()) * on_course * saturate(1.0 - gap / (margin + sight))

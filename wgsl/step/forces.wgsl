@@ -14,7 +14,7 @@ const FULL_NEIGHBOURHOOD = 8.0;
 const MEANDER = 0.12;
 const MEANDER_LENGTH = 150.0;
 // Past an obstacle a fish curves back in, with this share of the force that turned it aside, so a school closes again.
-const WAKE = 0.2;
+const WAKE = 0.17;
 
 fn separation(fish: Swimmer, species: Species, sensed: Sensed, strangers: Strangers) -> vec3f {
     let parting = select(vec3f(), normalize(random3(fish.character + 1u)) * MAX_PUSH, sensed.coincident > 0.0);
