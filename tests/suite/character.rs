@@ -35,7 +35,7 @@ fn a_lone_fish_roams_all_its_water_in_smooth_curves() {
         for index in 0..8 * seeds().count() {
             simulation.spawn(School::new(species.clone(), 1, on_map(home(index)), radius as f32)).unwrap();
         }
-        let film = simulation.film(600.0, 1.0);
+        let film = simulation.film(900.0, 1.0);
         for index in 0..film[0].len() {
             let track = Vec::from_iter(film.iter().map(|fish| on_map(fish[index].position - home(index)) / radius));
             // Twelve patches: four quarters of three rings.
@@ -45,8 +45,10 @@ fn a_lone_fish_roams_all_its_water_in_smooth_curves() {
             let farthest = track.iter().map(|at| at.length()).fold(0.0, f64::max);
             let turn_rate =
                 mean(film.windows(2).flat_map(|pair| turns(&pair[0][index..=index], &pair[1][index..=index])));
-            let report =
-                format!("{} patches, {at_edge:.2} at the edge, {farthest:.2} radii, {turn_rate:.0}°/s", patches.len());
+            let report = format!(
+                "fish {index} of radius {radius}: {} patches, {at_edge:.2} at the edge, {farthest:.2} radii, {turn_rate:.0}°/s",
+                patches.len()
+            );
             assert!(
                 patches.len() >= 11 && at_edge < 0.45 && farthest < 1.5 && (2.0..30.0).contains(&turn_rate),
                 "{report}"

@@ -258,11 +258,11 @@ impl Subject<'_> {
         let (normal, gap) = (offset.normalize(), offset.length() - radius - 0.2 * self.length);
         let relative = self.velocity - obstacle.velocity.as_dvec3();
         let (closing, sight, margin) =
-            (-relative.dot(normal), n!(self.look_ahead) * relative.length(), 2.0 * self.length);
+            (-relative.dot(normal), n!(self.look_ahead) * relative.length(), 1.2 * self.length);
         let axis = (obstacle.b - obstacle.a).normalize_or_zero();
         let aside = normal.reject_from(relative - axis * relative.dot(axis));
         let steer = if closing <= 0.0 {
-            0.17 * aside * saturate(1.0 - gap / (margin + 3.0 * sight))
+            0.15 * aside * saturate(1.0 - gap / (margin + 3.0 * sight))
         } else {
             let on_course = saturate(2.0 - 2.0 * (aside.length() * (gap + radius) - radius) / margin);
             (normal + relative.reject_from(normal).normalize()) * on_course * saturate(1.0 - gap / (margin + sight))

@@ -14,7 +14,7 @@ const FULL_NEIGHBOURHOOD = 8.0;
 const MEANDER = 0.12;
 const MEANDER_LENGTH = 150.0;
 // Past an obstacle a fish curves back in, with this share of the force that turned it aside, so a school closes again.
-const WAKE = 0.17;
+const WAKE = 0.15;
 
 fn separation(fish: Swimmer, species: Species, sensed: Sensed, strangers: Strangers) -> vec3f {
     let parting = select(vec3f(), normalize(random3(fish.character + 1u)) * MAX_PUSH, sensed.coincident > 0.0);
@@ -112,7 +112,7 @@ fn avoid_obstacle(fish: Swimmer, species: Species, index: u32) -> vec3f {
     let closing = -dot(relative, face.normal);
     let tangential = relative + face.normal * closing;
     let sight = species.look_ahead * length(relative);
-    let margin = 2.0 * species.body_length;
+    let margin = 1.2 * species.body_length;
     let stand_off = face.normal * (0.5 * species.cruise_speed * saturate(1.0 - face.gap / species.body_length));
 
     // The fish's course in the obstacle's cross-section, and how far to the side of that course the axis lies.
