@@ -47,8 +47,7 @@ impl Headless {
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|cause| Error::NoAdapter { cause: cause.to_string() })?;
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&describe(&adapter))).map_err(|cause| Error::device(cause))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&describe(&adapter))).map_err(Error::device)?;
 
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));

@@ -20,7 +20,7 @@ pub(crate) fn mapped<T>(view: T) -> crate::Result<T> {
 
 #[cfg(not(feature = "wgpu-29"))]
 pub(crate) fn mapped<T>(view: Result<T, wgpu::MapRangeError>) -> crate::Result<T> {
-    view.map_err(|cause| crate::Error::device(cause))
+    view.map_err(crate::Error::device)
 }
 
 /// A sampled 2D texture. The descriptor gained a field in 31.

@@ -188,3 +188,15 @@ fn schools_of_three_sizes_and_a_predator_match_the_reference() {
     scatter(&mut simulation, predators, [7.5, -4.0, 0.0], [0.1, 1.0, 4.0], random);
     assert_matches(&mut simulation, &[], "strangers");
 }
+
+#[test]
+#[ignore = "slow on a software adapter"]
+fn a_school_that_is_large_enough_for_the_second_hash_counts_each_neighbour_once() {
+    let (mut simulation, count) = (open_water(60.0), 540_000);
+    let school = School::new(Species::shoal(), count, [0.0, 0.0], 1_000.0);
+    scatter(&mut simulation, school, [0.0, -4.0, 0.0], [4_000.0, 2.0, 2.0], &mut Random(5));
+    let pairs = crate::metrics::close_pairs(&simulation.fish(), f64::from(4.4f32 * 0.3)).len() as f64;
+    let counted = f64::from(simulation.take_steps(1).take_census().schools[0].mean_neighbours) * f64::from(count) / 2.0;
+    // A few of eight million pairs lie within rounding of the radius.
+    assert!((counted - pairs).abs() < 20.0, "{counted} of {pairs}");
+}

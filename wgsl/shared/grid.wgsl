@@ -13,6 +13,10 @@ const CELL_SHIFT = 6u;
 // Found by search, to fold cubes, sheets and ribbons of fish with the least overlap. Any two of nine adjacent rows
 // start at least 0.089 of the table apart: 11 cells in the smallest table, so a search never meets a cell twice.
 const ROW_HASH = vec2u(0x1706bce5u, 0x487f40a1u);
+// A large school does not fit in a cache. With these, rows above each other are 0.0024 of the table apart, which is
+// still thousands of cells, so a row that one search read is still at hand for the next two layers.
+const LARGE_ROW_HASH = vec2u(0x009b79cbu, 0x673d68bfu);
+const LARGE_TABLE = 1u << 20u;
 
 // A school this small has one cell, since looking at everyone is cheaper than a search.
 const SINGLE_CELL_FISH = 64u;
@@ -37,7 +41,7 @@ fn wrap_cell(cell: u32, cells: u32) -> u32 {
 }
 
 fn row_start(row: vec2i, cells: u32) -> u32 {
-    let share = dot(bitcast<vec2u>(row), ROW_HASH);
+    let share = dot(bitcast<vec2u>(row), select(ROW_HASH, LARGE_ROW_HASH, cells > LARGE_TABLE));
     // The high word of share * cells.
     let high = vec2u(share, cells) >> vec2u(16u);
     let low = vec2u(share, cells) & vec2u(0xffffu);
