@@ -48,7 +48,7 @@ impl Stage {
             .tuned()
             .map_or_else(Default::default, |(_, school)| (Camera::framing(school, &world.simulation), school.surface));
         // Far enough for the fog to hide the floor's edge.
-        let floor_radius = 4.0 * lighting(0.0, surface, &camera).visibility;
+        let floor_radius = 4.0 * lighting(surface, &camera).visibility;
         let canvas = Canvas::new(gpu, &world.simulation, camera.target.with_y(surface.into()).into(), floor_radius)?;
         Ok(Self { world, camera, canvas, readout: Readout::default(), tuning: Tuning::default(), export, surface })
     }
