@@ -146,6 +146,6 @@ pub(crate) fn check<T: PartialOrd + Display + fmt::Debug>(
     if range.contains(&value) {
         return Ok(());
     }
-    let fix = format_args!("use a number from {} to {}", range.start(), range.end());
+    let fix = format!("use a number from {} to {}", range.start(), range.end());
     Err(Error::invalid(field, format_args!("{value:?}"), fix))
 }

@@ -62,6 +62,7 @@ impl Target {
         });
         let [vertex, fragment] = ["vertex", "fragment"].map(|stage| format!("{}_{stage}", stages.name));
         let blend = (stages.layer == Layer::Glow).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let targets = &[Some(wgpu::ColorTargetState { format: self.color, blend, write_mask: wgpu::ColorWrites::ALL })];
         let descriptor = wgpu::RenderPipelineDescriptor {
             label,
             layout: Some(&layout),
@@ -88,11 +89,7 @@ impl Target {
                 module: stages.module,
                 entry_point: Some(&fragment),
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    format: self.color,
-                    blend,
-                    write_mask: wgpu::ColorWrites::ALL,
-                })],
+                targets,
             }),
             multiview_mask: None,
             cache: None,
