@@ -128,6 +128,7 @@ fn compile(device: &wgpu::Device, shader: &Shader) -> wgpu::ShaderModule {
     };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: every loop in `wgsl/` ends whatever the buffers hold. Each steps a counter toward a bound that is fixed
-    // when it starts, or clears one bit of a mask a turn.
+    // when it starts, clears one bit of a mask a turn, or takes a row or some slots from a search, which has a
+    // bounded number of each.
     unsafe { device.create_shader_module_trusted(descriptor, checks) }
 }

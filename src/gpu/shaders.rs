@@ -40,11 +40,13 @@ pub const STEP: [Shader; 4] = [
             "shared/grid",
             "step/bindings",
             "step/search",
+            "step/sieve",
             "step/neighbours",
             "step/strangers",
             "step/terrain",
             "step/shore",
             "step/capsules",
+            "step/threats",
             "step/forces",
             "step/integrate",
             "step/swim"

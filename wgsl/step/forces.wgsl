@@ -128,32 +128,14 @@ fn avoid_obstacle(fish: Swimmer, species: Species, index: u32) -> vec3f {
 }
 
 fn avoid_obstacles(fish: Swimmer, species: Species, nearby: vec2u) -> vec3f {
+    if nearby.x >= nearby.y {
+        return vec3f();
+    }
     var sum = vec3f();
     for (var index = nearby.x; index < nearby.y; index++) {
         sum += avoid_obstacle(fish, species, index);
     }
     return species.avoidance * sum;
-}
-
-struct Stimuli {
-    fright: vec3f, // Σ away × strength × (1 − distance / fear radius), over threats and predators
-    lure: vec3f,   // the same over lures, whose strength is negative
-}
-
-fn sense_threats(fish: Swimmer, species: Species, strangers: Strangers) -> Stimuli {
-    var stimuli = Stimuli(strangers.fright, vec3f());
-    for (var index = 0u; index < inputs.frame.threats; index++) {
-        if is_near_capsule(fish.place, index, 0.0) {
-            let threat = inputs.capsules[index];
-            let offset = off_swept_capsule(fish.place, threat);
-            let distance = length(offset);
-            let away = direction_or(offset, fish.heading) * saturate(1.0 - distance / threat.radius);
-            stimuli.fright += away * max(threat.strength, 0.0);
-            // A lure lets go within a body length, so that fish mill about it and do not pile into it.
-            stimuli.lure += away * min(threat.strength, 0.0) * saturate(distance / species.body_length);
-        }
-    }
-    return stimuli;
 }
 
 fn flee(species: Species, stimuli: Stimuli) -> vec3f {
@@ -162,18 +144,4 @@ fn flee(species: Species, stimuli: Stimuli) -> vec3f {
 
 fn feed(species: Species, stimuli: Stimuli) -> vec3f {
     return species.appetite * stimuli.lure;
-}
-
-// A fright that pushes a fish by its cruising speed in a second sets its alarm, which then falls step by step.
-fn next_alarm(fish: Swimmer, species: Species, alarm: u32, stimuli: Stimuli) -> u32 {
-    if species.calming_steps == 0u {
-        return 0u;
-    }
-    if length(flee(species, stimuli)) > species.cruise_speed {
-        return MAX_ALARM;
-    }
-    if alarm > 0u && (inputs.frame.step - schools[fish.school].birth) % species.calming_steps == 0u {
-        return alarm - 1u;
-    }
-    return alarm;
 }

@@ -86,6 +86,9 @@ fn squeeze_out(fish: Swimmer, species: Species, nearby: vec2u, travel: vec3f) ->
 
 // The move that the water and the obstacles allow. Where the two leave no room at all, the water wins.
 fn backstop(fish: Swimmer, species: Species, water: Water, nearby: vec2u, wanted: vec3f) -> vec3i {
+    if nearby.x >= nearby.y {
+        return keep_in_water(fish, species, water, to_fixed(wanted));
+    }
     var travel = to_fixed(slide_along_obstacles(fish, species, nearby, wanted));
     for (var attempt = 0u; attempt < 4u; attempt++) {
         travel = keep_in_water(fish, species, water, travel);

@@ -1,8 +1,4 @@
-// What a fish senses of its own school.
-//
-// Only a third of the candidates in a fish's nine runs are neighbours, so the work is split. A sieve reads one word of
-// each candidate and keeps a bit mask. A second loop then reads the 16-byte records of those that passed, across all
-// runs at once, so that threads wait for each other's totals and not for each other's runs.
+// What a fish senses of its own school: sums over the neighbours that pass the sieve.
 
 // Bodies closer than this many body lengths touch, and slide apart.
 const CONTACT = 0.9;
@@ -10,11 +6,6 @@ const CONTACT = 0.9;
 const MAX_PUSH = 6.0;
 // A neighbour fades from view over this much of the cosine of its bearing.
 const VIEW_FADE = 0.25;
-
-// A run of the bound's length may be cut at the end of the table, and may begin late in a quad on both sides of that.
-const MAX_ROUNDS = RUN_BOUND / 32u + 3u;
-
-@group(0) @binding(7) var<storage, read_write> coarse_points: array<vec4u>;
 
 struct Swimmer {
     slot: u32,
@@ -105,87 +96,40 @@ fn add_sums(sensed: ptr<function, Sensed>, sums: Sums, weight: f32) {
     (*sensed).coincident += weight * f32(sums.counts >> 16u);
 }
 
-// A bit for each of `count` slots that may be within the search radius. They lie within eight aligned quads.
-fn sieve(search: Search, first: u32, count: u32) -> u32 {
-    let own = coarse_point(search.point);
-    let limit = vec4i(nearest_integers(vec3f(search.radius2)).x);
-    var mask = 0u;
-    for (var quad = select((first + count + 3u) / 4u, 0u, count == 0u); quad > first / 4u; quad--) {
-        let bits = select(vec4u(), vec4u(1u, 2u, 4u, 8u), coarse_distances2(coarse_points[quad - 1u], own) < limit);
-        mask = (mask << 4u) | bits.x | bits.y | bits.z | bits.w;
-    }
-    return extractBits(mask, first % 4u, count);
-}
-
-// The candidates of one round that passed the sieve.
-struct Shortlist {
-    firsts: array<u32, ROWS>,
-    masks: array<u32, ROWS>,
-}
-
-// What is left of a shortlist: part of one row, and a bit for each row that is not begun.
-struct Cursor {
-    first: u32,
-    mask: u32,
-    rows: u32,
-}
-
-fn refill(cursor: Cursor, shortlist: ptr<function, Shortlist>) -> Cursor {
-    let row = min(firstTrailingBit(cursor.rows), ROWS - 1u);
-    let next = cursor.mask == 0u && cursor.rows != 0u;
-    return Cursor(
-        select(cursor.first, (*shortlist).firsts[row], next),
-        select(cursor.mask, (*shortlist).masks[row], next),
-        cursor.rows & (cursor.rows - select(0u, 1u, next)),
-    );
-}
-
-fn add_shortlist(sums: ptr<function, Sums>, senses: Senses, shortlist: ptr<function, Shortlist>, rows: u32) {
-    var cursor = refill(Cursor(0u, 0u, rows), shortlist);
-    while cursor.mask != 0u {
-        let slot = cursor.first + firstTrailingBit(cursor.mask);
-        // The cursor moves on first, so that its reads overlap the neighbour's.
-        cursor = refill(Cursor(cursor.first, cursor.mask & (cursor.mask - 1u), cursor.rows), shortlist);
+// One loop over all the pieces, so that threads wait for each other's totals and not for each other's pieces.
+fn add_shortlist(sums: ptr<function, Sums>, senses: Senses, shortlist: ptr<function, Shortlist>) {
+    var left = (*shortlist).length - 1u;
+    var first = (*shortlist).firsts[left];
+    var mask = (*shortlist).masks[left];
+    loop {
+        let slot = first + firstTrailingBit(mask);
+        // It moves on before it adds, so that these reads overlap the neighbour's.
+        mask &= mask - 1u;
+        let next = mask == 0u && left > 0u;
+        left -= u32(next);
+        first = select(first, (*shortlist).firsts[left], next);
+        mask = select(mask, (*shortlist).masks[left], next);
         add_neighbour(sums, senses, slot);
+        continuing {
+            break if mask == 0u;
+        }
     }
 }
 
-// Sums every run within the bound, and returns a bit for each row that is past it. A mask holds 32 slots, so a run
-// that is longer, or that wraps, takes further rounds.
+// Sums every run within the bound, and returns a bit for each row that is past it.
 fn add_exact_rows(sums: ptr<function, Sums>, senses: Senses, search: Search) -> u32 {
+    var progress: Progress;
     var shortlist: Shortlist;
-    var unsieved: array<u32, ROWS>;
-    var crowded_rows = 0u;
-    for (var row = 0u; row < ROWS; row++) {
-        if row < search.rows {
-            let run = span_run(search, row_span(search, row));
-            crowded_rows |= select(0u, 1u << row, run.count > RUN_BOUND);
-            shortlist.firsts[row] = run.slot;
-            unsieved[row] = select(run.count, 0u, run.count > RUN_BOUND);
+    loop {
+        fill_shortlist(&shortlist, &progress, search, senses.slot);
+        if shortlist.length > 0u {
+            add_shortlist(sums, senses, &shortlist);
+        }
+        continuing {
+            break if is_finished(progress, search);
         }
     }
-
-    for (var round = 0u; round < MAX_ROUNDS; round++) {
-        var rows = 0u;
-        var any_unsieved = 0u;
-        for (var row = 0u; row < ROWS; row++) {
-            let last = shortlist.firsts[row];
-            let first = wrap_slot(search, select(min((last & ~3u) + 32u, search.end_slot), last, round == 0u));
-            let count = min(unsieved[row], min(32u - first % 4u, search.end_slot - first));
-            let itself = select(0u, 1u << (senses.slot - first), senses.slot - first < 32u);
-            let mask = sieve(search, first, count) & ~itself;
-            shortlist.firsts[row] = first;
-            shortlist.masks[row] = mask;
-            unsieved[row] -= count;
-            rows |= min(mask, 1u) << row;
-            any_unsieved |= unsieved[row];
-        }
-        add_shortlist(sums, senses, &shortlist, rows);
-        if any_unsieved == 0u {
-            break;
-        }
-    }
-    return crowded_rows;
+    return progress.crowded_rows;
 }
 
 fn add_sampled_row(sensed: ptr<function, Sensed>, senses: Senses, search: Search, row: u32) {
@@ -211,10 +155,12 @@ fn sense_school(fish: Swimmer) -> Sensed {
     var sensed: Sensed;
     let crowded_rows = add_exact_rows(&sums, senses, search);
     add_sums(&sensed, sums, 1.0);
-    for (var rows = crowded_rows; rows != 0u; rows &= rows - 1u) {
-        add_sampled_row(&sensed, senses, search, firstTrailingBit(rows));
+    if crowded_rows != 0u {
+        sensed.sampled = true;
+        for (var rows = crowded_rows; rows != 0u; rows &= rows - 1u) {
+            add_sampled_row(&sensed, senses, search, firstTrailingBit(rows));
+        }
     }
-    sensed.sampled = crowded_rows != 0u;
     sensed.overlap *= radius;
     sensed.offset *= radius;
     sensed.velocity *= schools[fish.school].species.max_speed;

@@ -50,10 +50,13 @@ fn lookout_of(fish: Swimmer, water: Water, species: Species) -> Lookout {
 // The stretch to the first probe is traced exactly, so that no bar is thin enough to hide in front of the nose.
 fn sound(lookout: Lookout, bearing: vec2f) -> Sounding {
     var sounding = Sounding(1.0, lookout.water.floor);
+    if !has_heightfield() {
+        return sounding;
+    }
     let stride = bearing * (lookout.reach / lookout.probes);
     var aside = rotate(bearing, vec2f(0.0, lookout.width));
     var ground = highest_floor(lookout.water.site, limit_length(horizontal(stride), 8.0).xz);
-    for (var index = 1; index <= select(0, MAX_PROBES, has_heightfield()); index++) {
+    for (var index = 1; index <= MAX_PROBES; index++) {
         let probe = f32(index);
         let height = ground - lookout.water.surface;
         if height > min(lookout.shallow, lookout.height + lookout.climb * probe / lookout.probes) {

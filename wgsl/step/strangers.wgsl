@@ -93,6 +93,9 @@ fn add_school(strangers: ptr<function, Strangers>, fish: Swimmer, other: u32) {
 
 fn sense_strangers(fish: Swimmer) -> Strangers {
     var strangers: Strangers;
+    if schools[fish.school].partner_count == 0u {
+        return strangers;
+    }
     let first = schools[fish.school].partners_at;
     let end = first + schools[fish.school].partner_count;
     for (var partner = first; partner < end; partner++) {

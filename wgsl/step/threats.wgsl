@@ -1,0 +1,36 @@
+// What a fish senses of threats and lures, and the alarm that a fright leaves behind.
+
+struct Stimuli {
+    fright: vec3f, // Σ away × strength × (1 − distance / fear radius), over threats and predators
+    lure: vec3f,   // the same over lures, whose strength is negative
+}
+
+fn sense_threats(fish: Swimmer, species: Species, strangers: Strangers) -> Stimuli {
+    var stimuli = Stimuli(strangers.fright, vec3f());
+    for (var index = 0u; index < inputs.frame.threats; index++) {
+        if is_near_capsule(fish.place, index, 0.0) {
+            let threat = inputs.capsules[index];
+            let offset = off_swept_capsule(fish.place, threat);
+            let distance = length(offset);
+            let away = direction_or(offset, fish.heading) * saturate(1.0 - distance / threat.radius);
+            stimuli.fright += away * max(threat.strength, 0.0);
+            // A lure lets go within a body length, so that fish mill about it and do not pile into it.
+            stimuli.lure += away * min(threat.strength, 0.0) * saturate(distance / species.body_length);
+        }
+    }
+    return stimuli;
+}
+
+// A fright that pushes a fish by its cruising speed in a second sets its alarm, which then falls step by step.
+fn next_alarm(fish: Swimmer, species: Species, alarm: u32, stimuli: Stimuli) -> u32 {
+    if species.calming_steps == 0u {
+        return 0u;
+    }
+    if species.fear * length(stimuli.fright) > species.cruise_speed {
+        return MAX_ALARM;
+    }
+    if alarm > 0u && (inputs.frame.step - schools[fish.school].birth) % species.calming_steps == 0u {
+        return alarm - 1u;
+    }
+    return alarm;
+}
