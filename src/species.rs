@@ -110,7 +110,7 @@ species! {
     look_ahead "s" 0.05..=30.0 "How far ahead it looks for shores and obstacles.",
     avoidance "1/s" 0.0..=100.0 "How sharply it turns from shores, obstacles, the floor and the surface.",
     fear "BL/s²" 0.0..=1000.0 "The push at the centre of a threat of strength 1.",
-    wariness "s" 0.0..=600.0 "How long it makes for home after a fright, where a scattered school meets again.",
+    wariness "s" 0.0..=600.0 "How long it seeks its school after a fright. After a dodge it is a third of this.",
     appetite "BL/s²" 0.0..=1000.0 "The pull near a lure of strength −1.",
     wander "BL/s²" 0.0..=100.0 "The strongest random sideways drift.",
     wander_period "s" 0.1..=60.0 "How long one drift lasts.",

@@ -42,11 +42,13 @@ pub const STEP: [Shader; 4] = [
             "step/search",
             "step/sieve",
             "step/neighbours",
+            "step/glance",
             "step/strangers",
             "step/terrain",
             "step/shore",
             "step/capsules",
             "step/threats",
+            "step/alarm",
             "step/forces",
             "step/integrate",
             "step/swim"

@@ -33,32 +33,44 @@ fn roomy(species: Species, count: u32, seed: u64) -> School {
     School::new(species, count, [0.0, 0.0], 40.0).with_seed(seed)
 }
 
+/// Stands a post where the same shoal, without it, is after six seconds. Gives the share of the fish that pass on its
+/// left, and the share in the largest group after `seconds`.
+fn meet_post(count: u32, radius: f32, seconds: f64, seed: u64) -> (f64, f64) {
+    let [mut unhindered, mut simulation] = [0, 1].map(|_| {
+        let mut simulation = open_water(30.0);
+        simulation.spawn(roomy(Species::shoal(), count, seed)).unwrap();
+        simulation
+    });
+    let arrived = unhindered.run(6.0).fish();
+    let (at, course) = (centre(&arrived), arrived.iter().map(|fish| on_map(fish.velocity.as_dvec3())).sum::<DVec2>());
+    let post = Obstacle::capsule(at.with_y(-12.0), at.with_y(1.0), radius);
+    simulation.set_obstacles(std::slice::from_ref(&post)).unwrap();
+    let mut sides = vec![0.0; count as usize];
+    simulation.watch(14.0, |fish| {
+        assert_outside(fish, &post);
+        assert!(overlapping(fish, 0.15) <= 0.01);
+        for fish in fish.iter().filter(|fish| on_map(fish.position - at).dot(course) < 0.0) {
+            sides[fish.id as usize] = course.perp_dot(on_map(fish.position - at)).signum();
+        }
+    });
+    let left = mean(sides.iter().map(|side| side.max(0.0)));
+    let rejoined = largest_group(&simulation.run(seconds - 14.0).fish(), 1.5);
+    println!("{count} at a post of radius {radius}, seed {seed}: {left:.2} went left, {rejoined:.2} in one group");
+    (left, rejoined)
+}
+
 #[test]
 fn a_shoal_parts_around_a_post_and_rejoins() {
     for seed in seeds() {
-        // The post stands where the same shoal, without it, is after six seconds.
-        let [mut unhindered, mut simulation] = [0, 1].map(|_| {
-            let mut simulation = open_water(30.0);
-            simulation.spawn(roomy(Species::shoal(), 500, seed)).unwrap();
-            simulation
-        });
-        let arrived = unhindered.run(6.0).fish();
-        let (at, course) =
-            (centre(&arrived), arrived.iter().map(|fish| on_map(fish.velocity.as_dvec3())).sum::<DVec2>());
-        let post = Obstacle::capsule(at.with_y(-12.0), at.with_y(1.0), 1.0);
-        simulation.set_obstacles(std::slice::from_ref(&post)).unwrap();
-        let mut sides = vec![0.0; 500];
-        simulation.watch(14.0, |fish| {
-            assert_outside(fish, &post);
-            assert!(overlapping(fish, 0.15) <= 0.01);
-            for fish in fish.iter().filter(|fish| on_map(fish.position - at).dot(course) < 0.0) {
-                sides[fish.id as usize] = course.perp_dot(on_map(fish.position - at)).signum();
-            }
-        });
-        let left = mean(sides.iter().map(|side| side.max(0.0)));
-        let rejoined = largest_group(&simulation.run(10.0).fish(), 1.5);
-        println!("post, seed {seed}: {left:.2} went left, {rejoined:.2} in one group");
+        let (left, rejoined) = meet_post(500, 1.0, 24.0, seed);
         assert!((0.1..0.9).contains(&left) && rejoined >= 0.9);
+    }
+}
+
+#[test]
+fn a_shoal_is_whole_again_after_a_pier_that_is_wider_than_itself() {
+    for seed in seeds() {
+        assert!(meet_post(120, 2.5, 36.0, seed).1 >= 0.9);
     }
 }
 

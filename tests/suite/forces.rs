@@ -123,6 +123,26 @@ fn all_forces_together_match_the_reference() {
 }
 
 #[test]
+fn only_a_wary_fish_makes_for_a_far_schoolmate_and_only_within_sight() {
+    // The sideways change in one step of a fish whose one schoolmate swims abreast, so many perception radii away.
+    let pull = |radii: f64, frightened: bool| {
+        let mut simulation = open_water(60.0);
+        let school = simulation.spawn(School::new(with_only(&["cohesion", "fear"]), 2, [0.0, 0.0], 50.0)).unwrap();
+        let fish = [0.0, radii * 1.32].map(|z| ([0.0, -3.0, z], [1.2, 0.0, 0.0]));
+        simulation.place_fish(school, &fish).unwrap();
+        simulation.set_threats(&Vec::from_iter(frightened.then(|| Threat::sphere([-0.5, -3.0, 0.0], 1.0)))).unwrap();
+        simulation.take_steps(1).set_threats(&[]).unwrap();
+        f64::from(simulation.take_steps(1).fish()[0].velocity.z) * 60.0
+    };
+    // A school this small is one cell, and half of that is the fish itself.
+    let full = 0.5 * 3.0 * 0.3;
+    for (radii, share) in [(1.5, 0.0), (2.75, 0.5), (6.0, 1.0), (11.0, 0.5), (12.5, 0.0)] {
+        assert!((pull(radii, true) - share * full).abs() < 1e-3, "{radii} radii: {}", pull(radii, true));
+    }
+    assert_eq!(pull(6.0, false), 0.0);
+}
+
+#[test]
 fn a_missed_neighbour_would_exceed_the_tolerance() {
     let (mut simulation, threats) = busy_water(with_only(&WEIGHTS));
     let fish = simulation.fish();

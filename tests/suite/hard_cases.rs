@@ -64,6 +64,14 @@ fn the_order_of_the_slots_changes_no_bit() {
 }
 
 #[test]
+fn the_order_of_the_slots_changes_nothing_that_wary_fish_see() {
+    let (mut running, mut loaded) = (crowd(10_000, 8.0, 2), open_water(60.0));
+    running.set_threats(&[Threat::sphere([0.0; 3], 1000.0).with_strength(0.1)]).unwrap();
+    loaded.load(&GPU.ask(|encoder| running.take_steps(3).save(encoder)).unwrap()).unwrap();
+    assert!(bits(&running.take_steps(3).fish()) == bits(&loaded.take_steps(3).fish()));
+}
+
+#[test]
 fn fifty_thousand_fish_in_a_metre_spread_evenly_and_none_is_lost() {
     let mut simulation = crowd(50_000, 0.5, 3);
     let before = simulation.fish();

@@ -1,4 +1,5 @@
-//! The model of `docs/model.md` by brute force, in f64 and in metres: no grid, no packing, no fixed point.
+//! The model of `docs/model.md` by brute force, in f64 and in metres: no grid, no packing, no fixed point. It
+//! covers the first step of fish that were calm, so `rejoin` has a test of its own.
 
 use shoaling::glam::{DVec2, DVec3};
 use shoaling::{Fish, Obstacle, School, Simulation, Threat};
@@ -170,9 +171,9 @@ impl Subject<'_> {
         let noise = random3(character ^ knot)
             .lerp(random3(character ^ ((knot + 1) & 0xffff)), along * along * (3.0 - 2.0 * along));
         let along_wave =
-            (on_map(self.fish.position) - self.school.home).dot(DVec2::new(0.8, 0.6)) / (150.0 * self.length);
+            (on_map(self.fish.position) - self.school.home).dot(DVec2::new(0.8, 0.6)) / (400.0 * self.length);
         let meander =
-            -0.12 * (std::f64::consts::TAU * (along_wave + f64::from(self.seed() & 0xfffff) / 1_048_576.0)).sin();
+            -0.08 * (std::f64::consts::TAU * (along_wave + f64::from(self.seed() & 0xfffff) / 1_048_576.0)).sin();
         let wander = level(self.bearing.perp()) * (noise.x + meander) + DVec3::Y * 0.3 * noise.y;
         self.velocity / self.speed * n!(self.pace) * (preferred - self.speed) + m!(self.wander) * wander
     }
@@ -262,7 +263,7 @@ impl Subject<'_> {
         let axis = (obstacle.b - obstacle.a).normalize_or_zero();
         let aside = normal.reject_from(relative - axis * relative.dot(axis));
         let steer = if closing <= 0.0 {
-            0.15 * aside * saturate(1.0 - gap / (margin + 3.0 * sight))
+            0.1 * aside * saturate(1.0 - gap / (margin + 3.0 * sight))
         } else {
             let on_course = saturate(2.0 - 2.0 * (aside.length() * (gap + radius) - radius) / margin);
             (normal + relative.reject_from(normal).normalize()) * on_course * saturate(1.0 - gap / (margin + sight))

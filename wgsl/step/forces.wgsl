@@ -11,10 +11,11 @@ const HOME_LINGER = 0.35;
 // The neighbours of a fish in a settled school, over the cube of the ratio of its two radii.
 const FULL_NEIGHBOURHOOD = 8.0;
 // The wave in the wander: its share of the strength, and its length in body lengths. Its period is 16 drifts.
-const MEANDER = 0.12;
-const MEANDER_LENGTH = 150.0;
+// A shorter wave turns the two ends of a shoal different ways, and in time tears it.
+const MEANDER = 0.08;
+const MEANDER_LENGTH = 400.0;
 // Past an obstacle a fish curves back in, with this share of the force that turned it aside, so a school closes again.
-const WAKE = 0.15;
+const WAKE = 0.1;
 
 fn separation(fish: Swimmer, species: Species, sensed: Sensed, strangers: Strangers) -> vec3f {
     let parting = select(vec3f(), normalize(random3(fish.character + 1u)) * MAX_PUSH, sensed.coincident > 0.0);
@@ -28,6 +29,23 @@ fn alignment(fish: Swimmer, species: Species, sensed: Sensed) -> vec3f {
 
 fn cohesion(species: Species, sensed: Sensed) -> vec3f {
     return species.cohesion * sensed.offset / max(sensed.weight, 1.0);
+}
+
+// Falls to zero in a crush. It weakens the pulls that act on a whole school, whose pressure would grow with its size.
+fn room_around(species: Species, sensed: Sensed) -> f32 {
+    let radii = species.perception_radius / species.separation_radius;
+    return saturate(2.0 - sensed.count / (FULL_NEIGHBOURHOOD * radii * radii * radii));
+}
+
+// A wary fish makes for schoolmates that it sees farther off, once it has nothing to dodge and if the way is open.
+fn rejoin(fish: Swimmer, species: Species, sensed: Sensed, alarm: u32, dodging: f32, lookout: Lookout) -> vec3f {
+    if alarm == 0u || dodging >= 1.0 {
+        return vec3f();
+    }
+    let mates = glance(fish, species);
+    let clear = sound(lookout, direction2_or(mates.xz, fish.bearing)).clear;
+    let freedom = (1.0 - dodging) * room_around(species, sensed) * select(0.0, 1.0, clear >= 1.0);
+    return species.cohesion * species.body_length * freedom * mates;
 }
 
 fn pace(fish: Swimmer, species: Species) -> vec3f {
@@ -62,11 +80,9 @@ fn containment(fish: Swimmer, species: Species, sensed: Sensed, alarm: u32, look
     let inward = dot(fish.bearing, homeward);
     let lead = select(-0.5 * species.look_ahead * fish.speed, HOME_LINGER * radius, inward > 0.0) * inward;
     let outside = saturate((length(fish.local.xz) + lead - radius) / (HOME_EDGE * radius));
-    // A tethered or wary fish turns for home from anywhere, unless it is already in a crush.
-    let radii = species.perception_radius / species.separation_radius;
-    let room = saturate(2.0 - sensed.count / (FULL_NEIGHBOURHOOD * radii * radii * radii));
-    let wary = room * f32(alarm) / f32(MAX_ALARM);
-    let rate = room * species.tether + species.containment * max(outside, wary);
+    // A tethered or frightened fish turns for home from anywhere.
+    let room = room_around(species, sensed);
+    let rate = room * species.tether + species.containment * max(outside, room * fright_in(alarm));
     // With land in the way, it follows the shore in the direction that it is already going.
     if rate > 0.0 && sound(lookout, homeward).clear < 1.0 {
         homeward = open_bearing(lookout, homeward, side_of(homeward, fish.bearing), false);

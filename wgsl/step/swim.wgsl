@@ -57,18 +57,20 @@ fn swim(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         let ahead = sound(lookout, fish.bearing);
         let nearby = nearby_obstacles(fish, species);
         let stimuli = sense_threats(fish, species, strangers);
-        let alarm = next_alarm(fish, species, alarm_of(motion.tag), stimuli);
+        let avoidance = avoid_shore(fish, species, lookout, ahead) + avoid_obstacles(fish, species, nearby);
+        let dodging = dodging_of(species, avoidance);
+        let alarm = next_alarm(fish, species, alarm_of(motion.tag), stimuli, dodging);
 
         let force = separation(fish, species, sensed, strangers)
             + alignment(fish, species, sensed)
             + cohesion(species, sensed)
+            + rejoin(fish, species, sensed, alarm_of(motion.tag), dodging, lookout)
             + pace(fish, species)
             + wander(fish, species)
             + containment(fish, species, sensed, alarm, lookout)
             + depth(fish, species, ahead)
             + avoid_floor_and_surface(fish, species, ahead)
-            + avoid_shore(fish, species, lookout, ahead)
-            + avoid_obstacles(fish, species, nearby)
+            + avoidance
             + flee(species, stimuli)
             + feed(species, stimuli);
 

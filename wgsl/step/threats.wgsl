@@ -1,4 +1,4 @@
-// What a fish senses of threats and lures, and the alarm that a fright leaves behind.
+// What a fish senses of threats and lures.
 
 struct Stimuli {
     fright: vec3f, // Σ away × strength × (1 − distance / fear radius), over threats and predators
@@ -19,18 +19,4 @@ fn sense_threats(fish: Swimmer, species: Species, strangers: Strangers) -> Stimu
         }
     }
     return stimuli;
-}
-
-// A fright that pushes a fish by its cruising speed in a second sets its alarm, which then falls step by step.
-fn next_alarm(fish: Swimmer, species: Species, alarm: u32, stimuli: Stimuli) -> u32 {
-    if species.calming_steps == 0u {
-        return 0u;
-    }
-    if species.fear * length(stimuli.fright) > species.cruise_speed {
-        return MAX_ALARM;
-    }
-    if alarm > 0u && (inputs.frame.step - schools[fish.school].birth) % species.calming_steps == 0u {
-        return alarm - 1u;
-    }
-    return alarm;
 }

@@ -1,0 +1,25 @@
+// A fish's one memory: a level that a fright or a dodge raises, and that then falls step by step.
+
+// Where a dodge puts the alarm. Up to here a fish only looks out for its school; above it, it makes for home too.
+const WARY = 5u;
+
+// From 0 to 1, which is a swerve of a quarter of the cruising speed in a second.
+fn dodging_of(species: Species, avoidance: vec3f) -> f32 {
+    return saturate(length(avoidance) / max(0.25 * species.cruise_speed, 1e-9));
+}
+
+fn fright_in(alarm: u32) -> f32 {
+    return f32(max(alarm, WARY) - WARY) / f32(MAX_ALARM - WARY);
+}
+
+// A fright counts if it pushes the fish by its cruising speed in a second.
+fn next_alarm(fish: Swimmer, species: Species, alarm: u32, stimuli: Stimuli, dodging: f32) -> u32 {
+    if species.calming_steps == 0u {
+        return 0u;
+    }
+    if species.fear * length(stimuli.fright) > species.cruise_speed {
+        return MAX_ALARM;
+    }
+    let calms = alarm > 0u && (inputs.frame.step - schools[fish.school].birth) % species.calming_steps == 0u;
+    return max(alarm - u32(calms), select(0u, WARY, dodging >= 1.0));
+}
