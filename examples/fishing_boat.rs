@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use shoaling::glam::{DVec2, DVec3};
-use shoaling::{Headless, Heightfield, Obstacle, School, Simulation, Species, Threat};
+use shoaling::{Headless, Heightfield, Obstacle, Query, School, Simulation, Species, Threat};
 
 const STEP_RATE: u32 = 30;
 const CELL: f64 = 2.0;
@@ -52,7 +52,7 @@ fn main() -> shoaling::Result<()> {
         gpu.run(|encoder| {
             simulation.step(encoder)?;
             if step % LEG_STEPS == LEG_STEPS - 1 {
-                hauls.push_back(simulation.remove_in_sphere(encoder, bait, 2.0, 50)?);
+                hauls.push_back(simulation.remove_found(encoder, &Query::sphere(bait, 2.0), 50)?);
             }
             Ok(())
         })?;

@@ -49,6 +49,10 @@ pub(crate) struct FishRecord {
 const STATES: [Option<FishState>; 4] =
     [Some(FishState::Swimming), Some(FishState::Stranded), Some(FishState::Held), None];
 
+pub(crate) fn state_bits(state: Option<FishState>) -> u32 {
+    STATES.iter().position(|known| *known == state).unwrap_or_default() as u32
+}
+
 impl FishRecord {
     pub fn swimming((position, velocity): (DVec3, Vec3)) -> Self {
         Self { position, velocity, alarm: 0.0, state: Some(FishState::Swimming) }
@@ -65,7 +69,7 @@ impl FishRecord {
     }
 
     pub fn to_gpu(self, school: SchoolId, id: u32) -> (layout::Position, layout::Motion) {
-        let state = STATES.iter().position(|state| *state == self.state).unwrap_or_default() as u32;
+        let state = state_bits(self.state);
         let alarm = (self.alarm * MAX_ALARM as f32).round() as u32;
         (
             layout::Position { fixed: point::wrap(self.position), school: school.index },
@@ -82,11 +86,11 @@ impl FishRecord {
     }
 }
 
-/// The answer to a question about a sphere.
+/// The answer to a [`Query`](crate::Query).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Found {
-    /// How many fish were in the sphere.
+    /// How many fish matched.
     pub count: u32,
     /// Those fish, by school and id. If they were more than the cap, only the nearest to the centre are here, to
     /// within 1 % of their distance. The choice repeats exactly, and may now and then fall a little short of the cap.

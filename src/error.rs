@@ -103,7 +103,8 @@ impl Display for Error {
             Self::Invalid { field, value, fix } => write!(f, "`{field}` is {value}: {fix}"),
             Self::TooLittleWater { home, room: 0, .. } => write!(
                 f,
-                "`home` {home} has no water that is deep enough and clear of obstacles: move it, widen `home_radius` or raise `surface`"
+                "`home` {home} has no water that is deep enough and clear of obstacles: \
+                 move it, widen `home_radius` or raise `surface`"
             ),
             Self::TooLittleWater { home, count, room } => write!(
                 f,

@@ -43,6 +43,7 @@ mod pending;
 mod placement;
 mod point;
 mod presets;
+mod query;
 #[cfg(feature = "render")]
 pub mod render;
 mod roster;
@@ -60,9 +61,6 @@ pub use formats::scene::Scene;
 #[cfg(feature = "terrain")]
 pub use formats::terrain::{TerrainFile, TerrainOptions};
 pub use glam;
-// For this package's own binary and tests, which build on every major. It is not part of the API.
-#[doc(hidden)]
-pub use gpu::compat::texture_descriptor as __texture_descriptor;
 pub use gpu::compat::wgpu;
 #[cfg(feature = "headless")]
 pub use headless::Headless;
@@ -70,6 +68,7 @@ pub use heightfield::Heightfield;
 pub use instances::{Batch, Detail, FishInstance, Instances, View};
 pub use pending::Pending;
 pub use point::Point;
+pub use query::Query;
 pub use school::{School, SchoolId};
 pub use simulation::Simulation;
 pub use snapshot::Snapshot;

@@ -12,10 +12,10 @@ struct Query {
     first: u32,
     count: u32,
     id: u32,
-    state: u32, // the state that a reported fish is put in; SWIMMING leaves it alone
+    new_state: u32, // the state that a reported fish is put in; SWIMMING leaves it alone
     notes_at: u32,
-    padding: u32,
-    padding2: vec2u,
+    skipped_states: u32, // a bit for each
+    padding: vec2u,
 }
 
 // The head of an answer. `FOUND_WORDS` words for each fish, or `TALLY_WORDS` for each school, follow it.
@@ -48,7 +48,8 @@ fn holds_fish(index: u32) -> bool {
         return false;
     }
     let school = positions[slot].school;
-    return slot - schools[school].first < schools[school].count && state_of(motions[slot].tag) != REMOVED;
+    let skipped = ((query.skipped_states | (1u << REMOVED)) >> state_of(motions[slot].tag)) & 1u;
+    return slot - schools[school].first < schools[school].count && skipped == 0u;
 }
 
 fn distance_to(slot: u32) -> f32 {
@@ -94,8 +95,8 @@ fn report(slot: u32) {
     for (var word = 0u; word < FOUND_WORDS; word++) {
         atomicStore(&answer.words[entry * FOUND_WORDS + word], words[word]);
     }
-    if query.state != SWIMMING {
-        motions[slot].tag = with_state(motion.tag, query.state);
+    if query.new_state != SWIMMING {
+        motions[slot].tag = with_state(motion.tag, query.new_state);
     }
 }
 
@@ -172,7 +173,7 @@ fn collect(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn measure_nearest(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = thread_index(id, groups);
-    if holds_fish(index) {
+    if shell_of(index) < SHELLS {
         let nearness = ~bitcast<u32>(distance_to(query.first + index));
         if nearness > atomicLoad(&answer.head.cut) {
             atomicMax(&answer.head.cut, nearness);
@@ -184,8 +185,9 @@ fn measure_nearest(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgr
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn collect_nearest(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = thread_index(id, groups);
-    if holds_fish(index) && bitcast<u32>(distance_to(query.first + index)) <= ~atomicLoad(&answer.head.cut) + 4u {
-        report(query.first + index);
+    let slot = query.first + index;
+    if shell_of(index) < SHELLS && bitcast<u32>(distance_to(slot)) <= ~atomicLoad(&answer.head.cut) + 4u {
+        report(slot);
     }
 }
 
@@ -198,8 +200,8 @@ fn set_state(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
         return;
     }
     report(slot);
-    motions[slot].tag = with_state(motions[slot].tag, query.state);
-    if query.state == HELD {
+    motions[slot].tag = with_state(motions[slot].tag, query.new_state);
+    if query.new_state == HELD {
         let fixed = (query.metres << vec3u(16u)) + to_fixed(query.fraction);
         positions[slot].fixed = fixed;
         sorted_positions[slot].fixed = fixed;

@@ -5,7 +5,8 @@ use std::time::Instant;
 use shoaling::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use shoaling::{Headless, Result, wgpu};
 
-use crate::measure::{download, milliseconds_since};
+use crate::download::download;
+use crate::measure::milliseconds_since;
 use crate::workloads::{RADIUS, Random, cube_side};
 
 /// Its fish fill one default binding.

@@ -4,6 +4,8 @@
 //! is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter, unless it is given.
 
 mod baseline;
+#[path = "../../src/bin/shoaling/download.rs"]
+mod download;
 #[path = "../../src/bin/shoaling/bench/measure.rs"]
 mod measure;
 #[path = "../../src/bin/shoaling/bench/workloads.rs"]
@@ -127,8 +129,8 @@ impl Bench {
             let (name, each) =
                 (format!("{workload:?}").to_lowercase(), 1e6 * ms_per_step / mean_neighbours / f64::from(self.fish));
             println!(
-                "| `{name}` | {schools} | {mean_neighbours:.1} | {sampled_fish} | {ms_per_step:.3} | {ms_p99:.3} | {each:.3} | \
-                 {pass_ms:.3?} | {ms_to_record:.3} |"
+                "| `{name}` | {schools} | {mean_neighbours:.1} | {sampled_fish} | {ms_per_step:.3} | {ms_p99:.3} | \
+                 {each:.3} | {pass_ms:.3?} | {ms_to_record:.3} |"
             );
         }
         Ok(())

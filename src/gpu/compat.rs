@@ -1,4 +1,4 @@
-//! Every difference between the wgpu majors, and the choice of one.
+//! Every difference between the wgpu majors that the library meets, and the choice of one.
 //!
 //! The default major comes last, so that one that is asked for beats it.
 
@@ -24,7 +24,7 @@ pub(crate) fn mapped<T>(view: Result<T, wgpu::MapRangeError>) -> crate::Result<T
 }
 
 /// A sampled 2D texture. The descriptor gained a field in 31.
-pub fn texture_descriptor(
+pub(crate) fn texture_descriptor(
     label: &str,
     size: wgpu::Extent3d,
     format: wgpu::TextureFormat,

@@ -160,10 +160,10 @@ twins! {
         first: u32,
         count: u32,
         id: u32,
-        state: u32,
+        new_state: u32,
         notes_at: u32,
-        padding: u32,
-        padding2: [u32; 2],
+        skipped_states: u32,
+        padding: [u32; 2],
     }
 
     pub struct AnswerHead {

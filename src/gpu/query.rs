@@ -17,6 +17,14 @@ pub struct Question<'a> {
     pub work_bytes: u64,
 }
 
+impl<'a> Question<'a> {
+    /// One whose answer is a list of fish.
+    pub fn listing(query: layout::Query, dispatches: &'a [(&'a str, u32)]) -> Self {
+        let answer_bytes = u64::from(query.capacity) * size_of::<layout::FoundFish>() as u64;
+        Self { query, dispatches, answer_bytes, work_bytes: 0 }
+    }
+}
+
 /// It is made at the first question, so that a simulation that asks none compiles none of this.
 #[derive(Clone)]
 pub struct Queries {

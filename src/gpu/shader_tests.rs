@@ -143,9 +143,8 @@ fn the_vertex_layout_and_its_wgsl_match_the_instance() {
     assert_eq!([members.len(), attributes.len()], [FishInstance::TWIN.fields.len() - 1; 2], "all but `reserved`");
     for ((member, attribute), (name, offset, kind)) in members.iter().zip(attributes).zip(FishInstance::TWIN.fields) {
         assert_eq!((member.name.as_deref(), rust_type(&module, member.ty).as_str()), (Some(*name), *kind));
-        assert!(
-            matches!(member.binding, Some(naga::Binding::Location { location, .. }) if location == attribute.shader_location)
-        );
+        assert!(matches!(member.binding, Some(naga::Binding::Location { location, .. })
+                if location == attribute.shader_location));
         assert_eq!(
             (attribute.offset, format!("{:?}", attribute.format).starts_with("Uint")),
             (*offset as u64, *kind == "u32")

@@ -130,7 +130,8 @@ impl Roster {
             let history = member.history_after_edit(&school, step, step_rate);
             if history.lag > MAX_LAG {
                 let fix = format!(
-                    "its fish could be left {:.0} m behind; let them catch up, or despawn the school and spawn it there",
+                    "its fish could be left {:.0} m behind; \
+                     let them catch up, or despawn the school and spawn it there",
                     history.lag
                 );
                 return Err(Error::invalid("home", school.home, fix));

@@ -1,6 +1,8 @@
 //! The public object, and its step. The files beside this one hold its other methods, by subject.
 
+mod catching;
 mod questions;
+mod reading;
 mod saving;
 mod schools;
 mod terrain;

@@ -59,8 +59,8 @@ impl Simulation {
     /// [`Clock`](crate::Clock) if the rate has changed. The counts in a [`Census`](crate::Census) start from zero.
     ///
     /// # Errors
-    /// [`Error::Snapshot`] if it holds only a school; [`Error::TooManyFish`] or [`Error::Invalid`] if this device is too
-    /// small for it. The simulation is then as it was.
+    /// [`Error::Snapshot`] if it holds only a school; [`Error::TooManyFish`] or [`Error::Invalid`] if this device is
+    /// too small for it. The simulation is then as it was.
     pub fn load(&mut self, snapshot: &Snapshot) -> Result<()> {
         let only_a_school = || Error::snapshot("it holds one school and no world: use `load_school`");
         let world = snapshot.world.as_ref().ok_or_else(only_a_school)?;

@@ -46,7 +46,8 @@ fn a_lone_fish_roams_all_its_water_in_smooth_curves() {
             let turn_rate =
                 mean(film.windows(2).flat_map(|pair| turns(&pair[0][index..=index], &pair[1][index..=index])));
             let report = format!(
-                "fish {index} of radius {radius}: {} patches, {at_edge:.2} at the edge, {farthest:.2} radii, {turn_rate:.0}°/s",
+                "fish {index} of radius {radius}: {} patches, {at_edge:.2} at the edge, \
+                 {farthest:.2} radii, {turn_rate:.0}°/s",
                 patches.len()
             );
             assert!(

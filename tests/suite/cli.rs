@@ -151,7 +151,8 @@ fn terrain_describes_a_file_and_a_scene_finds_it_beside_itself() {
         expected
     );
 
-    let terrain = "file = 'bed.raw'\nsize = [3, 2]\nheight_range = [-20, 20]\nbig_endian = true\ncell_size = 900\norigin = [-99, -99]";
+    let terrain = "file = 'bed.raw'\nsize = [3, 2]\nheight_range = [-20, 20]\nbig_endian = true\n\
+                   cell_size = 900\norigin = [-99, -99]";
     folder.write("maps/bay.toml", SCENE.replace("floor = -9", terrain));
     assert_eq!(keys(&folder.run("run maps/bay.toml --seconds 1")).len(), 73);
 }

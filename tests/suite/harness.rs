@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use shoaling::glam::{DVec2, DVec3};
-use shoaling::{Census, Error, Fish, Headless, Heightfield, School, Simulation, Species};
+use shoaling::{Census, Error, Fish, Headless, Heightfield, School, Simulation, Species, wgpu};
 
 /// One device, with default limits and no optional features. With no adapter, every test that needs it fails.
 pub static GPU: LazyLock<Headless> = LazyLock::new(|| Headless::new().unwrap_or_else(|error| panic!("{error}")));
@@ -106,6 +106,10 @@ impl Drive for Simulation {
     fn film(&mut self, seconds: f64, every: f64) -> Vec<Vec<Fish>> {
         (0..(seconds / every).round() as u32).map(|_| self.run(every).fish()).collect()
     }
+}
+
+pub fn download(buffer: &wgpu::Buffer) -> Vec<u8> {
+    crate::download::download(&GPU, buffer).unwrap()
 }
 
 /// Positions and velocities as bits, without the handles.

@@ -2,18 +2,9 @@
 
 use shoaling::glam::camera::rh::{proj::directx, view};
 use shoaling::glam::{DVec3, Quat, Vec3};
-use shoaling::{Detail, FishInstance, Instances, School, Simulation, Species, View, wgpu};
+use shoaling::{Detail, FishInstance, Instances, School, Simulation, Species, View};
 
 use crate::harness::*;
-
-pub fn download(buffer: &wgpu::Buffer) -> Vec<u8> {
-    let (sender, receiver) = std::sync::mpsc::channel();
-    wgpu::util::DownloadBuffer::read_buffer(GPU.device(), GPU.queue(), &buffer.slice(..), move |bytes| {
-        sender.send(bytes.unwrap().to_vec()).unwrap();
-    });
-    GPU.run(|_| Ok(())).unwrap();
-    receiver.recv().unwrap()
-}
 
 /// Updates the instances, and returns each batch's visible fish by school and id.
 fn batches(instances: &mut Instances, simulation: &mut Simulation, view: &View) -> Vec<Vec<FishInstance>> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use shoaling::{Error, School, SchoolId, Simulation, Species, Threat};
+use shoaling::{Error, Query, School, SchoolId, Simulation, Species, Threat};
 
 use crate::harness::*;
 use crate::metrics::*;
@@ -143,7 +143,7 @@ fn random_call(simulation: &mut Simulation, model: &mut Model, random: &mut Rand
             );
         }
         (7, _) => {
-            let caught = GPU.ask(|encoder| simulation.remove_in_sphere(encoder, point, 5.0, 40)).unwrap();
+            let caught = GPU.ask(|encoder| simulation.remove_found(encoder, &Query::sphere(point, 5.0), 40)).unwrap();
             assert!(caught.fish.iter().all(|fish| model.get_mut(&fish.school).unwrap().remove(&fish.id)));
         }
         (8, Some(school)) if count > 0 => GPU.run(|encoder| simulation.hold_fish(encoder, school, id, point)).unwrap(),

@@ -1,9 +1,14 @@
 //! Tests through the public API, on a real adapter. Those marked `ignore` are long; `scripts/full-check` runs them.
 
+#[cfg(feature = "render")]
+#[path = "../../src/bin/shoaling/picture/attachment.rs"]
+mod attachment;
 mod character;
 #[cfg(feature = "cli")]
 mod cli;
 mod clock;
+#[path = "../../src/bin/shoaling/download.rs"]
+mod download;
 mod encounters;
 mod forces;
 mod hard_cases;

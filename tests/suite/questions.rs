@@ -1,7 +1,7 @@
 //! Queries and catching, against a full read-back.
 
 use shoaling::glam::DVec3;
-use shoaling::{Fish, FishState, School, Simulation, Species};
+use shoaling::{Fish, FishState, Query, School, Simulation, Species};
 
 use crate::harness::*;
 use crate::metrics::*;
@@ -27,7 +27,7 @@ fn within(fish: &[Fish], radius: f64) -> Vec<Fish> {
 fn a_sphere_lists_its_fish_and_a_cap_keeps_the_nearest() {
     let mut simulation = busy();
     let inside = within(&simulation.fish(), 3.0);
-    let mut ask = |cap| GPU.ask(|encoder| simulation.fish_in_sphere(encoder, HOME, 3.0, cap)).unwrap();
+    let mut ask = |cap| GPU.ask(|encoder| simulation.find_fish(encoder, &Query::sphere(HOME, 3.0), cap)).unwrap();
     let (all, capped, counted) = (ask(u32::MAX), ask(50), ask(0));
     assert!(inside.len() > 100 && all.fish == inside && !all.overflowed());
     assert!([&all, &capped, &counted].iter().all(|found| found.count as usize == inside.len()));
@@ -47,9 +47,15 @@ fn the_nearest_fish_is_found_from_anywhere() {
     let (fish, mut random) = (simulation.fish(), Random(1));
     for point in (0..12).map(|index| HOME + random.in_ball(2f64.powi(index))).chain([fish[7].position]) {
         let nearest = fish.iter().min_by(|a, b| a.position.distance(point).total_cmp(&b.position.distance(point)));
-        assert_eq!(GPU.ask(|encoder| simulation.nearest_fish(encoder, point)).unwrap().as_ref(), nearest);
+        assert_eq!(
+            GPU.ask(|encoder| simulation.nearest_fish(encoder, &Query::sphere(point, f32::INFINITY))).unwrap().as_ref(),
+            nearest
+        );
     }
-    assert_eq!(GPU.ask(|encoder| open_water(60.0).nearest_fish(encoder, HOME)), Ok(None));
+    assert_eq!(
+        GPU.ask(|encoder| open_water(60.0).nearest_fish(encoder, &Query::sphere(HOME, f32::INFINITY))),
+        Ok(None)
+    );
 }
 
 #[test]
@@ -79,8 +85,8 @@ fn questions_change_no_fish_s_course() {
     let [mut asked, mut left] = [0, 1].map(|_| busy());
     for _ in 0..3 {
         asked.take_steps(1).take_census();
-        GPU.ask(|encoder| asked.fish_in_sphere(encoder, HOME, 9.0, 10)).unwrap();
-        GPU.ask(|encoder| asked.nearest_fish(encoder, HOME)).unwrap();
+        GPU.ask(|encoder| asked.find_fish(encoder, &Query::sphere(HOME, 9.0), 10)).unwrap();
+        GPU.ask(|encoder| asked.nearest_fish(encoder, &Query::sphere(HOME, f32::INFINITY))).unwrap();
     }
     assert!(asked.fish() == left.take_steps(3).fish());
 }
@@ -94,7 +100,7 @@ fn a_fish_is_caught_exactly_once_even_by_overlapping_nets() {
         .run(|encoder| {
             let hooked = simulation.remove_fish(encoder, target.school, target.id)?;
             let nets = [(2.0, 10), (2.0, 999), (3.0, 999), (3.0, 999)]
-                .map(|(radius, cap)| simulation.remove_in_sphere(encoder, HOME, radius, cap));
+                .map(|(radius, cap)| simulation.remove_found(encoder, &Query::sphere(HOME, radius), cap));
             Ok((hooked, nets, simulation.remove_fish(encoder, target.school, target.id)?))
         })
         .unwrap();
@@ -131,10 +137,40 @@ fn a_held_fish_stays_on_the_hook_until_it_is_let_go() {
 #[test]
 fn a_cap_is_filled_from_a_huge_sphere_and_from_fish_at_one_point() {
     let mut simulation = busy();
-    assert_eq!(GPU.ask(|encoder| simulation.fish_in_sphere(encoder, HOME, 1e5, 5)).unwrap().fish.len(), 5);
+    assert_eq!(GPU.ask(|encoder| simulation.find_fish(encoder, &Query::sphere(HOME, 1e5), 5)).unwrap().fish.len(), 5);
     let (school, hook) = (simulation.schools().next().unwrap().0, HOME.with_y(5.0));
     GPU.run(|encoder| (0..3).try_for_each(|id| simulation.hold_fish(encoder, school, id, hook))).unwrap();
-    let landed =
-        [0; 3].map(|_| GPU.ask(|encoder| simulation.remove_in_sphere(encoder, hook, 0.5, 2)).unwrap().fish.len());
+    let landed = [0; 3]
+        .map(|_| GPU.ask(|encoder| simulation.remove_found(encoder, &Query::sphere(hook, 0.5), 2)).unwrap().fish.len());
     assert_eq!(landed, [2, 1, 0]);
+}
+
+#[test]
+fn a_query_keeps_to_its_radius_its_school_and_its_state() {
+    let mut simulation = busy();
+    let [first, second] = [0, 1].map(|index| simulation.schools().nth(index).unwrap().0);
+    GPU.run(|encoder| simulation.hold_fish(encoder, second, 3, HOME)).unwrap();
+    let (fish, all) = (simulation.fish(), Query::sphere(HOME, 6.0));
+    type Matches<'a> = &'a dyn Fn(&Fish) -> bool;
+    let cases: [(Query, Matches<'_>); 5] = [
+        (all.clone().with_school(first), &|fish| fish.school == first),
+        (all.clone().with_school(second), &|fish| fish.school == second),
+        (all.clone().with_state(FishState::Held), &|fish| fish.position == HOME),
+        (all.clone().with_state(FishState::Swimming), &|fish| fish.position != HOME),
+        (all.clone().with_school(first).with_state(FishState::Held), &|_| false),
+    ];
+    for (query, matches) in cases {
+        let expected = Vec::from_iter(within(&fish, 6.0).into_iter().filter(matches));
+        let nearest = expected.iter().min_by(|a, b| a.position.distance(HOME).total_cmp(&b.position.distance(HOME)));
+        assert_eq!(GPU.ask(|encoder| simulation.nearest_fish(encoder, &query)).unwrap().as_ref(), nearest);
+        assert!(GPU.ask(|encoder| simulation.find_fish(encoder, &query, 9999)).unwrap().fish == expected, "{query:?}");
+    }
+    assert_eq!(GPU.ask(|encoder| simulation.nearest_fish(encoder, &Query::sphere(HOME.with_y(9.0), 5.0))), Ok(None));
+
+    GPU.ask(|encoder| simulation.remove_found(encoder, &all.clone().with_state(FishState::Swimming), 9999)).unwrap();
+    assert_eq!(Vec::from_iter(within(&simulation.fish(), 6.0).iter().map(|fish| fish.state)), [FishState::Held]);
+
+    simulation.despawn(second).unwrap();
+    let stale = GPU.ask(|encoder| simulation.find_fish(encoder, &all.with_school(second), 1));
+    assert_eq!(stale, Err(shoaling::Error::StaleSchool(second)));
 }

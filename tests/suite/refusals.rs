@@ -1,6 +1,6 @@
 //! Bad input gets a typed error that names it, and changes nothing.
 
-use shoaling::{Clock, Error, Heightfield, Obstacle, School, Simulation, Species, Threat, limits, wgpu};
+use shoaling::{Clock, Error, Heightfield, Obstacle, Query, School, Simulation, Species, Threat, limits, wgpu};
 
 use crate::harness::*;
 
@@ -141,7 +141,7 @@ fn bad_threats_obstacles_fish_and_questions_are_refused() {
         assert_eq!(refused_field(simulation.place_fish(live, &[([0.0; 3], [f32::NAN; 3]); 70])), "fish[0].velocity");
         assert_eq!(refused_field(simulation.place_fish(live, &[([4e4, 0.0, 0.0], [0.0; 3]); 70])), "fish[0].position");
         assert_eq!(
-            refused_field(GPU.ask(|encoder| simulation.remove_in_sphere(encoder, [0.0; 3], f32::NAN, 1))),
+            refused_field(GPU.ask(|encoder| simulation.remove_found(encoder, &Query::sphere([0.0; 3], f32::NAN), 1))),
             "radius"
         );
         assert_eq!(refused_field(GPU.ask(|encoder| simulation.remove_fish(encoder, live, 70))), "id");

@@ -6,8 +6,8 @@ use shoaling::render::{FishRenderer, Lighting, Look, Target};
 use shoaling::wgpu::{self, CompareFunction, TextureFormat};
 use shoaling::{School, Species, View};
 
+use crate::attachment::attachment;
 use crate::harness::*;
-use crate::instances::download;
 
 const SIDE: u32 = 128;
 
@@ -35,22 +35,11 @@ fn shoot(species: Species, shot: Shot) -> Vec<[u8; 4]> {
     let mut view = View::new((projection * view::look_at_mat4(eye, Vec3::NEG_Y, Vec3::Y)).to_cols_array_2d(), eye);
     view.night = shot.night;
 
-    let size = wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
-    let texture = |format, sample_count, usage| {
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | usage;
-        GPU.device().create_texture(&wgpu::TextureDescriptor {
-            sample_count,
-            usage,
-            ..shoaling::__texture_descriptor("test", size, format)
-        })
-    };
-    let picture = texture(shot.format, 1, wgpu::TextureUsages::COPY_SRC);
-    let [resolved, samples, depth] = [
-        picture.clone(),
-        texture(shot.format, shot.samples, wgpu::TextureUsages::empty()),
-        texture(TextureFormat::Depth32Float, shot.samples, wgpu::TextureUsages::empty()),
-    ]
-    .map(|texture| texture.create_view(&Default::default()));
+    let texture = |format, samples| attachment(GPU.device(), [SIDE; 2], format, samples);
+    let picture = texture(shot.format, 1);
+    let [resolved, samples, depth] =
+        [picture.clone(), texture(shot.format, shot.samples), texture(TextureFormat::Depth32Float, shot.samples)]
+            .map(|texture| texture.create_view(&Default::default()));
     let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC;
     let pixels = GPU.device().create_buffer(&wgpu::BufferDescriptor {
         label: None,
@@ -84,7 +73,7 @@ fn shoot(species: Species, shot: Shot) -> Vec<[u8; 4]> {
         encoder.copy_texture_to_buffer(
             picture.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer: &pixels, layout },
-            size,
+            picture.size(),
         );
         Ok(())
     };

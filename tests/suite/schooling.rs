@@ -27,7 +27,8 @@ fn assert_calm(simulation: &mut Simulation, case: &str) {
     });
     let (polarisation, turn_rate, census) = (median(polarisations), mean(turn_rates), simulation.take_census());
     println!(
-        "{case}: polarisation {polarisation:.2}, {turn_rate:.1}°/s, gap {:.2} BL, {:.2} radii, {:.0} neighbours, {} clamps",
+        "{case}: polarisation {polarisation:.2}, {turn_rate:.1}°/s, gap {:.2} BL, {:.2} radii, \
+         {:.0} neighbours, {} clamps",
         gap / BODY,
         farthest / 15.0,
         census.schools[0].mean_neighbours,

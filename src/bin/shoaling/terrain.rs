@@ -40,7 +40,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(degrees) = file.cell_size_in_degrees() {
         let name = arguments.file.display();
         tell(format_args!(
-            "warning: {name}: its cell size of {degrees} seems to be in degrees: a scene must give `cell_size`, in metres"
+            "warning: {name}: its cell size of {degrees} seems to be in degrees: \
+             a scene must give `cell_size`, in metres"
         ));
     }
 

@@ -75,7 +75,8 @@ fn checked_size(columns: u64, rows: u64) -> Result<[u32; 2], Fault> {
     if Heightfield::check_size(columns, rows).is_err() {
         let side = limits::HEIGHTFIELD_SIDE;
         return Err(Fault::new(format!(
-            "it claims {columns} columns × {rows} rows = {samples} samples, and a side must be from 2 to {side}: crop or resample it"
+            "it claims {columns} columns × {rows} rows = {samples} samples, and a side must be from 2 to {side}: \
+             crop or resample it"
         )));
     }
     Ok([columns as u32, rows as u32])

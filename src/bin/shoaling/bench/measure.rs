@@ -5,6 +5,8 @@ use std::time::Instant;
 
 use shoaling::{Headless, Result, Simulation, wgpu};
 
+use crate::download::download;
+
 const WARM_UP_STEPS: u32 = 2;
 const PROFILED_STEPS: usize = 3;
 
@@ -117,14 +119,4 @@ fn time_passes(gpu: &Headless, simulation: &mut Simulation) -> Result<Vec<f64>> 
         }
     }
     Ok(times.into_iter().map(|pass| percentile(pass, 0.5)).collect())
-}
-
-/// The bytes of a buffer.
-pub fn download(gpu: &Headless, buffer: &wgpu::Buffer) -> Result<Vec<u8>> {
-    let (sender, receiver) = std::sync::mpsc::channel();
-    wgpu::util::DownloadBuffer::read_buffer(gpu.device(), gpu.queue(), &buffer.slice(..), move |mapped| {
-        drop(sender.send(mapped.map(|bytes| bytes.to_vec())));
-    });
-    gpu.run(|_| Ok(()))?;
-    Ok(receiver.recv().ok().and_then(Result::ok).expect("a device that reports no fault maps its buffers"))
 }

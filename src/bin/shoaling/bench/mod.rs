@@ -1,6 +1,6 @@
 //! `shoaling bench`.
 
-pub mod measure;
+mod measure;
 mod workloads;
 
 use std::io::Write;

@@ -3,9 +3,10 @@
 use shoaling::render::{Backdrop, FishRenderer, Lighting, Target};
 use shoaling::{Headless, Simulation, View, wgpu};
 
+use super::attachment::attachment;
 use super::camera::Camera;
 use crate::Result;
-use crate::bench::measure::download;
+use crate::download::download;
 
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -39,16 +40,7 @@ impl Canvas {
         lighting.surface = camera.centre.y as f32;
         lighting.visibility = lighting.visibility.max(camera.clear_for);
 
-        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        let texture = |format, sample_count| {
-            let copyable = if sample_count == 1 { wgpu::TextureUsages::COPY_SRC } else { wgpu::TextureUsages::empty() };
-            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | copyable;
-            device.create_texture(&wgpu::TextureDescriptor {
-                sample_count,
-                usage,
-                ..shoaling::__texture_descriptor("canvas", size, format)
-            })
-        };
+        let texture = |format, samples| attachment(device, [width, height], format, samples);
         let pixels = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("canvas"),
             size: u64::from(row_bytes(width) * height),

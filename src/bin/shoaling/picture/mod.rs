@@ -1,5 +1,6 @@
 //! `shoaling render`.
 
+mod attachment;
 mod camera;
 mod canvas;
 mod encode;

@@ -1,0 +1,43 @@
+//! Which fish a search or a net is for.
+
+use glam::DVec3;
+
+use crate::{FishState, Point, SchoolId};
+
+/// The fish whose centres are in a sphere: all of them, or only those of one school or in one state.
+///
+/// ```
+/// # use shoaling::{FishState, Headless, Query, School, Simulation, Species};
+/// # let gpu = Headless::new()?;
+/// # let mut simulation = Simulation::new(gpu.device(), 60.0)?;
+/// let koi = simulation.spawn(School::new(Species::koi(), 7, [0.0, 0.0], 4.0))?;
+/// let could_bite = Query::sphere([0.0, -1.0, 0.0], 8.0).with_school(koi).with_state(FishState::Swimming);
+/// assert!(gpu.ask(|encoder| simulation.nearest_fish(encoder, &could_bite))?.is_some());
+/// # Ok::<(), shoaling::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Query {
+    pub(crate) centre: DVec3,
+    pub(crate) radius: f32,
+    pub(crate) school: Option<SchoolId>,
+    pub(crate) state: Option<FishState>,
+}
+
+impl Query {
+    /// Every fish within `radius` metres of a point. The radius may be infinite.
+    pub fn sphere(centre: impl Into<Point>, radius: f32) -> Self {
+        Self { centre: centre.into().0, radius, school: None, state: None }
+    }
+
+    /// Only the fish of this school. No others are looked at, so it is quicker too.
+    #[must_use]
+    pub fn with_school(self, school: SchoolId) -> Self {
+        Self { school: Some(school), ..self }
+    }
+
+    /// Only the fish in this state. With [`FishState::Swimming`], a net leaves a hooked fish on its hook.
+    #[must_use]
+    pub fn with_state(self, state: FishState) -> Self {
+        Self { state: Some(state), ..self }
+    }
+}
