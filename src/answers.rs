@@ -92,8 +92,7 @@ impl FishRecord {
 pub struct Found {
     /// How many fish matched.
     pub count: u32,
-    /// Those fish, by school and id. If they were more than the cap, only the nearest to the centre are here, to
-    /// within 1 % of their distance. The choice repeats exactly, and may now and then fall a little short of the cap.
+    /// Those fish, by school and id. If they were more than the cap, only the nearest to the centre are here.
     pub fish: Vec<Fish>,
 }
 
@@ -131,7 +130,8 @@ pub struct Census {
     pub clamps: u64,
 }
 
-/// One school in a few numbers. With no fish left, its positions are its home's.
+/// One school in a few numbers. Held and stranded fish count, with no heading. With no fish left, its positions are its
+/// home's.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SchoolSummary {

@@ -8,6 +8,8 @@ use crate::point::{check_height, check_map_point, check_point, check_velocity};
 use crate::{Error, Result, Species, limits};
 
 /// A handle to a spawned school. It goes stale when the school is despawned, and sorts in spawn order.
+///
+/// It is only good for the simulation that gave it, or one loaded from that. In another it may name some other school.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SchoolId {
     pub(crate) serial: u32,
@@ -38,7 +40,7 @@ pub struct School {
     pub home_radius: f32,
     /// The height of its water's surface, in metres. Zero by default.
     pub surface: f32,
-    /// The flow that carries its fish, in metres a second.
+    /// The flow that carries its fish, in metres a second. One that is faster than they cruise carries them off.
     pub current: Vec3,
     /// Above zero, its fish are predators: each frightens other schools' fish within this many metres.
     pub fear_radius: f32,

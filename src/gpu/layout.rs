@@ -18,7 +18,8 @@ pub const BLOCK_SLOTS: u32 = 256;
 pub const SCAN_SLOTS: u32 = 16;
 pub const CROWDED_CELL: u32 = 16;
 pub const MAX_CAPSULES: u32 = crate::limits::THREATS + crate::limits::OBSTACLES;
-pub const SHELLS: u32 = 4096;
+pub const DIGITS: u32 = 6;
+pub const DIGIT_VALUES: u32 = 2048;
 pub const CENSUS_SLOTS: u32 = 32;
 pub const BATCHES: u32 = 2 * crate::Species::LOOKS;
 
@@ -169,8 +170,11 @@ twins! {
     pub struct AnswerHead {
         matched: u32,
         written: u32,
-        cut: u32,
-        tie_cut: u32,
+        phase: u32,
+        digit: u32,
+        bound_distance: u32,
+        bound_tie: u32,
+        below_bound: u32,
     }
 
     pub struct View {

@@ -1,4 +1,4 @@
-//! Records the kernels of `query.wgsl` and `census.wgsl`.
+//! Records the kernels of `wgsl/query/`.
 
 use super::buffers::COUNTER_BYTES;
 use super::kernels::{Binding, Kernels};

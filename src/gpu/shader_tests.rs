@@ -111,15 +111,16 @@ fn every_shared_constant_matches_its_twin() {
     }
     let numbers =
         named!(UNITS_PER_METRE, UNITS_PER_REACH, HEADING_UNITS, DRY, ID_MASK, ALARM_SHIFT, MAX_ALARM, STATE_SHIFT);
-    let more =
-        named!(SWIMMING, HELD, REMOVED, WORKGROUP_SIZE, BLOCK_SLOTS, SCAN_SLOTS, CROWDED_CELL, MAX_CAPSULES, SHELLS);
+    let more = named!(SWIMMING, HELD, REMOVED, WORKGROUP_SIZE, BLOCK_SLOTS, SCAN_SLOTS, CROWDED_CELL, MAX_CAPSULES);
     let sizes = [
         ("FOUND_WORDS", size_of::<layout::FoundFish>() as f64 / 4.0),
         ("TALLY_WORDS", size_of::<layout::Tally>() as f64 / 4.0),
     ];
 
     let modules = modules();
-    for (name, value) in numbers.into_iter().chain(more).chain(named!(CENSUS_SLOTS, BATCHES)).chain(sizes) {
+    for (name, value) in
+        numbers.into_iter().chain(more).chain(named!(DIGITS, DIGIT_VALUES, CENSUS_SLOTS, BATCHES)).chain(sizes)
+    {
         let in_wgsl = modules.iter().find_map(|module| {
             let (_, constant) = module.constants.iter().find(|(_, constant)| constant.name.as_deref() == Some(name))?;
             match module.global_expressions[constant.init] {

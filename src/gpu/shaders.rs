@@ -59,18 +59,8 @@ pub const STEP: [Shader; 4] = [
 
 pub const QUERY: Shader = Shader {
     name: "query",
-    source: wgsl!("shared/workgroup_scan", "query", "census"),
-    entry_points: &[
-        "count_shells",
-        "cut_shells",
-        "count_ties",
-        "cut_ties",
-        "collect",
-        "measure_nearest",
-        "collect_nearest",
-        "set_state",
-        "census",
-    ],
+    source: wgsl!("shared/workgroup_scan", "query/bindings", "query/select", "query/set_state", "query/census"),
+    entry_points: &["sift", "narrow", "set_state", "census"],
 };
 
 pub const INSTANCES: Shader =

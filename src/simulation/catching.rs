@@ -17,7 +17,7 @@ impl Simulation {
     /// # Errors
     /// As [`find_fish`](Self::find_fish).
     pub fn remove_found(&mut self, encoder: &mut CommandEncoder, query: &Query, cap: u32) -> Result<Pending<Found>> {
-        self.collect(encoder, query, cap, REMOVED)
+        Ok(Pending::new(self.select(encoder, query, cap, REMOVED)?, |parts| Found::decode(parts[0])))
     }
 
     /// Removes one fish. The answer is the fish as it was, or `None` if it had been removed before.

@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::answers::{records, state_bits};
 use crate::error::check;
 use crate::gpu::Gpu;
-use crate::gpu::layout::{self, CENSUS_SLOTS, SHELLS, SWIMMING};
+use crate::gpu::layout::{self, CENSUS_SLOTS, DIGIT_VALUES, DIGITS, SWIMMING};
 use crate::gpu::query::{Queries, Question};
 use crate::gpu::readback::Readback;
 use crate::point::{check_point, split};
@@ -13,8 +13,6 @@ use crate::wgpu::CommandEncoder;
 use crate::{Census, Fish, Found, Pending, Query, Result, SchoolId, SchoolSummary, Simulation};
 
 const MAX_CAP: u32 = 1 << 20;
-/// Room for fish that tie for nearest.
-const NEAREST_TIES: u32 = 64;
 
 /// # Questions
 ///
@@ -47,51 +45,42 @@ impl Simulation {
         }))
     }
 
-    /// Counts the fish that match a query, and lists up to `cap` of them. No list is longer than 1,048,576.
+    /// Counts the fish that match a query, and lists the `cap` nearest to its centre. No list is longer than 1,048,576.
+    /// Distances are compared as `f32`, and ties are broken the same way on every run.
     ///
     /// # Errors
-    /// [`Error::Invalid`](crate::Error::Invalid) for a centre or a radius out of range, and
+    /// [`Error::Invalid`](crate::Error::Invalid) for a centre out of range or a negative radius, and
     /// [`Error::StaleSchool`](crate::Error::StaleSchool).
     pub fn find_fish(&mut self, encoder: &mut CommandEncoder, query: &Query, cap: u32) -> Result<Pending<Found>> {
-        self.collect(encoder, query, cap, SWIMMING)
+        Ok(Pending::new(self.select(encoder, query, cap, SWIMMING)?, |parts| Found::decode(parts[0])))
     }
 
-    /// Of the fish that match a query, finds the nearest to its centre.
+    /// The one fish that [`find_fish`](Self::find_fish) would list with a cap of one, if any matches.
     ///
     /// # Errors
     /// As [`find_fish`](Self::find_fish).
     pub fn nearest_fish(&mut self, encoder: &mut CommandEncoder, query: &Query) -> Result<Pending<Option<Fish>>> {
-        let (centre, query) = (query.centre, self.resolve(query, NEAREST_TIES)?);
-        let dispatches = [("measure_nearest", query.count), ("collect_nearest", query.count)];
-        Ok(Pending::new(self.ask(encoder, &Question::listing(query, &dispatches))?, move |parts| {
-            let distance = |fish: &Fish| fish.position.distance(centre);
-            Found::decode(parts[0]).fish.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        }))
+        Ok(Pending::new(self.select(encoder, query, 1, SWIMMING)?, |parts| Found::decode(parts[0]).fish.pop()))
     }
 
     /// Lists fish, and puts them in `new_state` unless that is `SWIMMING`.
-    pub(super) fn collect(
+    pub(super) fn select(
         &mut self,
         encoder: &mut CommandEncoder,
         query: &Query,
         cap: u32,
         new_state: u32,
-    ) -> Result<Pending<Found>> {
+    ) -> Result<Readback> {
         let query = layout::Query { new_state, ..self.resolve(query, cap)? };
-        let dispatches = [
-            ("count_shells", query.count),
-            ("cut_shells", 1),
-            ("count_ties", query.count),
-            ("cut_ties", 1),
-            ("collect", query.count),
-        ];
-        let question = Question { work_bytes: 4 * u64::from(2 * SHELLS + 1), ..Question::listing(query, &dispatches) };
-        Ok(Pending::new(self.ask(encoder, &question)?, |parts| Found::decode(parts[0])))
+        let mut dispatches = [("sift", query.count), ("narrow", 1)].repeat(DIGITS as usize);
+        dispatches.push(("sift", query.count));
+        let work_bytes = 4 * u64::from(DIGIT_VALUES);
+        self.ask(encoder, &Question { work_bytes, ..Question::listing(query, &dispatches) })
     }
 
     fn resolve(&self, query: &Query, cap: u32) -> Result<layout::Query> {
         check_point("centre", query.centre)?;
-        check("radius", query.radius, 1e-4..=f32::INFINITY)?;
+        check("radius", query.radius, 0.0..=f32::INFINITY)?;
         let slots = match query.school {
             Some(school) => self.roster.get(school)?.slots(),
             None => 0..self.roster.slot_end(),

@@ -33,11 +33,7 @@ fn a_sphere_lists_its_fish_and_a_cap_keeps_the_nearest() {
     assert!([&all, &capped, &counted].iter().all(|found| found.count as usize == inside.len()));
 
     let reach = capped.fish.iter().map(|fish| fish.position.distance(HOME)).fold(0.0, f64::max);
-    assert!(
-        capped.overflowed()
-            && capped.fish.len() == 50
-            && within(&inside, 0.99 * reach).iter().all(|fish| capped.fish.contains(fish))
-    );
+    assert!(capped.overflowed() && capped.fish.len() == 50 && within(&inside, reach) == capped.fish);
     assert!(counted.fish.is_empty());
 }
 
@@ -143,6 +139,22 @@ fn a_cap_is_filled_from_a_huge_sphere_and_from_fish_at_one_point() {
     let landed = [0; 3]
         .map(|_| GPU.ask(|encoder| simulation.remove_found(encoder, &Query::sphere(hook, 0.5), 2)).unwrap().fish.len());
     assert_eq!(landed, [2, 1, 0]);
+}
+
+#[test]
+fn a_cap_is_filled_exactly_and_alike_on_every_run_however_many_fish_tie() {
+    let [first, second] = [0, 1].map(|_| {
+        let mut simulation = open_water(60.0);
+        let school = simulation.spawn(shoal(9000)).unwrap();
+        simulation.place_fish(school, &[([1.0, -2.0, 3.0], [1.0, 0.0, 0.0]); 9000]).unwrap();
+        let creel = Query::sphere([1.0, -2.0, 3.0], 0.0);
+        [1, 1, 2, 7, 64, 1000, 4097].map(|cap| {
+            let found = GPU.ask(|encoder| simulation.remove_found(encoder, &creel, cap)).unwrap();
+            assert_eq!(found.fish.len(), cap as usize);
+            (found, GPU.ask(|encoder| simulation.nearest_fish(encoder, &creel)).unwrap().unwrap())
+        })
+    });
+    assert!(first == second && first[0].1 == first[1].0.fish[0]);
 }
 
 #[test]

@@ -1,0 +1,75 @@
+// What questions about fish, and acts on them, have in common. Each walks a range of slots.
+
+struct Query {
+    metres: vec3i,
+    radius: f32,
+    fraction: vec3f,
+    capacity: u32,
+    first: u32,
+    count: u32,
+    id: u32,
+    new_state: u32, // the state that a reported fish is put in; SWIMMING leaves it alone
+    notes_at: u32,
+    skipped_states: u32, // a bit for each
+    padding: vec2u,
+}
+
+// The head of an answer. `FOUND_WORDS` words for each fish, or `TALLY_WORDS` for each school, follow it.
+struct AnswerHead {
+    matched: atomic<u32>,
+    written: atomic<u32>,
+    // How far a selection has come: see select.wgsl.
+    phase: atomic<u32>,
+    digit: atomic<u32>,
+    bound_distance: atomic<u32>,
+    bound_tie: atomic<u32>,
+    below_bound: atomic<u32>,
+}
+
+struct Answer {
+    head: AnswerHead,
+    words: array<atomic<u32>>,
+}
+
+const FOUND_WORDS = 11u;
+
+@group(0) @binding(0) var<uniform> query: Query;
+@group(0) @binding(1) var<storage, read> schools: array<School>;
+@group(0) @binding(2) var<storage, read_write> positions: array<Position>;
+@group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
+@group(0) @binding(4) var<storage, read_write> sorted_positions: array<Neighbour>;
+@group(0) @binding(5) var<storage, read_write> answer: Answer;
+@group(0) @binding(6) var<storage, read> grid: array<u32>;
+
+fn holds_fish(index: u32) -> bool {
+    let slot = query.first + index;
+    if index >= query.count {
+        return false;
+    }
+    let school = positions[slot].school;
+    let skipped = ((query.skipped_states | (1u << REMOVED)) >> state_of(motions[slot].tag)) & 1u;
+    return slot - schools[school].first < schools[school].count && skipped == 0u;
+}
+
+fn report(slot: u32) {
+    let entry = atomicAdd(&answer.head.written, 1u);
+    if entry >= query.capacity {
+        return;
+    }
+    let position = positions[slot];
+    let motion = motions[slot];
+    let fixed = bitcast<vec3u>(position.fixed);
+    let velocity = bitcast<vec3u>(motion.velocity);
+    let home = bitcast<vec2u>(schools[position.school].home_metres);
+    var words = array(
+        fixed.x, fixed.y, fixed.z, position.school,
+        velocity.x, velocity.y, velocity.z, motion.tag,
+        home.x, home.y, schools[position.school].serial,
+    );
+    for (var word = 0u; word < FOUND_WORDS; word++) {
+        atomicStore(&answer.words[entry * FOUND_WORDS + word], words[word]);
+    }
+    if query.new_state != SWIMMING {
+        motions[slot].tag = with_state(motion.tag, query.new_state);
+    }
+}

@@ -1,0 +1,100 @@
+// Lists the fish in a sphere or, past the cap, exactly the nearest of them, the same on every run.
+//
+// It is a radix select. A fish's key is its distance, then a hash that breaks ties. `sift` counts the keys by their
+// next digit, and `narrow` finds the digit at which the cap is passed. Once that bound is exact, `sift` reports the
+// keys below it, and the other dispatches do nothing. Appending until the list is full would keep a race's winners.
+
+const DIGITS = 6u;
+const DIGIT_VALUES = 2048u;
+
+const COUNTING = 0u;
+const REPORTING = 1u;
+const DONE = 2u;
+
+// Each half of a key is cut into 11, 11 and 10 bits.
+fn digit_shift(digit: u32) -> u32 {
+    return 21u - min(11u * (digit % 3u), 21u);
+}
+
+// The bits of a key that come before a digit.
+fn mask_before(digit: u32) -> vec2u {
+    let part = ~(0xffffffffu >> (11u * (digit % 3u)));
+    return select(vec2u(0xffffffffu, part), vec2u(part, 0u), digit < 3u);
+}
+
+// The counts lie behind the room for the fish.
+fn count_word(value: u32) -> u32 {
+    return query.capacity * FOUND_WORDS + value;
+}
+
+// One kernel both counts and reports, since two might round a distance differently.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sift(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = thread_index(id, groups);
+    let phase = atomicLoad(&answer.head.phase);
+    if phase == DONE || !holds_fish(index) {
+        return;
+    }
+    let slot = query.first + index;
+    let school = positions[slot].school;
+    let place = place_of(positions[slot].fixed, schools[school].home_metres);
+    let distance = length(offset_between(place, Place(query.metres, query.fraction)));
+    if distance > query.radius {
+        return;
+    }
+
+    let key = vec2u(bitcast<u32>(distance), character_of(schools[school].serial, motions[slot].tag));
+    let bound = vec2u(atomicLoad(&answer.head.bound_distance), atomicLoad(&answer.head.bound_tie));
+    let digit = atomicLoad(&answer.head.digit);
+    let rest = key ^ bound;
+    if phase == REPORTING {
+        if key.x < bound.x || (key.x == bound.x && key.y < bound.y) {
+            report(slot);
+        }
+    } else if all((rest & mask_before(digit)) == vec2u()) {
+        atomicAdd(&answer.words[count_word(select(rest.y, rest.x, digit < 3u) >> digit_shift(digit))], 1u);
+    }
+}
+
+fn extend_bound(digit: u32, value: u32, below: u32) {
+    let bits = value << digit_shift(digit);
+    atomicOr(&answer.head.bound_distance, select(0u, bits, digit < 3u));
+    atomicOr(&answer.head.bound_tie, select(bits, 0u, digit < 3u));
+    atomicStore(&answer.head.below_bound, below);
+    atomicStore(&answer.head.digit, digit + 1u);
+    atomicStore(&answer.head.phase, select(COUNTING, REPORTING, below == query.capacity || digit + 1u == DIGITS));
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn narrow(@builtin(local_invocation_index) thread: u32) {
+    let phase = atomicLoad(&answer.head.phase);
+    let digit = atomicLoad(&answer.head.digit);
+    var below = atomicLoad(&answer.head.below_bound);
+    storageBarrier();
+
+    let values = vec2u(thread, thread + 1u) * (DIGIT_VALUES / WORKGROUP_SIZE);
+    var own = 0u;
+    for (var value = values.x; value < values.y; value++) {
+        own += atomicLoad(&answer.words[count_word(value)]);
+    }
+    below += sum_before(thread, own);
+    if phase != COUNTING {
+        atomicStore(&answer.head.phase, DONE);
+        return;
+    }
+
+    for (var value = values.x; value < values.y; value++) {
+        let count = atomicExchange(&answer.words[count_word(value)], 0u);
+        if below <= query.capacity && below + count > query.capacity {
+            extend_bound(digit, value, below);
+        }
+        below += count;
+    }
+    if digit == 0u && thread == WORKGROUP_SIZE - 1u {
+        atomicStore(&answer.head.matched, below);
+        if below <= query.capacity {
+            atomicStore(&answer.head.bound_distance, 0xffffffffu);
+            atomicStore(&answer.head.phase, REPORTING);
+        }
+    }
+}
