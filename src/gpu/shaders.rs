@@ -49,6 +49,7 @@ pub const STEP: [Shader; 4] = [
             "step/capsules",
             "step/threats",
             "step/alarm",
+            "step/homing",
             "step/forces",
             "step/integrate",
             "step/swim"

@@ -108,6 +108,21 @@ fn no_fish_enters_a_fast_hull_a_thin_post_or_a_wedge_in_shallow_water() {
     }
 }
 
+#[test]
+fn a_barge_in_shallow_water_does_not_crush_a_shoal_under_itself() {
+    for seed in seeds() {
+        let mut simulation = open_water(30.0);
+        simulation.set_floor(-3.0).unwrap();
+        let barge = Obstacle::capsule([-12.0, -1.0, -12.0], [-12.0, -1.0, 12.0], 2.5).with_velocity([1.0, 0.0, 0.0]);
+        simulation.set_obstacles(&[barge]).unwrap();
+        simulation.spawn(School::new(Species::shoal(), 300, [0.0, 0.0], 8.0).with_seed(seed)).unwrap();
+        let mut overlap = 0f64;
+        simulation.watch(30.0, |fish| overlap = overlap.max(overlapping(fish, 0.15)));
+        println!("barge, seed {seed}: overlap {overlap:.3}");
+        assert!(overlap <= 0.01);
+    }
+}
+
 /// How much one step with a threat changes the velocity of a fish at a point.
 fn startle(at: [f64; 3], threat: Threat) -> f32 {
     let velocity = |threats: &[Threat]| {

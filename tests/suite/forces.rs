@@ -122,24 +122,45 @@ fn all_forces_together_match_the_reference() {
     }
 }
 
+/// The sideways pull on a fish whose one schoolmate swims abreast, so many perception radii away, a step after a
+/// fright of this strength.
+fn pull_of_a_mate(radii: f64, fright: f32, change: impl Fn(&mut Simulation, SchoolId)) -> f64 {
+    let mut simulation = open_water(60.0);
+    let school = simulation.spawn(School::new(with_only(&["cohesion", "fear"]), 2, [0.0, 0.0], 50.0)).unwrap();
+    simulation.place_fish(school, &[0.0, radii * 1.32].map(|z| ([0.0, -3.0, z], [1.2, 0.0, 0.0]))).unwrap();
+    simulation.set_threats(&[Threat::sphere([-0.5, -3.0, 0.0], 1.0).with_strength(fright)]).unwrap();
+    simulation.take_steps(1).set_threats(&[]).unwrap();
+    change(&mut simulation, school);
+    f64::from(simulation.take_steps(1).fish()[0].velocity.z) * 60.0
+}
+
 #[test]
 fn only_a_wary_fish_makes_for_a_far_schoolmate_and_only_within_sight() {
-    // The sideways change in one step of a fish whose one schoolmate swims abreast, so many perception radii away.
-    let pull = |radii: f64, frightened: bool| {
-        let mut simulation = open_water(60.0);
-        let school = simulation.spawn(School::new(with_only(&["cohesion", "fear"]), 2, [0.0, 0.0], 50.0)).unwrap();
-        let fish = [0.0, radii * 1.32].map(|z| ([0.0, -3.0, z], [1.2, 0.0, 0.0]));
-        simulation.place_fish(school, &fish).unwrap();
-        simulation.set_threats(&Vec::from_iter(frightened.then(|| Threat::sphere([-0.5, -3.0, 0.0], 1.0)))).unwrap();
-        simulation.take_steps(1).set_threats(&[]).unwrap();
-        f64::from(simulation.take_steps(1).fish()[0].velocity.z) * 60.0
-    };
     // A school this small is one cell, and half of that is the fish itself.
     let full = 0.5 * 3.0 * 0.3;
     for (radii, share) in [(1.5, 0.0), (2.75, 0.5), (6.0, 1.0), (11.0, 0.5), (12.5, 0.0)] {
-        assert!((pull(radii, true) - share * full).abs() < 1e-3, "{radii} radii: {}", pull(radii, true));
+        let pull = pull_of_a_mate(radii, 1.0, |_, _| ());
+        assert!((pull - share * full).abs() < 1e-3, "{radii} radii: {pull}");
     }
-    assert_eq!(pull(6.0, false), 0.0);
+    assert_eq!(pull_of_a_mate(6.0, 0.0, |_, _| ()), 0.0);
+}
+
+#[test]
+fn a_schoolmate_that_is_held_or_behind_a_rock_or_a_bar_draws_nobody() {
+    let rock_at = |x| {
+        move |simulation: &mut Simulation, _| {
+            simulation.set_obstacles(&[Obstacle::sphere([x, -3.0, 5.0], 1.0)]).unwrap()
+        }
+    };
+    assert!(pull_of_a_mate(6.0, 1.0, rock_at(1.5)) > 0.4);
+    assert_eq!(pull_of_a_mate(6.0, 1.0, rock_at(0.5)), 0.0);
+
+    let bar = terrain(20.0, 1.0, |point| if point.y == 5.0 { 1.0 } else { -12.0 });
+    assert_eq!(pull_of_a_mate(6.0, 1.0, |simulation, _| simulation.set_heightfield(bar.clone()).unwrap()), 0.0);
+    let hook = |simulation: &mut Simulation, school| {
+        GPU.run(|encoder| simulation.hold_fish(encoder, school, 1, [0.0, -3.0, 8.0])).unwrap();
+    };
+    assert_eq!(pull_of_a_mate(6.0, 1.0, hook), 0.0);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod encounters;
 mod forces;
 mod hard_cases;
 mod harness;
+mod home;
 mod instances;
 mod lifecycle;
 mod metrics;

@@ -23,6 +23,13 @@ pub struct Subject<'a> {
     bearing: DVec2,
 }
 
+#[derive(Clone, Copy)]
+struct Homing {
+    bearing: DVec2,
+    rate: f64,
+    turns_back: bool,
+}
+
 macro_rules! n {
     ($self:ident.$name:ident) => {
         f64::from($self.school.species.$name)
@@ -88,13 +95,14 @@ impl Subject<'_> {
     pub fn step(&self, neighbours: &[&Fish]) -> (DVec3, DVec3) {
         let (flocking, overlap) = self.flocking(neighbours);
         let (encounters, stranger_overlap) = self.strangers();
-        let obstacles: DVec3 = self.world.simulation.obstacles().map(|obstacle| self.obstacle(&obstacle)).sum();
+        let homing = self.beside_walls(self.homing(neighbours.len()));
+        let obstacles: DVec3 = self.world.simulation.obstacles().map(|solid| self.obstacle(&solid, homing)).sum();
         let force = flocking
             + encounters
             + obstacles
             + self.own_will()
-            + self.containment(neighbours.len())
-            + self.water()
+            + homing.rate * self.turn_toward(homing.bearing)
+            + self.water(homing)
             + self.threats();
 
         let dt = self.world.simulation.step_rate().recip();
@@ -183,9 +191,13 @@ impl Subject<'_> {
         level(self.bearing.perp()) * self.speed * if self.bearing.dot(bearing) > 0.0 { sine } else { sine.signum() }
     }
 
-    fn containment(&self, neighbours: usize) -> DVec3 {
+    fn swerve(&self, bearing: DVec2) -> DVec3 {
+        self.turn_toward(bearing) - 0.25 * self.velocity.with_y(0.0)
+    }
+
+    fn homing(&self, neighbours: usize) -> Homing {
         let (from_home, radius) = (on_map(self.fish.position) - self.school.home, f64::from(self.school.home_radius));
-        let mut homeward = -from_home.normalize();
+        let homeward = -from_home.normalize();
         let inward = self.bearing.dot(homeward);
         let lead = if inward > 0.0 { 0.35 * radius * inward } else { -0.5 * n!(self.look_ahead) * self.speed * inward };
         let outside = saturate((from_home.length() + lead - radius) / (0.25 * radius));
@@ -193,11 +205,45 @@ impl Subject<'_> {
             2.0 - neighbours as f64 / (8.0 * (n!(self.perception_radius) / n!(self.separation_radius)).powi(3)),
         );
         let wary = n!(self.wariness) > 0.0 && m!(self.fear) * self.stimuli().0.length() > m!(self.cruise_speed);
-        if self.sound(homeward).0 < 1.0 {
-            homeward = self.open_bearing(homeward, &[homeward.perp_dot(self.bearing).signum()]);
+        let rate = room * n!(self.tether) + n!(self.containment) * outside.max(room * f64::from(wary));
+        let mut faces = self.world.simulation.obstacles().map(|solid| self.face(&solid));
+        let walled_off =
+            faces.any(|(normal, gap)| on_map(normal).dot(from_home) - gap > radius && gap < 2.0 * self.reach());
+        let just_left = n!(self.containment) * outside > 0.0 && from_home.length() < 1.6 * radius && !walled_off;
+        let farther = if just_left { (from_home.length() - radius).max(0.0) } else { 0.0 };
+        if self.sound(homeward, farther).0 >= 1.0 {
+            return Homing { bearing: homeward, rate, turns_back: just_left };
         }
-        (room * n!(self.tether) + n!(self.containment) * outside.max(room * f64::from(wary)))
-            * self.turn_toward(homeward)
+        let into_home = if just_left { (radius / from_home.length()).min(1.0).asin().cos() - 1e-3 } else { 2.0 };
+        let bearing = self.open_bearing(homeward, farther, homeward.perp_dot(self.bearing).signum(), into_home);
+        Homing { bearing, rate, turns_back: bearing.dot(homeward) > into_home }
+    }
+
+    fn beside_walls(&self, homing: Homing) -> Homing {
+        if !homing.turns_back || self.bearing.dot(homing.bearing) > 0.0 {
+            return homing;
+        }
+        let side = self.bearing.perp() * self.bearing.perp_dot(homing.bearing).signum();
+        let [short, long] = [side, -side].map(|beam| {
+            let line = level(beam) * 2.0 * self.reach();
+            let is_hit = |solid: &Obstacle| {
+                let points = (0..=200).map(|step| self.fish.position + line * f64::from(step) / 200.0);
+                points.into_iter().any(|point| off_segment(point, solid.a, solid.b).length() < solid.radius.into())
+            };
+            let hits = self.world.simulation.obstacles().filter(is_hit);
+            hits.map(|solid| self.face(&solid).1 / line.length()).fold(self.sound(beam, self.reach()).0, f64::min)
+        });
+        let goes_round = (long > short + 0.225 || (long >= 1.0 && short < 1.0))
+            && on_map(self.fish.position).distance(self.school.home) < 1.15 * f64::from(self.school.home_radius);
+        Homing {
+            bearing: if goes_round { -side - 0.1 * self.bearing } else { homing.bearing },
+            rate: homing.rate * if short.min(long) < 1.0 { 3.0 } else { 1.0 },
+            turns_back: true,
+        }
+    }
+
+    fn reach(&self) -> f64 {
+        2.0 * self.length + n!(self.look_ahead) * self.speed.max(m!(self.cruise_speed))
     }
 
     /// The floor, from the surface.
@@ -209,9 +255,9 @@ impl Subject<'_> {
     }
 
     /// The open share of the way ahead, and its highest floor. A heightfield must be a plane, with coarse cells.
-    fn sound(&self, bearing: DVec2) -> (f64, f64) {
+    fn sound(&self, bearing: DVec2, farther: f64) -> (f64, f64) {
         let (here, height) = (self.floor(DVec2::ZERO), self.fish.position.y - f64::from(self.school.surface));
-        let reach = 2.0 * self.length + n!(self.look_ahead) * self.speed.max(m!(self.cruise_speed));
+        let reach = self.reach() + farther;
         let shallow = -m!(self.shallows).max(0.6 * self.length).min(-0.97 * here);
         let mut highest = here;
         for (share, side) in [(1.0 / 3.0, 0.0), (2.0 / 3.0, 0.5), (1.0, -0.5)] {
@@ -228,17 +274,18 @@ impl Subject<'_> {
         (1.0, highest)
     }
 
-    fn open_bearing(&self, blocked: DVec2, sides: &[f64]) -> DVec2 {
-        let turns = (1..=6).flat_map(|turn| sides.iter().map(move |side| side * f64::from(30 * turn).to_radians()));
-        let tried =
-            turns.map(|turn| DVec2::from_angle(turn).rotate(blocked)).map(|bearing| (self.sound(bearing).0, bearing));
+    fn open_bearing(&self, blocked: DVec2, farther: f64, side: f64, either_side_above: f64) -> DVec2 {
+        let turns = (1..=6).map(|turn| side * f64::from(30 * turn).to_radians());
+        let turns = turns.flat_map(|turn| [Some(turn), (turn.cos() > either_side_above).then_some(-turn)]).flatten();
+        let bearings = turns.map(|turn| DVec2::from_angle(turn).rotate(blocked));
+        let tried = bearings.map(|bearing| (self.sound(bearing, farther).0, bearing));
         tried.fold((0.0, -blocked), |best, next| if next.0 > best.0 { next } else { best }).1
     }
 
     /// Depth, and the avoidance of floor, surface and shore.
-    fn water(&self) -> DVec3 {
+    fn water(&self, homing: Homing) -> DVec3 {
         let ((clear, floor), height) =
-            (self.sound(self.bearing), self.fish.position.y - f64::from(self.school.surface));
+            (self.sound(self.bearing, 0.0), self.fish.position.y - f64::from(self.school.surface));
         let own = 1.0 + 0.2 * random3(self.character()).z;
         let top = -m!(self.depth_min).min(-0.3 * floor) * own;
         let bottom = (-m!(self.depth_max) * own).max(floor + m!(self.shallows).min(-0.35 * floor)).min(top);
@@ -249,27 +296,44 @@ impl Subject<'_> {
             ((1.5 * self.length).min(-0.45 * floor), height + 0.25 * n!(self.look_ahead) * self.velocity.y);
         let guard = 8.0 * (soon.clamp(floor + margin, -margin) - soon) / n!(self.look_ahead);
         let side = self.bearing.perp_dot(self.school.home - on_map(self.fish.position)).signum();
-        let turn = self.turn_toward(self.open_bearing(self.bearing, &[side, -side])) - 0.25 * self.velocity.with_y(0.0);
+        let turn = self.swerve(if homing.turns_back {
+            homing.bearing
+        } else {
+            self.open_bearing(self.bearing, 0.0, side, -2.0)
+        });
         DVec3::Y * n!(self.depth_pull) * (climb - self.velocity.y)
             + n!(self.avoidance) * (DVec3::Y * guard + turn * (1.0 - clear) / (0.3 + clear))
     }
 
-    fn obstacle(&self, obstacle: &Obstacle) -> DVec3 {
+    /// The normal that it steers by, and its gap.
+    fn face(&self, obstacle: &Obstacle) -> (DVec3, f64) {
         let (offset, radius) = (off_segment(self.fish.position, obstacle.a, obstacle.b), f64::from(obstacle.radius));
         let (normal, gap) = (offset.normalize(), offset.length() - radius - 0.2 * self.length);
+        let axis_height = self.fish.position.y - f64::from(self.school.surface) - normal.y * (gap + radius);
+        let passage = if normal.y < 0.0 { axis_height - self.floor(DVec2::ZERO) } else { -axis_height } - radius;
+        (if passage < 2.0 * self.length { normal.with_y(0.0).normalize() } else { normal }, gap)
+    }
+
+    fn obstacle(&self, obstacle: &Obstacle, homing: Homing) -> DVec3 {
+        let ((normal, gap), radius) = (self.face(obstacle), f64::from(obstacle.radius));
         let relative = self.velocity - obstacle.velocity.as_dvec3();
         let (closing, sight, margin) =
             (-relative.dot(normal), n!(self.look_ahead) * relative.length(), 1.2 * self.length);
         let axis = (obstacle.b - obstacle.a).normalize_or_zero();
         let aside = normal.reject_from(relative - axis * relative.dot(axis));
+        let on_course = saturate(2.0 - 2.0 * (aside.length() * (gap + radius) - radius) / margin);
+        let urgency = on_course * saturate(1.0 - gap / (margin + sight));
+        let turns_back = homing.turns_back && self.bearing.dot(homing.bearing) < 0.0;
+
+        let around = normal + relative.reject_from(normal).normalize();
         let steer = if closing <= 0.0 {
-            0.1 * aside * saturate(1.0 - gap / (margin + 3.0 * sight))
+            0.1 * closing * aside * saturate(1.0 - gap / (margin + 3.0 * sight))
+        } else if turns_back {
+            urgency * self.swerve(homing.bearing)
         } else {
-            let on_course = saturate(2.0 - 2.0 * (aside.length() * (gap + radius) - radius) / margin);
-            (normal + relative.reject_from(normal).normalize()) * on_course * saturate(1.0 - gap / (margin + sight))
+            urgency * closing * if around.dot(relative) > 0.0 { around.reject_from(relative) } else { around }
         };
-        n!(self.avoidance)
-            * (steer * closing + normal * 0.5 * m!(self.cruise_speed) * saturate(1.0 - gap / self.length))
+        n!(self.avoidance) * (steer + normal * 0.5 * m!(self.cruise_speed) * saturate(1.0 - gap / self.length))
     }
 
     /// Fright and lure. The nearest point of a threat's sweep is found by trying a hundred moments.

@@ -94,22 +94,6 @@ fn no_chased_fish_crosses_a_bar_one_cell_wide() {
 }
 
 #[test]
-fn fish_find_their_way_round_a_breakwater_to_their_home() {
-    for seed in seeds() {
-        let field = terrain(50.0, 1.0, |point| if point.x.abs() < 0.5 && point.y.abs() < 15.0 { 2.0 } else { -6.0 });
-        let mut simulation = over(field.clone(), 30.0);
-        let school = simulation.spawn(School::new(Species::shoal(), 100, [-10.0, 0.0], 6.0).with_seed(seed)).unwrap();
-        simulation.edit(school, |school| school.home.x = 10.0).unwrap();
-        let film = simulation.film(75.0, 1.0);
-        film.iter().for_each(|fish| assert_in_water(fish, &field, 0.0));
-        let fish = &film[film.len() - 1];
-        let home =
-            share(fish, |fish| fish.position.x > 0.0 && on_map(fish.position).distance(DVec2::new(10.0, 0.0)) < 9.0);
-        assert!(home == 1.0, "seed {seed}: {home} are home");
-    }
-}
-
-#[test]
 fn no_koi_gets_stuck_in_a_pond_with_corners_and_a_dead_end() {
     for seed in seeds() {
         let is_wet =

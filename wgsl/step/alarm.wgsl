@@ -13,7 +13,7 @@ fn fright_in(alarm: u32) -> f32 {
 }
 
 // A fright counts if it pushes the fish by its cruising speed in a second.
-fn next_alarm(fish: Swimmer, species: Species, alarm: u32, stimuli: Stimuli, dodging: f32) -> u32 {
+fn alarm_after_threats(fish: Swimmer, species: Species, alarm: u32, stimuli: Stimuli) -> u32 {
     if species.calming_steps == 0u {
         return 0u;
     }
@@ -21,5 +21,9 @@ fn next_alarm(fish: Swimmer, species: Species, alarm: u32, stimuli: Stimuli, dod
         return MAX_ALARM;
     }
     let calms = alarm > 0u && (inputs.frame.step - schools[fish.school].birth) % species.calming_steps == 0u;
-    return max(alarm - u32(calms), select(0u, WARY, dodging >= 1.0));
+    return alarm - u32(calms);
+}
+
+fn alarm_after_dodge(species: Species, alarm: u32, dodging: f32) -> u32 {
+    return max(alarm, select(0u, WARY, dodging >= 1.0 && species.calming_steps > 0u));
 }

@@ -16,10 +16,9 @@ fn is_near_capsule(place: Place, index: u32, margin: f32) -> bool {
     return dot(offset, offset) < reach * reach;
 }
 
-// The vector to a place from the nearest point that the capsule's axis passes through during this step.
-fn off_swept_capsule(place: Place, capsule: Capsule) -> vec3f {
+// The vector to a place from the nearest point that the capsule's axis passes through as it moves by `sweep`.
+fn off_swept_capsule(place: Place, capsule: Capsule, sweep: vec3f) -> vec3f {
     let offset = offset_between(place, Place(capsule.metres, capsule.fraction));
-    let sweep = capsule.velocity * inputs.frame.dt;
     let across = sweep - capsule.half_axis * project(sweep, capsule.half_axis);
     let first_guess = sweep * saturate(project(offset, across));
     let along = capsule.half_axis * clamp(project(offset - first_guess, capsule.half_axis), -1.0, 1.0);
@@ -41,6 +40,18 @@ fn nearby_obstacles(fish: Swimmer, species: Species) -> vec2u {
     return range;
 }
 
+// Roughly the share of a line from the fish that is open, and 1 only if no obstacle is on it.
+fn clear_of_obstacles(fish: Swimmer, species: Species, nearby: vec2u, line: vec3f) -> f32 {
+    var clear = 1.0;
+    for (var index = nearby.x; index < nearby.y; index++) {
+        let obstacle = inputs.capsules[index];
+        if length(off_swept_capsule(fish.place, obstacle, -line)) < obstacle.radius {
+            clear = min(clear, face_of_obstacle(fish, species, index, vec3f(), 0.0).gap / max(length(line), 1e-9));
+        }
+    }
+    return clear;
+}
+
 // The face that the fish has before it after moving by `travel`, `time` into the step.
 fn face_of_obstacle(fish: Swimmer, species: Species, index: u32, travel: vec3f, time: f32) -> Face {
     let obstacle = inputs.capsules[index];
@@ -48,4 +59,15 @@ fn face_of_obstacle(fish: Swimmer, species: Species, index: u32, travel: vec3f, 
     let offset = off_segment(from_centre + travel - obstacle.velocity * time, obstacle.half_axis);
     let normal = direction_or(offset, horizontal(fish.bearing));
     return Face(normal, length(offset) - obstacle.radius - CLEARANCE * species.body_length);
+}
+
+// With no room to pass under an obstacle, or over it, a fish takes it for a wall. Its true face would steer a school
+// into the wedge between a hull and the floor.
+fn face_to_steer_by(fish: Swimmer, species: Species, water: Water, index: u32) -> Face {
+    let face = face_of_obstacle(fish, species, index, vec3f(), 0.0);
+    let radius = inputs.capsules[index].radius;
+    let axis_height = fish.local.y - face.normal.y * (face.gap + radius);
+    let passage = select(-axis_height, axis_height - water.floor, face.normal.y < 0.0) - radius;
+    let level = horizontal(direction2_or(face.normal.xz, fish.bearing));
+    return Face(select(face.normal, level, passage < 2.0 * species.body_length), face.gap);
 }

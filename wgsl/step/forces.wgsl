@@ -2,12 +2,6 @@
 //
 // No term is normalised, and every weight fades to zero at its radius. Normalised rules clump, and hard edges jitter.
 
-// Containment grows to full strength over this share of the home radius.
-const HOME_EDGE = 0.25;
-// A fish that has turned for home keeps turning as though it were this share of the radius farther out. It then
-// crosses its water, where it would otherwise glance off the edge and orbit.
-const HOME_LINGER = 0.35;
-
 // The neighbours of a fish in a settled school, over the cube of the ratio of its two radii.
 const FULL_NEIGHBOURHOOD = 8.0;
 // The wave in the wander: its share of the strength, and its length in body lengths. Its period is 16 drifts.
@@ -37,15 +31,16 @@ fn room_around(species: Species, sensed: Sensed) -> f32 {
     return saturate(2.0 - sensed.count / (FULL_NEIGHBOURHOOD * radii * radii * radii));
 }
 
-// A wary fish makes for schoolmates that it sees farther off, once it has nothing to dodge and if the way is open.
-fn rejoin(fish: Swimmer, species: Species, sensed: Sensed, alarm: u32, dodging: f32, lookout: Lookout) -> vec3f {
-    if alarm == 0u || dodging >= 1.0 {
+// A wary fish makes for schoolmates that it sees farther off, as far as it has the `freedom` to.
+fn rejoin(fish: Swimmer, species: Species, freedom: f32, water: Water, nearby: vec2u) -> vec3f {
+    if freedom == 0.0 {
         return vec3f();
     }
     let mates = glance(fish, species);
-    let clear = sound(lookout, direction2_or(mates.xz, fish.bearing)).clear;
-    let freedom = (1.0 - dodging) * room_around(species, sensed) * select(0.0, 1.0, clear >= 1.0);
-    return species.cohesion * species.body_length * freedom * mates;
+    if is_behind_land(water, mates.offset) || clear_of_obstacles(fish, species, nearby, mates.offset) < 1.0 {
+        return vec3f();
+    }
+    return species.cohesion * species.body_length * freedom * mates.share * direction_or(mates.offset, vec3f());
 }
 
 fn pace(fish: Swimmer, species: Species) -> vec3f {
@@ -74,20 +69,8 @@ fn turn_toward(fish: Swimmer, bearing: vec2f) -> vec3f {
     return horizontal(rotate(fish.bearing, vec2f(0.0, turn))) * fish.speed;
 }
 
-fn containment(fish: Swimmer, species: Species, sensed: Sensed, alarm: u32, lookout: Lookout) -> vec3f {
-    let radius = schools[fish.school].home_radius;
-    var homeward = direction2_or(-fish.local.xz, fish.bearing);
-    let inward = dot(fish.bearing, homeward);
-    let lead = select(-0.5 * species.look_ahead * fish.speed, HOME_LINGER * radius, inward > 0.0) * inward;
-    let outside = saturate((length(fish.local.xz) + lead - radius) / (HOME_EDGE * radius));
-    // A tethered or frightened fish turns for home from anywhere.
-    let room = room_around(species, sensed);
-    let rate = room * species.tether + species.containment * max(outside, room * fright_in(alarm));
-    // With land in the way, it follows the shore in the direction that it is already going.
-    if rate > 0.0 && sound(lookout, homeward).clear < 1.0 {
-        homeward = open_bearing(lookout, homeward, side_of(homeward, fish.bearing), false);
-    }
-    return rate * turn_toward(fish, homeward);
+fn containment(fish: Swimmer, homing: Homing) -> vec3f {
+    return homing.rate * turn_toward(fish, homing.bearing);
 }
 
 fn depth(fish: Swimmer, species: Species, ahead: Sounding) -> vec3f {
@@ -110,23 +93,31 @@ fn avoid_floor_and_surface(fish: Swimmer, species: Species, ahead: Sounding) -> 
     return vec3f(0.0, 8.0 * species.avoidance * excess / species.look_ahead, 0.0);
 }
 
-fn avoid_shore(fish: Swimmer, species: Species, lookout: Lookout, ahead: Sounding) -> vec3f {
+// Turns a fish hard toward a bearing, and slows it.
+fn swerve(fish: Swimmer, bearing: vec2f) -> vec3f {
+    return turn_toward(fish, bearing) - 0.25 * horizontal(fish.velocity.xz);
+}
+
+fn avoid_shore(fish: Swimmer, species: Species, homing: Homing, lookout: Lookout, ahead: Sounding) -> vec3f {
     if ahead.clear >= 1.0 {
         return vec3f();
     }
-    // In a dead end both sides are alike. A school that all takes the side of home turns as one.
-    let open = open_bearing(lookout, fish.bearing, side_of(fish.bearing, -fish.local.xz), true);
+    // In a channel the nearest open bearing is always onward, so a fish that turns back must swing past the bank.
+    var open = homing.bearing;
+    if !homing.turns_back {
+        // In a dead end both sides are alike. A school that all takes the side of home turns as one.
+        open = open_bearing(lookout, fish.bearing, side_of(fish.bearing, -fish.local.xz), -2.0);
+    }
     // It rises steeply, since the front of a school must hold against the press from behind.
     let urgency = (1.0 - ahead.clear) / (0.3 + ahead.clear);
-    return species.avoidance * urgency * (turn_toward(fish, open) - 0.25 * horizontal(fish.velocity.xz));
+    return species.avoidance * urgency * swerve(fish, open);
 }
 
-fn avoid_obstacle(fish: Swimmer, species: Species, index: u32) -> vec3f {
+fn avoid_obstacle(fish: Swimmer, species: Species, homing: Homing, water: Water, index: u32) -> vec3f {
     let obstacle = inputs.capsules[index];
-    let face = face_of_obstacle(fish, species, index, vec3f(), 0.0);
+    let face = face_to_steer_by(fish, species, water, index);
     let relative = fish.velocity - obstacle.velocity;
     let closing = -dot(relative, face.normal);
-    let tangential = relative + face.normal * closing;
     let sight = species.look_ahead * length(relative);
     let margin = 1.2 * species.body_length;
     let stand_off = face.normal * (0.5 * species.cruise_speed * saturate(1.0 - face.gap / species.body_length));
@@ -139,17 +130,23 @@ fn avoid_obstacle(fish: Swimmer, species: Species, index: u32) -> vec3f {
     }
     let miss = length(aside) * (face.gap + obstacle.radius) - obstacle.radius;
     let urgency = saturate(1.0 - face.gap / (margin + sight)) * saturate(2.0 - 2.0 * miss / margin);
-    let around = direction_or(tangential, horizontal(rotate(fish.bearing, vec2f(0.0, 1.0))));
-    return stand_off + (face.normal + around) * (urgency * closing);
+
+    if homing.turns_back && dot(fish.bearing, homing.bearing) < 0.0 {
+        return stand_off + urgency * swerve(fish, homing.bearing);
+    }
+    let around = direction_or(relative + face.normal * closing, horizontal(rotate(fish.bearing, vec2f(0.0, 1.0))));
+    let push = face.normal + around;
+    // It may turn the fish and slow it. Were it to drive it on too, a fish would race along a wall.
+    return stand_off + (push - relative * max(project(push, relative), 0.0)) * (urgency * closing);
 }
 
-fn avoid_obstacles(fish: Swimmer, species: Species, nearby: vec2u) -> vec3f {
+fn avoid_obstacles(fish: Swimmer, species: Species, homing: Homing, water: Water, nearby: vec2u) -> vec3f {
     if nearby.x >= nearby.y {
         return vec3f();
     }
     var sum = vec3f();
     for (var index = nearby.x; index < nearby.y; index++) {
-        sum += avoid_obstacle(fish, species, index);
+        sum += avoid_obstacle(fish, species, homing, water, index);
     }
     return species.avoidance * sum;
 }

@@ -7,21 +7,32 @@
 const GLANCE_FADE_IN = vec2f(2.0, 3.5);
 const GLANCE_FADE_OUT = vec2f(10.0, 12.0);
 
-// The mean direction of the fish in the cell, shortened for those that are near, or far.
-fn glance(fish: Swimmer, species: Species) -> vec3f {
+struct Glance {
+    offset: vec3f, // to the middle of those that it sees
+    share: f32,    // of the cell's fish that it sees
+}
+
+fn glance(fish: Swimmer, species: Species) -> Glance {
     let search = search_around(fish.fixed, 0.0, fish.school);
     // Which fish is in a slot depends on a race, but which cell it is in does not.
     let chosen = search.first_slot + hash(fish.character) % max(search.end_slot - search.first_slot, 1u);
     let cell = cell_of(point_in_grid(sorted_positions[chosen].fixed, fish.school), search.cells);
     let run = cell_sample(search, Span(cell, 1u), 0u);
 
-    var sum = vec3i();
+    var offsets = vec3i();
+    var weights = vec3i();
     for (var index = 0u; index < run.count; index++) {
-        let offset = to_metres(sorted_positions[run.slot + index].fixed - fish.fixed) / species.perception_radius;
+        let other = sorted_positions[run.slot + index];
+        let offset = to_metres(other.fixed - fish.fixed) / species.perception_radius;
         let distance = length(offset);
-        let seen = smoothstep(GLANCE_FADE_IN.x, GLANCE_FADE_IN.y, distance)
+        let in_sight = smoothstep(GLANCE_FADE_IN.x, GLANCE_FADE_IN.y, distance)
             - smoothstep(GLANCE_FADE_OUT.x, GLANCE_FADE_OUT.y, distance);
-        sum += term(direction_or(offset, vec3f()) * seen);
+        // Held and stranded fish have no velocity, and draw nobody.
+        let weight = select(in_sight, 0.0, other.packed_velocity == 0u);
+        offsets += term(offset * weight);
+        weights += term(vec3f(weight));
     }
-    return sum_of_terms(sum, i32(run.count)) / f32(max(run.count, 1u));
+    let seen = sum_of_terms(weights, i32(run.count)).x;
+    let offset = sum_of_terms(offsets, i32(run.count)) / max(seen, TERM_UNIT);
+    return Glance(offset * species.perception_radius, seen / f32(max(run.count, 1u)));
 }

@@ -18,6 +18,47 @@ fn swimmer_at(slot: u32, motion: Motion, school: u32) -> Swimmer {
     );
 }
 
+struct Steering {
+    force: vec3f,
+    alarm: u32,
+}
+
+fn steer(
+    fish: Swimmer,
+    species: Species,
+    last_alarm: u32,
+    sensed: Sensed,
+    strangers: Strangers,
+    water: Water,
+    nearby: vec2u,
+) -> Steering {
+    let lookout = lookout_of(fish, water, species);
+    let ahead = sound(lookout, fish.bearing);
+    let stimuli = sense_threats(fish, species, strangers);
+    let alarm = alarm_after_threats(fish, species, last_alarm, stimuli);
+    let room = room_around(species, sensed);
+    let homeward = homing_of(fish, species, room, fright_in(alarm), lookout, nearby);
+    let homing = beside_walls(homeward, fish, species, lookout, nearby);
+    let avoidance = avoid_shore(fish, species, homing, lookout, ahead)
+        + avoid_obstacles(fish, species, homing, water, nearby);
+    let dodging = dodging_of(species, avoidance);
+    let freedom = select(room * (1.0 - dodging), 0.0, last_alarm == 0u);
+
+    let force = separation(fish, species, sensed, strangers)
+        + alignment(fish, species, sensed)
+        + cohesion(species, sensed)
+        + rejoin(fish, species, freedom, water, nearby)
+        + pace(fish, species)
+        + wander(fish, species)
+        + containment(fish, homing)
+        + depth(fish, species, ahead)
+        + avoid_floor_and_surface(fish, species, ahead)
+        + avoidance
+        + flee(species, stimuli)
+        + feed(species, stimuli);
+    return Steering(force, alarm_after_dodge(species, alarm, dodging));
+}
+
 fn count_clamp() {
     if atomicAdd(&grid.counters.clamps_low, 1u) == 0xffffffffu {
         atomicAdd(&grid.counters.clamps_high, 1u);
@@ -53,28 +94,11 @@ fn swim(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         let sensed = sense_school(fish);
         let strangers = sense_strangers(fish);
         let species = schools[school].species;
-        let lookout = lookout_of(fish, water, species);
-        let ahead = sound(lookout, fish.bearing);
         let nearby = nearby_obstacles(fish, species);
-        let stimuli = sense_threats(fish, species, strangers);
-        let avoidance = avoid_shore(fish, species, lookout, ahead) + avoid_obstacles(fish, species, nearby);
-        let dodging = dodging_of(species, avoidance);
-        let alarm = next_alarm(fish, species, alarm_of(motion.tag), stimuli, dodging);
+        let steering = steer(fish, species, alarm_of(motion.tag), sensed, strangers, water, nearby);
 
-        let force = separation(fish, species, sensed, strangers)
-            + alignment(fish, species, sensed)
-            + cohesion(species, sensed)
-            + rejoin(fish, species, sensed, alarm_of(motion.tag), dodging, lookout)
-            + pace(fish, species)
-            + wander(fish, species)
-            + containment(fish, species, sensed, alarm, lookout)
-            + depth(fish, species, ahead)
-            + avoid_floor_and_surface(fish, species, ahead)
-            + avoidance
-            + flee(species, stimuli)
-            + feed(species, stimuli);
-
-        next = Motion(accelerate(fish, species, force), with_alarm(with_state(motion.tag, SWIMMING), alarm));
+        next.velocity = accelerate(fish, species, steering.force);
+        next.tag = with_alarm(with_state(motion.tag, SWIMMING), steering.alarm);
         let drift = (next.velocity + schools[school].current) * inputs.frame.dt;
         let wanted = drift + sidestep(species, sensed.overlap + strangers.overlap);
         travel = backstop(fish, species, water, nearby, wanted);

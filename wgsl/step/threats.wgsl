@@ -10,7 +10,7 @@ fn sense_threats(fish: Swimmer, species: Species, strangers: Strangers) -> Stimu
     for (var index = 0u; index < inputs.frame.threats; index++) {
         if is_near_capsule(fish.place, index, 0.0) {
             let threat = inputs.capsules[index];
-            let offset = off_swept_capsule(fish.place, threat);
+            let offset = off_swept_capsule(fish.place, threat, threat.velocity * inputs.frame.dt);
             let distance = length(offset);
             let away = direction_or(offset, fish.heading) * saturate(1.0 - distance / threat.radius);
             stimuli.fright += away * max(threat.strength, 0.0);
