@@ -69,7 +69,8 @@ fn a_shoal_parts_around_a_post_and_rejoins() {
 
 #[test]
 fn a_shoal_is_whole_again_after_a_pier_that_is_wider_than_itself() {
-    for seed in seeds() {
+    // Most shoals pass it on one side. With these two seeds it splits them.
+    for seed in seeds().chain([4, 12]) {
         assert!(meet_post(120, 2.5, 36.0, seed).1 >= 0.9);
     }
 }

@@ -9,7 +9,9 @@ const FULL_NEIGHBOURHOOD = 8.0;
 const MEANDER = 0.08;
 const MEANDER_LENGTH = 400.0;
 // Past an obstacle a fish curves back in, with this share of the force that turned it aside, so a school closes again.
-const WAKE = 0.1;
+const WAKE = 0.15;
+// How much a fish that rejoins matches the course of its schoolmates, against how much it makes for them.
+const FALL_IN = 0.8;
 
 fn separation(fish: Swimmer, species: Species, sensed: Sensed, strangers: Strangers) -> vec3f {
     let parting = select(vec3f(), normalize(random3(fish.character + 1u)) * MAX_PUSH, sensed.coincident > 0.0);
@@ -40,7 +42,10 @@ fn rejoin(fish: Swimmer, species: Species, freedom: f32, water: Water, nearby: v
     if is_behind_land(water, mates.offset) || clear_of_obstacles(fish, species, nearby, mates.offset) < 1.0 {
         return vec3f();
     }
-    return species.cohesion * species.body_length * freedom * mates.share * direction_or(mates.offset, vec3f());
+    // It falls in with their course too. Two groups that only drew each other would meet head on, and pass.
+    let course = FALL_IN * limit_length((mates.velocity - fish.velocity) / species.cruise_speed, 2.0);
+    let pull = direction_or(mates.offset, vec3f()) + course;
+    return species.cohesion * species.body_length * freedom * mates.share * pull;
 }
 
 fn pace(fish: Swimmer, species: Species) -> vec3f {

@@ -8,8 +8,9 @@ const GLANCE_FADE_IN = vec2f(2.0, 3.5);
 const GLANCE_FADE_OUT = vec2f(10.0, 12.0);
 
 struct Glance {
-    offset: vec3f, // to the middle of those that it sees
-    share: f32,    // of the cell's fish that it sees
+    offset: vec3f,   // to the middle of those that it sees
+    velocity: vec3f, // their mean
+    share: f32,      // of the cell's fish that it sees
 }
 
 fn glance(fish: Swimmer, species: Species) -> Glance {
@@ -20,6 +21,7 @@ fn glance(fish: Swimmer, species: Species) -> Glance {
     let run = cell_sample(search, Span(cell, 1u), 0u);
 
     var offsets = vec3i();
+    var velocities = vec3i();
     var weights = vec3i();
     for (var index = 0u; index < run.count; index++) {
         let other = sorted_positions[run.slot + index];
@@ -30,9 +32,11 @@ fn glance(fish: Swimmer, species: Species) -> Glance {
         // Held and stranded fish have no velocity, and draw nobody.
         let weight = select(in_sight, 0.0, other.packed_velocity == 0u);
         offsets += term(offset * weight);
+        velocities += term(unpack_velocity(other.packed_velocity) * weight);
         weights += term(vec3f(weight));
     }
     let seen = sum_of_terms(weights, i32(run.count)).x;
     let offset = sum_of_terms(offsets, i32(run.count)) / max(seen, TERM_UNIT);
-    return Glance(offset * species.perception_radius, seen / f32(max(run.count, 1u)));
+    let velocity = sum_of_terms(velocities, i32(run.count)) / max(seen, TERM_UNIT);
+    return Glance(offset * species.perception_radius, velocity * species.max_speed, seen / f32(max(run.count, 1u)));
 }

@@ -44,7 +44,8 @@ fn homing_of(fish: Swimmer, species: Species, room: f32, fright: f32, lookout: L
     let lead = select(-0.5 * species.look_ahead * fish.speed, HOME_LINGER * radius, inward > 0.0) * inward;
     let outside = saturate((distance + lead - radius) / (HOME_EDGE * radius));
     let rate = room * species.tether + species.containment * max(outside, room * fright);
-    let just_left = species.containment * outside > 0.0 && distance < JUST_LEFT * radius
+    // One that is being chased is left free to escape along a shore.
+    let just_left = species.containment * outside > 0.0 && distance < JUST_LEFT * radius && fright < 1.0
         && !is_walled_off(fish, species, lookout, nearby);
 
     var to_the_edge = lookout;
