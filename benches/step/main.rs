@@ -17,6 +17,8 @@ use self::baseline::{Baseline, Variant};
 use self::measure::{Measurement, adapter_name, is_software, neighbours, percentile, time_step};
 use self::workloads::Workload;
 
+const ROUNDS: u32 = 21;
+
 type Section = fn(&Bench) -> Result<()>;
 
 const SECTIONS: [(&str, Section); 5] = [
@@ -72,33 +74,39 @@ fn table(title: &str, columns: &[&str]) {
 }
 
 impl Bench {
-    /// Each takes one step in turn, so that a change in the machine's speed falls on all alike.
+    /// Each takes one step in turn, and ratios are taken within a round, so that a change in the machine's speed falls
+    /// on all alike.
     fn beside_baseline(&self, count: f64, variants: &[Variant]) -> Result<()> {
-        let Self { gpu, fish, steps } = self;
+        let Self { gpu, fish, .. } = self;
         let mut simulation = Workload::Uniform.build(gpu, *fish, count)?;
         let baselines =
             Vec::from_iter(variants.iter().map(|variant| Baseline::new(gpu.device(), *variant, *fish, count)));
         let mut rounds = Vec::new();
-        for _ in 0..2 + steps {
+        for _ in 0..2 + ROUNDS {
             let ours = time_step(gpu, &mut simulation).map(|(time, _)| time);
             let theirs = baselines.iter().map(|baseline| baseline.time_step(gpu));
             rounds.push(std::iter::once(ours).chain(theirs).collect::<Result<Vec<f64>>>()?);
         }
         let median = |column: usize| percentile(rounds[2..].iter().map(|round| round[column]).collect(), 0.5);
+        let ratio = |column: usize, share| {
+            percentile(rounds[2..].iter().map(|round| round[column] / round[0]).collect(), share)
+        };
 
         table(
             &format!("{fish} fish, sized for {count} neighbours"),
-            &["code", "neighbours", "ms a step", "time ÷ ours"],
+            &["code", "neighbours", "ms a step", "time ÷ ours", "its quartiles"],
         );
         let (mean, sampled) = neighbours(gpu, &mut simulation)?;
-        println!("| `uniform` ({sampled} sampled) | {mean:.1} | {:.3} | 1 |", median(0));
+        println!("| `uniform` ({sampled} sampled) | {mean:.1} | {:.3} | 1 | |", median(0));
         for (column, (variant, baseline)) in (1..).zip(variants.iter().zip(&baselines)) {
             let name = format!("{variant:?}").to_lowercase();
             println!(
-                "| `{name}` | {:.1} | {:.3} | {:.2} |",
+                "| `{name}` | {:.1} | {:.3} | {:.2} | {:.2} to {:.2} |",
                 baseline.mean_neighbours(gpu)?,
                 median(column),
-                median(column) / median(0)
+                ratio(column, 0.5),
+                ratio(column, 0.25),
+                ratio(column, 0.75)
             );
         }
         Ok(())

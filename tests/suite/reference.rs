@@ -209,7 +209,8 @@ impl Subject<'_> {
         let mut faces = self.world.simulation.obstacles().map(|solid| self.face(&solid));
         let walled_off =
             faces.any(|(normal, gap)| on_map(normal).dot(from_home) - gap > radius && gap < 2.0 * self.reach());
-        let just_left = n!(self.containment) * outside > 0.0 && from_home.length() < 1.6 * radius && !wary && !walled_off;
+        let just_left =
+            n!(self.containment) * outside > 0.0 && from_home.length() < 1.6 * radius && !wary && !walled_off;
         let farther = if just_left { (from_home.length() - radius).max(0.0) } else { 0.0 };
         if self.sound(homeward, farther).0 >= 1.0 {
             return Homing { bearing: homeward, rate, turns_back: just_left };
