@@ -1,7 +1,7 @@
 //! `cargo bench -- [SECTION]... [FISH]` prints Markdown tables.
 //!
-//! The sections are `baseline`, `workloads`, `neighbours`, `host` and `sizes`; the default is the first two, and `all`
-//! is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter, unless it is given.
+//! The sections are `baseline`, `workloads`, `neighbours`, `host`, `sizes` and `scaling`; the default is the first
+//! two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter, unless given.
 
 mod baseline;
 #[path = "../../src/bin/shoaling/download.rs"]
@@ -21,7 +21,7 @@ const ROUNDS: u32 = 21;
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 5] = [
+const SECTIONS: [(&str, Section); 6] = [
     ("baseline", |bench| {
         bench.beside_baseline(34.0, &[Variant::Textbook, Variant::Uncounted, Variant::Strips, Variant::Clipped])
     }),
@@ -31,6 +31,7 @@ const SECTIONS: [(&str, Section); 5] = [
     }),
     ("host", Bench::host),
     ("sizes", Bench::sizes),
+    ("scaling", Bench::scaling),
 ];
 
 struct Bench {
@@ -160,6 +161,23 @@ impl Bench {
             let (state, grown) = (if asleep { " asleep" } else { "" }, simulation.gpu_bytes() - before);
             println!("| {count}{state} | {:.3} | {:.3} | {grown} |", measured.ms_to_record, measured.ms_per_step);
         }
+        Ok(())
+    }
+
+    /// Eight times the fish against a tenth of that, on default limits. Each round gives both as long a time.
+    fn scaling(&self) -> Result<()> {
+        let gpu = &Headless::new()?;
+        let fish = 10 * (8 * self.fish.min(1_000_000)).div_ceil(10);
+        let mut large = Workload::Uniform.build(gpu, fish, 34.0)?;
+        let mut small = Workload::Uniform.build(gpu, fish / 10, 34.0)?;
+        let mut ratios = Vec::new();
+        for _ in 0..2 + self.steps {
+            let ten_small: f64 = (0..10).map(|_| Ok(time_step(gpu, &mut small)?.0)).sum::<Result<_>>()?;
+            ratios.push(10.0 * time_step(gpu, &mut large)?.0 / ten_small);
+        }
+        let [low, median, high] = [0.25, 0.5, 0.75].map(|share| percentile(ratios[2..].to_vec(), share));
+        table("Ten times the fish", &["fish", "time ÷ that of a tenth", "its quartiles"]);
+        println!("| {fish} | {median:.1} | {low:.1} to {high:.1} |");
         Ok(())
     }
 
