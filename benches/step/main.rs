@@ -14,7 +14,7 @@ mod workloads;
 use shoaling::{Headless, Result, School, Simulation, Species, limits};
 
 use self::baseline::{Baseline, Variant};
-use self::measure::{Measurement, adapter_name, is_software, neighbours, percentile, time_step};
+use self::measure::{Measurement, WARM_UP_STEPS, adapter_name, is_software, neighbours, percentile, time_step};
 use self::workloads::Workload;
 
 const ROUNDS: u32 = 21;
@@ -83,15 +83,15 @@ impl Bench {
         let baselines =
             Vec::from_iter(variants.iter().map(|variant| Baseline::new(gpu.device(), *variant, *fish, count)));
         let mut rounds = Vec::new();
-        for _ in 0..2 + ROUNDS {
+        for _ in 0..WARM_UP_STEPS + ROUNDS {
             let ours = time_step(gpu, &mut simulation).map(|(time, _)| time);
             let theirs = baselines.iter().map(|baseline| baseline.time_step(gpu));
             rounds.push(std::iter::once(ours).chain(theirs).collect::<Result<Vec<f64>>>()?);
         }
-        let median = |column: usize| percentile(rounds[2..].iter().map(|round| round[column]).collect(), 0.5);
-        let ratio = |column: usize, share| {
-            percentile(rounds[2..].iter().map(|round| round[column] / round[0]).collect(), share)
-        };
+        let rounds = &rounds[WARM_UP_STEPS as usize..];
+        let median = |column: usize| percentile(rounds.iter().map(|round| round[column]).collect(), 0.5);
+        let ratio =
+            |column: usize, share| percentile(rounds.iter().map(|round| round[column] / round[0]).collect(), share);
 
         table(
             &format!("{fish} fish, sized for {count} neighbours"),
@@ -171,11 +171,12 @@ impl Bench {
         let mut large = Workload::Uniform.build(gpu, fish, 34.0)?;
         let mut small = Workload::Uniform.build(gpu, fish / 10, 34.0)?;
         let mut ratios = Vec::new();
-        for _ in 0..2 + self.steps {
+        for _ in 0..WARM_UP_STEPS + self.steps {
             let ten_small: f64 = (0..10).map(|_| Ok(time_step(gpu, &mut small)?.0)).sum::<Result<_>>()?;
             ratios.push(10.0 * time_step(gpu, &mut large)?.0 / ten_small);
         }
-        let [low, median, high] = [0.25, 0.5, 0.75].map(|share| percentile(ratios[2..].to_vec(), share));
+        let ratios = &ratios[WARM_UP_STEPS as usize..];
+        let [low, median, high] = [0.25, 0.5, 0.75].map(|share| percentile(ratios.to_vec(), share));
         table("Ten times the fish", &["fish", "time ÷ that of a tenth", "its quartiles"]);
         println!("| {fish} | {median:.1} | {low:.1} to {high:.1} |");
         Ok(())

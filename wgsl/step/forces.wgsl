@@ -111,7 +111,7 @@ fn avoid_shore(fish: Swimmer, species: Species, homing: Homing, lookout: Lookout
     var open = homing.bearing;
     if !homing.turns_back {
         // In a dead end both sides are alike. A school that all takes the side of home turns as one.
-        open = open_bearing(lookout, fish.bearing, side_of(fish.bearing, -fish.local.xz), -2.0);
+        open = open_bearing(lookout, fish.bearing, side_of(fish.bearing, -fish.local.xz), EITHER_SIDE);
     }
     // It rises steeply, since the front of a school must hold against the press from behind.
     let urgency = (1.0 - ahead.clear) / (0.3 + ahead.clear);

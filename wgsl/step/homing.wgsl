@@ -55,9 +55,10 @@ fn homing_of(fish: Swimmer, species: Species, room: f32, fright: f32, lookout: L
     }
     // The cosine of the angle within which a bearing leads into the home. Beyond that angle the fish keeps to the side
     // that it is already going to, and so follows a shore to its end.
-    let into_home = select(2.0, sqrt(saturate(1.0 - radius * radius / max(distance * distance, 1e-12))), just_left);
-    let open = open_bearing(to_the_edge, homeward, side_of(homeward, fish.bearing), into_home - 1e-3);
-    return Homing(open, rate, dot(open, homeward) > into_home - 1e-3);
+    let cos_half_home = sqrt(saturate(1.0 - radius * radius / max(distance * distance, 1e-12)));
+    let into_home = select(ONE_SIDE, cos_half_home - 1e-3, just_left);
+    let open = open_bearing(to_the_edge, homeward, side_of(homeward, fish.bearing), into_home);
+    return Homing(open, rate, dot(open, homeward) > into_home);
 }
 
 // The open share of the water abeam, on one side (±1).

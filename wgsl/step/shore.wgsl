@@ -7,6 +7,9 @@ const DRAUGHT = 0.5;
 // Bearings are tried 30° apart.
 const SEARCH_TURN = vec2f(0.8660254, 0.5);
 const SEARCH_TURNS = 6u;
+// Bounds for `open_bearing` that every cosine is above, and that none is.
+const EITHER_SIDE = -2.0;
+const ONE_SIDE = 2.0;
 const MAX_PROBES = 12i;
 
 // Heights are from the surface.

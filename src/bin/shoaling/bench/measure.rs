@@ -7,7 +7,7 @@ use shoaling::{Headless, Result, Simulation, wgpu};
 
 use crate::download::download;
 
-const WARM_UP_STEPS: u32 = 2;
+pub const WARM_UP_STEPS: u32 = 2;
 const PROFILED_STEPS: usize = 3;
 
 pub struct Measurement {
