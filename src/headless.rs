@@ -106,6 +106,19 @@ impl Headless {
         })
     }
 
+    /// The bytes of a buffer that has the usage `COPY_SRC`, such as [`Instances::buffer`](crate::Instances::buffer).
+    ///
+    /// # Errors
+    /// As [`run`](Self::run).
+    pub fn read_buffer(&self, buffer: &wgpu::Buffer) -> Result<Vec<u8>> {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        wgpu::util::DownloadBuffer::read_buffer(&self.device, &self.queue, &buffer.slice(..), move |mapped| {
+            drop(sender.send(mapped.map(|bytes| bytes.to_vec())));
+        });
+        self.run(|_| Ok(()))?;
+        receiver.recv().map_err(Error::device)?.map_err(Error::device)
+    }
+
     /// Every fish, by school and id.
     ///
     /// # Errors

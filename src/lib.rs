@@ -28,52 +28,65 @@
 //! | `scene` | `Scene`: scene files |
 //! | `cli` | The `shoaling` binary |
 
-mod answers;
-mod clock;
+// Each layer uses only those above it, which `tests/layers.rs` checks.
+mod compat;
 mod error;
-#[cfg(feature = "terrain")]
-mod formats;
+mod id;
+pub mod limits;
+mod random;
+
+mod world;
+
 mod gpu;
+
+mod roster;
+
+mod step;
+
+mod questions;
+
+mod simulation;
+
 #[cfg(feature = "headless")]
 mod headless;
-mod heightfield;
 mod instances;
-pub mod limits;
-mod pending;
-mod placement;
-mod point;
-mod presets;
-mod query;
+
 #[cfg(feature = "render")]
 pub mod render;
-mod roster;
-mod school;
-mod simulation;
-mod snapshot;
-mod species;
-mod threat;
 
-pub use answers::{Census, Fish, FishState, Found, SchoolSummary};
-pub use clock::Clock;
+mod formats;
+
+#[cfg(feature = "headless")]
+#[doc(hidden)]
+pub mod bench;
+
+#[cfg(test)]
+mod tests;
+
+pub use compat::wgpu;
 pub use error::{Error, Result};
 #[cfg(feature = "scene")]
 pub use formats::scene::Scene;
 #[cfg(feature = "terrain")]
 pub use formats::terrain::{TerrainFile, TerrainOptions};
 pub use glam;
-pub use gpu::compat::wgpu;
 #[cfg(feature = "headless")]
 pub use headless::Headless;
-pub use heightfield::Heightfield;
+pub use id::SchoolId;
 pub use instances::{Batch, Detail, FishInstance, Instances, View};
-pub use pending::Pending;
-pub use point::Point;
-pub use query::Query;
-pub use school::{School, SchoolId};
+pub use questions::answers::{Census, Fish, Found, SchoolSummary};
+pub use questions::pending::Pending;
 pub use simulation::Simulation;
-pub use snapshot::Snapshot;
-pub use species::{Parameter, Species};
-pub use threat::{Obstacle, Threat};
+pub use simulation::pipelines::Pipelines;
+pub use simulation::snapshot::Snapshot;
+pub use world::clock::Clock;
+pub use world::heightfield::Heightfield;
+pub use world::point::Point;
+pub use world::query::Query;
+pub use world::school::School;
+pub use world::species::{Parameter, Species};
+pub use world::state::FishState;
+pub use world::threat::{Obstacle, Threat};
 
 #[cfg(all(doctest, feature = "headless", feature = "render"))]
 #[doc = concat!(include_str!("../README.md"), include_str!("../docs/embedding.md"))]

@@ -2,7 +2,6 @@
 //!
 //! The constants may rise in later releases.
 
-use crate::gpu::layout::BLOCK_SLOTS;
 use crate::{Error, Result, wgpu};
 
 /// The most fish on any device. [`max_fish`] gives the most on yours.
@@ -32,6 +31,8 @@ pub const LEASH: f64 = 30_000.0;
 
 /// The fastest threat, obstacle or placed fish along an axis, in metres a second.
 pub(crate) const SPEED: f32 = 10_000.0;
+/// Slots are handed out, and stepped, in blocks of this many.
+pub(crate) const BLOCK_SLOTS: u32 = 256;
 /// No binding holds more than this for each fish.
 const BYTES_PER_FISH: u64 = 16;
 /// A read-back buffer is a little longer than the binding that it copies.

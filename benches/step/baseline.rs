@@ -5,9 +5,8 @@ use std::time::Instant;
 use shoaling::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use shoaling::{Headless, Result, wgpu};
 
-use crate::download::download;
-use crate::measure::milliseconds_since;
-use crate::workloads::{RADIUS, Random, cube_side};
+use shoaling::bench::measure::milliseconds_since;
+use shoaling::bench::workloads::{RADIUS, Random, cube_side};
 
 /// Its fish fill one default binding.
 pub const MAX_FISH: u32 = 4_000_000;
@@ -16,8 +15,6 @@ pub const MAX_FISH: u32 = 4_000_000;
 pub enum Variant {
     /// 27 cells.
     Textbook,
-    /// The same, compiled as the library is: without wgpu's counter in each loop.
-    Uncounted,
     /// Nine runs of three cells.
     Strips,
     /// Four cells in a radius along x, with each run cut to the sphere.
@@ -40,10 +37,8 @@ impl Baseline {
         let buffers = buffers(device, [fish, across, (side as f32).to_bits(), (RADIUS as f32).to_bits()], side, cells);
         let (layout, group) = bind(device, &buffers);
 
-        let checks = wgpu::ShaderRuntimeChecks {
-            force_loop_bounding: variant != Variant::Uncounted,
-            ..wgpu::ShaderRuntimeChecks::checked()
-        };
+        // Compiled as the library is: without wgpu's counter in each loop.
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: each of its loops steps a counter toward a fixed bound.
         #[allow(unsafe_code)]
         let module = &unsafe { device.create_shader_module_trusted(wgpu::include_wgsl!("baseline.wgsl"), checks) };
@@ -88,7 +83,7 @@ impl Baseline {
     }
 
     pub fn mean_neighbours(&self, gpu: &Headless) -> Result<f64> {
-        let bytes = download(gpu, &self.fish)?;
+        let bytes = gpu.read_buffer(&self.fish)?;
         let counts = bytes.chunks_exact(32).map(|fish| f64::from(bytemuck::pod_read_unaligned::<f32>(&fish[12..16])));
         Ok(counts.sum::<f64>() / (bytes.len() / 32) as f64)
     }

@@ -4,27 +4,21 @@
 //! two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter, unless given.
 
 mod baseline;
-#[path = "../../src/bin/shoaling/download.rs"]
-mod download;
-#[path = "../../src/bin/shoaling/bench/measure.rs"]
-mod measure;
-#[path = "../../src/bin/shoaling/bench/workloads.rs"]
-mod workloads;
 
 use shoaling::{Headless, Result, School, Simulation, Species, limits};
 
 use self::baseline::{Baseline, Variant};
-use self::measure::{Measurement, WARM_UP_STEPS, adapter_name, is_software, neighbours, percentile, time_step};
-use self::workloads::Workload;
+use shoaling::bench::measure::{
+    Measurement, WARM_UP_STEPS, adapter_name, is_software, neighbours, percentile, time_step,
+};
+use shoaling::bench::workloads::Workload;
 
 const ROUNDS: u32 = 21;
 
 type Section = fn(&Bench) -> Result<()>;
 
 const SECTIONS: [(&str, Section); 6] = [
-    ("baseline", |bench| {
-        bench.beside_baseline(34.0, &[Variant::Textbook, Variant::Uncounted, Variant::Strips, Variant::Clipped])
-    }),
+    ("baseline", |bench| bench.beside_baseline(34.0, &[Variant::Textbook, Variant::Strips, Variant::Clipped])),
     ("workloads", Bench::workloads),
     ("neighbours", |bench| {
         [7.0, 65.0].into_iter().try_for_each(|count| bench.beside_baseline(count, &[Variant::Textbook]))
@@ -109,6 +103,9 @@ impl Bench {
                 ratio(column, 0.25),
                 ratio(column, 0.75)
             );
+        }
+        if let Some(fastest) = (1..=variants.len()).map(|column| ratio(column, 0.5)).min_by(f64::total_cmp) {
+            println!("\nThe fastest of these takes {fastest:.2} times our time.");
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The simulation's storage buffers, and where things lie in them. `docs/architecture.md` has the picture.
 
-use super::layout::{self, BLOCK_SLOTS, CROWDED_CELL, SCAN_SLOTS, WORKGROUP_SIZE};
+use super::layout::{self, BLOCK_SLOTS, CROWDED_CELL, FISH_PER_BUCKET, SCAN_SLOTS, WORKGROUP_SIZE};
 use super::memory;
 use crate::{Result, wgpu};
 
@@ -19,21 +19,25 @@ pub struct Capacity {
 impl Capacity {
     pub const LEAST: Self = Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256 };
 
-    // After its counters the grid holds two cells a slot, the sample counters, the bounds, the tile sums, and a note a
-    // slot. These are their offsets in words.
+    // After its counters the grid holds two cells a slot, the sample counters, the predator buckets, the bounds, the
+    // tile sums, and a scratch word a slot. These are their offsets in words.
     pub fn samples_at(self) -> u32 {
         2 * self.slots
     }
 
-    pub fn bounds_at(self) -> u32 {
+    pub fn predators_at(self) -> u32 {
         self.samples_at() + 2 * (self.slots / CROWDED_CELL)
+    }
+
+    pub fn bounds_at(self) -> u32 {
+        self.predators_at() + 2 * (self.slots / FISH_PER_BUCKET)
     }
 
     pub fn tiles_at(self) -> u32 {
         (self.bounds_at() + 6 * self.schools).next_multiple_of(4)
     }
 
-    pub fn notes_at(self) -> u32 {
+    pub fn scratch_at(self) -> u32 {
         // A two-dimensional dispatch may round up by a few tiles.
         self.tiles_at() + 4 * (self.slots / (SCAN_SLOTS * WORKGROUP_SIZE) + 4)
     }
@@ -68,7 +72,7 @@ impl Buffers {
             motions: buffer("shoaling motions", slots * RECORD_BYTES, |old| &old.motions)?,
             sorted_positions: buffer("shoaling sorted positions", slots * RECORD_BYTES, |old| &old.sorted_positions)?,
             sorted_motions: buffer("shoaling sorted motions", slots * RECORD_BYTES, |old| &old.sorted_motions)?,
-            grid: buffer("shoaling grid", COUNTER_BYTES + (u64::from(capacity.notes_at()) + slots) * WORD, |old| {
+            grid: buffer("shoaling grid", COUNTER_BYTES + (u64::from(capacity.scratch_at()) + slots) * WORD, |old| {
                 &old.grid
             })?,
             coarse_points: buffer("shoaling coarse points", slots * WORD, |old| &old.coarse_points)?,
@@ -88,9 +92,9 @@ impl Buffers {
             .sum()
     }
 
-    /// The offset in `grid` of a slot's note.
-    pub fn note_offset(&self, slot: u32) -> u64 {
-        COUNTER_BYTES + u64::from(self.capacity.notes_at() + slot) * WORD
+    /// The offset in `grid` of a slot's scratch word.
+    pub fn scratch_offset(&self, slot: u32) -> u64 {
+        COUNTER_BYTES + u64::from(self.capacity.scratch_at() + slot) * WORD
     }
 
     /// Copies what outlives a step from smaller buffers that these replace.
@@ -103,7 +107,13 @@ impl Buffers {
         for (source, target) in old.fish().into_iter().zip(self.fish()) {
             copy(source, 0, target, 0, source.size());
         }
-        copy(&old.grid, old.note_offset(0), &self.grid, self.note_offset(0), u64::from(old.capacity.slots) * WORD);
+        copy(
+            &old.grid,
+            old.scratch_offset(0),
+            &self.grid,
+            self.scratch_offset(0),
+            u64::from(old.capacity.slots) * WORD,
+        );
         copy(&old.grid, 0, &self.grid, 0, COUNTER_BYTES);
     }
 }

@@ -4,13 +4,14 @@ use glam::{DVec3, UVec2};
 
 use super::layout::{self, DRY};
 use super::uploads::{PIECE_BYTES, Upload};
-use super::{compat, memory};
-use crate::heightfield::{Floor, Heightfield, Rect};
-use crate::{Result, point, wgpu};
+use super::{fixed, memory};
+use crate::world::heightfield::{Floor, Heightfield, Rect};
+use crate::{Result, compat, wgpu};
 
 pub struct Heights {
     texture: wgpu::Texture,
     pub view: wgpu::TextureView,
+    pub sampler: wgpu::Sampler,
 }
 
 fn extent(size: UVec2) -> wgpu::Extent3d {
@@ -22,7 +23,13 @@ impl Heights {
         let descriptor = compat::texture_descriptor("shoaling heights", extent(size), wgpu::TextureFormat::R32Float);
         let texture =
             memory::allocate(device, 4 * u64::from(size.element_product()), || device.create_texture(&descriptor))?;
-        Ok(Self { view: texture.create_view(&Default::default()), texture })
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("shoaling heights"),
+            address_mode_u: wgpu::AddressMode::Repeat,
+            address_mode_v: wgpu::AddressMode::Repeat,
+            ..Default::default()
+        });
+        Ok(Self { view: texture.create_view(&Default::default()), texture, sampler })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -60,7 +67,7 @@ pub fn describe(floor: &Floor) -> layout::Terrain {
     match floor {
         Floor::Flat(height) => layout::Terrain { flat_floor: *height, ..Default::default() },
         Floor::Field(field) => {
-            let (metres, fraction) = point::split(DVec3::from((field.origin(), 0.0)));
+            let (metres, fraction) = fixed::split(DVec3::from((field.origin(), 0.0)));
             layout::Terrain {
                 origin_metres: [metres[0], metres[1]],
                 origin_fraction: [fraction[0], fraction[1]],

@@ -7,9 +7,9 @@ use std::collections::VecDeque;
 
 use super::buffers::Buffers;
 use super::layout::{Motion, Position};
-use super::receipt::{Fate, Receipt};
-use crate::heightfield::Rect;
+use super::receipt::{Receipt, Status};
 use crate::wgpu;
+use crate::world::heightfield::Rect;
 
 pub enum Edit {
     /// The buffers grew: copy from the old ones to the new.
@@ -63,10 +63,10 @@ impl Journal {
 
     /// Lets go of what has run, and takes back everything from the first dropped encoder on. True if there was one.
     pub fn recover(&mut self) -> bool {
-        while self.recorded.front().is_some_and(|(_, receipt)| receipt.fate() == Fate::Done) {
+        while self.recorded.front().is_some_and(|(_, receipt)| receipt.status() == Status::Done) {
             self.recorded.pop_front();
         }
-        let Some(dropped) = self.recorded.iter().position(|(_, receipt)| receipt.fate() == Fate::Dropped) else {
+        let Some(dropped) = self.recorded.iter().position(|(_, receipt)| receipt.status() == Status::Dropped) else {
             return false;
         };
         let lost = self.recorded.drain(dropped..).flat_map(|(edits, _)| edits);

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 pub const UNITS_PER_METRE: f64 = 65536.0;
-pub const UNITS_PER_REACH: f64 = 252.0;
+pub const UNITS_PER_RADIUS: f64 = 252.0;
 pub const HEADING_UNITS: f64 = 65536.0;
 pub const DRY: f32 = 1e30;
 pub const ID_MASK: u32 = crate::limits::FISH - 1;
@@ -14,14 +14,36 @@ pub const SWIMMING: u32 = 0;
 pub const HELD: u32 = 2;
 pub const REMOVED: u32 = 3;
 pub const WORKGROUP_SIZE: u32 = 128;
-pub const BLOCK_SLOTS: u32 = 256;
+pub const BLOCK_SLOTS: u32 = crate::limits::BLOCK_SLOTS;
 pub const SCAN_SLOTS: u32 = 16;
 pub const CROWDED_CELL: u32 = 16;
+pub const SINGLE_CELL_FISH: u32 = 64;
+pub const FISH_PER_BUCKET: u32 = 4;
 pub const MAX_CAPSULES: u32 = crate::limits::THREATS + crate::limits::OBSTACLES;
 pub const DIGITS: u32 = 6;
 pub const DIGIT_VALUES: u32 = 2048;
 pub const CENSUS_SLOTS: u32 = 32;
 pub const BATCHES: u32 = 2 * crate::Species::LOOKS;
+
+/// A species is its parameters in order, padded to the alignment of a school.
+const SPECIES_WORDS: usize = crate::Species::PARAMETERS.len().next_multiple_of(4);
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Species([f32; SPECIES_WORDS]);
+
+impl Default for Species {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
+impl From<&crate::Species> for Species {
+    fn from(species: &crate::Species) -> Self {
+        let parameters = crate::Species::PARAMETERS;
+        Self(std::array::from_fn(|index| parameters.get(index).map_or(0.0, |parameter| parameter.in_si_units(species))))
+    }
+}
 
 /// Declares `#[repr(C)]` structs, and for tests the name, offset and type of each field.
 macro_rules! twins {
@@ -35,7 +57,7 @@ macro_rules! twins {
 
         #[cfg(test)]
         impl $name {
-            pub(crate) const TWIN: $crate::gpu::shader_tests::Twin = $crate::gpu::shader_tests::Twin {
+            pub(crate) const TWIN: $crate::tests::shaders::Twin = $crate::tests::shaders::Twin {
                 name: stringify!($name),
                 size: size_of::<Self>(),
                 fields: &[$((stringify!($field), std::mem::offset_of!(Self, $field), stringify!($type))),*],
@@ -56,40 +78,6 @@ twins! {
         tag: u32,
     }
 
-    pub struct Species {
-        body_length: f32,
-        size_variation: f32,
-        speed_variation: f32,
-        min_speed: f32,
-        cruise_speed: f32,
-        max_speed: f32,
-        max_acceleration: f32,
-        tan_quarter_turn: f32,
-        sin_max_pitch: f32,
-        perception_radius: f32,
-        separation_radius: f32,
-        cos_half_view: f32,
-        separation: f32,
-        alignment: f32,
-        cohesion: f32,
-        pace: f32,
-        containment: f32,
-        tether: f32,
-        depth_min: f32,
-        depth_max: f32,
-        depth_pull: f32,
-        shallows: f32,
-        look_ahead: f32,
-        avoidance: f32,
-        fear: f32,
-        calming_steps: u32,
-        appetite: f32,
-        wander: f32,
-        wander_rate: u32,
-        glow: f32,
-        look: u32,
-    }
-
     pub struct School {
         home: [i32; 3],
         first: u32,
@@ -98,16 +86,22 @@ twins! {
         home_metres: [i32; 2],
         home_radius: f32,
         grid_scale: f32,
-        asleep: u32,
+        awake_count: u32,
         seed: u32,
         birth: u32,
         serial: u32,
         partners_at: u32,
         partner_count: u32,
         fear_radius: f32,
-        reach: f32,
+        fear_scale: f32,
+        look: u32,
+        tan_quarter_turn: f32,
+        sin_max_pitch: f32,
+        cos_half_view: f32,
+        calming_steps: u32,
+        wander_rate: u32,
+        padding: [u32; 2],
         species: Species,
-        padding: u32,
     }
 
     pub struct Terrain {
@@ -137,13 +131,14 @@ twins! {
         dt: f32,
         awake_slots: u32,
         blocks_at: u32,
-        notes_at: u32,
         samples_at: u32,
+        predators_at: u32,
         bounds_at: u32,
         tiles_at: u32,
+        scratch_at: u32,
         threats: u32,
         obstacles: u32,
-        padding: [u32; 2],
+        padding: u32,
     }
 
     pub struct Counters {
@@ -162,7 +157,7 @@ twins! {
         count: u32,
         id: u32,
         new_state: u32,
-        notes_at: u32,
+        scratch_at: u32,
         skipped_states: u32,
         padding: [u32; 2],
     }

@@ -1,22 +1,15 @@
-//! Buffers, pipelines and transfers. Nothing here knows of files or of drawing.
+//! Buffers, shaders and transfers. Nothing here knows what fish do.
 
 pub mod buffers;
-pub mod compat;
-mod heights;
+pub mod fixed;
+pub mod heights;
 mod journal;
-pub mod kernels;
 pub mod layout;
 pub mod memory;
 pub mod mirror;
-pub mod query;
 pub mod readback;
 mod receipt;
-#[cfg(test)]
-pub mod shader_tests;
-pub mod shaders;
-pub mod step;
-#[cfg(all(test, feature = "headless"))]
-mod step_tests;
+pub mod shader;
 pub mod uploads;
 
 use glam::UVec2;
@@ -27,7 +20,7 @@ use self::journal::{Edit, Journal};
 use self::layout::BLOCK_SLOTS;
 use self::mirror::Mirror;
 use self::uploads::Uploads;
-use crate::heightfield::{Floor, Rect};
+use crate::world::heightfield::{Floor, Rect};
 use crate::{Result, limits, wgpu};
 
 /// The tables that the host keeps and the GPU reads.
@@ -43,7 +36,7 @@ pub struct Gpu {
     pub buffers: Buffers,
     pub uploads: Uploads,
     pub max_fish: u32,
-    heights: Heights,
+    pub heights: Heights,
     journal: Journal,
 }
 
@@ -123,7 +116,7 @@ impl Gpu {
                     upload.write(&[&buffers.motions, &buffers.sorted_motions], *first, motions)?;
                     upload.encoder.clear_buffer(
                         &buffers.grid,
-                        buffers.note_offset(*first),
+                        buffers.scratch_offset(*first),
                         Some(4 * motions.len() as u64),
                     );
                 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::task::Waker;
 
-use super::receipt::{Fate, Receipt};
-use super::{Gpu, compat, memory};
-use crate::{Error, Result, wgpu};
+use super::receipt::{Receipt, Status};
+use super::{Gpu, memory};
+use crate::{Error, Result, compat, wgpu};
 
 /// Room for a read-back. It is made before anything is recorded, so that a lack of memory changes nothing.
 pub struct ReadbackPlan {
@@ -51,18 +51,18 @@ impl Readback {
     pub fn is_settled(&self, waker: Option<&Waker>) -> bool {
         self.parts
             .iter()
-            .all(|(_, receipt)| waker.map_or_else(|| receipt.fate(), |waker| receipt.watch(waker)) != Fate::Waiting)
+            .all(|(_, receipt)| waker.map_or_else(|| receipt.status(), |waker| receipt.watch(waker)) != Status::Waiting)
     }
 
     pub fn read<T>(self, decode: impl FnOnce(&[&[u8]]) -> T) -> Result<T> {
-        if self.earlier.iter().any(|receipt| receipt.fate() == Fate::Dropped) {
+        if self.earlier.iter().any(|receipt| receipt.status() == Status::Dropped) {
             return Err(Error::NotSubmitted);
         }
         let unfinished = || Error::device(format!("it did not finish the work after step {}", !self.stamp));
-        let views = self.parts.iter().map(|(buffer, receipt)| match receipt.fate() {
-            Fate::Done => compat::mapped(buffer.get_mapped_range(..)),
-            Fate::Dropped => Err(Error::NotSubmitted),
-            Fate::Waiting | Fate::Failed => Err(unfinished()),
+        let views = self.parts.iter().map(|(buffer, receipt)| match receipt.status() {
+            Status::Done => compat::mapped(buffer.get_mapped_range(..)),
+            Status::Dropped => Err(Error::NotSubmitted),
+            Status::Waiting | Status::Failed => Err(unfinished()),
         });
         let views = views.collect::<Result<Vec<_>>>()?;
         let parts = views.iter().map(|view| view.strip_suffix(&self.stamp.to_le_bytes()).ok_or_else(unfinished));

@@ -6,7 +6,7 @@ use std::task::Waker;
 use crate::wgpu;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Fate {
+pub enum Status {
     #[default]
     Waiting,
     Done,
@@ -15,51 +15,51 @@ pub enum Fate {
 }
 
 #[derive(Clone, Default)]
-pub struct Receipt(Arc<Mutex<(Fate, Option<Waker>)>>);
+pub struct Receipt(Arc<Mutex<(Status, Option<Waker>)>>);
 
 /// The callback's end of a receipt.
-struct Signer(Receipt);
+struct Sender(Receipt);
 
 impl Receipt {
     /// Settles when the encoder has run.
     pub fn for_work(encoder: &wgpu::CommandEncoder) -> Self {
         let receipt = Self::default();
-        let signer = Signer(receipt.clone());
-        encoder.on_submitted_work_done(move || signer.sign(Fate::Done));
+        let sender = Sender(receipt.clone());
+        encoder.on_submitted_work_done(move || sender.send(Status::Done));
         receipt
     }
 
     /// Maps the buffer when the encoder has run, and settles then.
     pub fn for_mapping(encoder: &wgpu::CommandEncoder, buffer: &wgpu::Buffer, mode: wgpu::MapMode) -> Self {
         let receipt = Self::default();
-        let signer = Signer(receipt.clone());
+        let sender = Sender(receipt.clone());
         encoder.map_buffer_on_submit(buffer, mode, .., move |mapped| {
-            signer.sign(mapped.map_or(Fate::Failed, |()| Fate::Done))
+            sender.send(mapped.map_or(Status::Failed, |()| Status::Done))
         });
         receipt
     }
 
-    pub fn fate(&self) -> Fate {
+    pub fn status(&self) -> Status {
         self.lock().0
     }
 
-    /// As `fate`, and wakes `waker` when that changes.
-    pub fn watch(&self, waker: &Waker) -> Fate {
+    /// As `status`, and wakes `waker` when that changes.
+    pub fn watch(&self, waker: &Waker) -> Status {
         let mut state = self.lock();
         state.1 = Some(waker.clone());
         state.0
     }
 
-    fn lock(&self) -> MutexGuard<'_, (Fate, Option<Waker>)> {
+    fn lock(&self) -> MutexGuard<'_, (Status, Option<Waker>)> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Signer {
-    fn sign(&self, fate: Fate) {
+impl Sender {
+    fn send(&self, status: Status) {
         let mut state = self.0.lock();
-        if state.0 == Fate::Waiting {
-            state.0 = fate;
+        if state.0 == Status::Waiting {
+            state.0 = status;
         }
         let waker = state.1.take();
         drop(state);
@@ -67,8 +67,8 @@ impl Signer {
     }
 }
 
-impl Drop for Signer {
+impl Drop for Sender {
     fn drop(&mut self) {
-        self.sign(Fate::Dropped);
+        self.send(Status::Dropped);
     }
 }

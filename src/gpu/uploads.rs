@@ -3,9 +3,9 @@
 //! `Queue::write_buffer` runs before everything in the next submit, so two steps in one encoder would both see the
 //! later threats. Here bytes go through mapped staging buffers and copy commands, and small buffers are reused.
 
-use super::receipt::{Fate, Receipt};
-use super::{compat, memory};
-use crate::{Result, wgpu};
+use super::memory;
+use super::receipt::{Receipt, Status};
+use crate::{Result, compat, wgpu};
 
 const POOLED_BYTES: u64 = 64 << 10;
 const MAX_POOLED: usize = 64;
@@ -41,8 +41,8 @@ impl Uploads {
     }
 
     fn take(&mut self, bytes: u64) -> Result<wgpu::Buffer> {
-        self.pool.retain(|(_, receipt)| matches!(receipt.fate(), Fate::Waiting | Fate::Done));
-        let ready = self.pool.iter().position(|(_, receipt)| receipt.fate() == Fate::Done);
+        self.pool.retain(|(_, receipt)| matches!(receipt.status(), Status::Waiting | Status::Done));
+        let ready = self.pool.iter().position(|(_, receipt)| receipt.status() == Status::Done);
         match ready.filter(|_| bytes <= POOLED_BYTES) {
             Some(index) => Ok(self.pool.swap_remove(index).0),
             None => {

@@ -1,16 +1,20 @@
 //! Draw instances, filled and culled on the GPU.
 
+pub mod fill;
 mod record;
 mod view;
 
 use std::ops::Range;
 
+use self::fill::{Fill, Resources};
 pub use self::record::FishInstance;
 pub use self::view::View;
 use crate::error::check;
-use crate::gpu::kernels::{Binding, Kernels};
+use crate::gpu::buffers::Buffers;
 use crate::gpu::layout::{self, BATCHES};
-use crate::gpu::{memory, shaders};
+use crate::gpu::memory;
+use crate::gpu::shader::begin_pass;
+use crate::simulation::drawing::Drawable;
 use crate::{Error, Result, Simulation, Species, limits, wgpu};
 
 const INSTANCE_BYTES: u64 = size_of::<FishInstance>() as u64;
@@ -49,7 +53,7 @@ pub struct Batch {
 /// A simulation without one does no work for drawing. `docs/embedding.md` shows it in a frame.
 pub struct Instances {
     /// Made at the first update.
-    kernels: Option<Kernels>,
+    fill: Option<Fill>,
     view: wgpu::Buffer,
     poses: wgpu::Buffer,
     instances: wgpu::Buffer,
@@ -69,7 +73,7 @@ impl Instances {
         use wgpu::BufferUsages as Use;
         let draws_usage = Use::INDIRECT | Use::STORAGE | Use::COPY_DST | Use::COPY_SRC;
         Ok(Self {
-            kernels: None,
+            fill: None,
             view: memory::uniform(device, "shoaling view", size_of::<layout::View>())?,
             poses: memory::storage(device, "shoaling poses", POSE_BYTES)?,
             instances: instance_buffer(device, INSTANCE_BYTES)?,
@@ -115,31 +119,42 @@ impl Instances {
         view: &View,
     ) -> Result<bool> {
         let mut uniform = view.to_gpu()?;
-        let batches = plan_batches(&simulation.roster.fish_by_look, view.detail_distance.is_some());
-        simulation.sync(encoder)?;
-        let replaced = self.make_room(encoder, simulation, &batches)?;
+        let (steps, step_rate) = (simulation.steps(), simulation.step_rate());
+        let fish = simulation.drawable(encoder)?;
+        let batches = plan_batches(fish.fish_by_look, view.detail_distance.is_some());
+        let replaced = self.make_room(encoder, &fish, &batches)?;
 
         for batch in &batches {
             let index = batch.arguments as usize / size_of::<DrawArguments>();
             uniform.batch_starts[index / 4][index % 4] = (batch.instances.start / INSTANCE_BYTES) as u32;
         }
-        let (step, fraction) = self.drawn.unwrap_or((simulation.steps(), view.fraction));
-        let steps_passed = simulation.steps() as f64 - step as f64 + f64::from(view.fraction - fraction);
-        uniform.elapsed = (steps_passed.max(0.0) / simulation.step_rate()) as f32;
-        uniform.dt = simulation.step_rate().recip() as f32;
-        uniform.slots = simulation.roster.slot_end();
+        let (step, fraction) = self.drawn.unwrap_or((steps, view.fraction));
+        let steps_passed = steps as f64 - step as f64 + f64::from(view.fraction - fraction);
+        uniform.elapsed = (steps_passed.max(0.0) / step_rate) as f32;
+        uniform.dt = step_rate.recip() as f32;
+        uniform.slots = fish.slots;
 
-        let mut upload = simulation.gpu.uploads.begin(encoder);
+        let mut upload = fish.uploads.begin(encoder);
         upload.write(&[&self.view], 0, &[uniform])?;
         upload.write::<DrawArguments>(&[&self.draws], 0, &self.elements.map(|elements| [elements, 0, 0, 0, 0]))?;
         drop(upload);
 
-        let (device, bindings) = (&simulation.gpu.device, self.bindings(simulation));
-        let kernels = self.kernels.get_or_insert_with(|| Kernels::new(device, &[shaders::INSTANCES], &bindings));
-        kernels.bind(device, &bindings);
-        kernels.run(encoder, None, &[("fill", uniform.slots)]);
+        let Buffers { schools, positions, motions, sorted_positions, sorted_motions, .. } = fish.buffers;
+        let resources = Resources {
+            view: &self.view,
+            schools,
+            positions,
+            motions,
+            previous_positions: sorted_positions,
+            previous_motions: sorted_motions,
+            poses: &self.poses,
+            instances: &self.instances,
+            draws: &self.draws,
+        };
+        let fill = self.fill.get_or_insert_with(|| Fill::new(fish.device));
+        fill.record(&mut begin_pass(encoder, None), &resources, fish.slots);
         self.batches = batches;
-        self.drawn = Some((simulation.steps(), view.fraction));
+        self.drawn = Some((steps, view.fraction));
         Ok(replaced)
     }
 
@@ -162,11 +177,11 @@ impl Instances {
     fn make_room(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        simulation: &Simulation,
+        fish: &Drawable<'_>,
         batches: &[Batch],
     ) -> Result<bool> {
-        let device = &simulation.gpu.device;
-        let pose_bytes = u64::from(simulation.capacity()) * POSE_BYTES;
+        let device = fish.device;
+        let pose_bytes = u64::from(fish.buffers.capacity.slots) * POSE_BYTES;
         if pose_bytes > self.poses.size() {
             let poses = memory::storage(device, "shoaling poses", pose_bytes)?;
             encoder.copy_buffer_to_buffer(&self.poses, 0, &poses, 0, self.poses.size());
@@ -179,7 +194,7 @@ impl Instances {
         }
         let most = device.limits().max_storage_buffer_binding_size.min(device.limits().max_buffer_size);
         if bytes > most {
-            let fish: u32 = simulation.roster.fish_by_look.iter().sum();
+            let fish: u32 = fish.fish_by_look.iter().sum();
             let room = u64::from(fish) * most / bytes;
             let fix = format!("this device can draw {room}; create it with `Instances::required_limits`");
             return Err(Error::invalid("fish", fish, fix));
@@ -187,21 +202,6 @@ impl Instances {
         let ample = bytes.max(self.instances.size() * 3 / 2).min(most) / INSTANCE_BYTES * INSTANCE_BYTES;
         self.instances = instance_buffer(device, ample)?;
         Ok(true)
-    }
-
-    fn bindings(&self, simulation: &Simulation) -> [Binding; 9] {
-        let buffers = simulation.gpu.buffers.clone();
-        [
-            Binding::Uniform(self.view.clone()),
-            Binding::Read(buffers.schools),
-            Binding::Read(buffers.positions),
-            Binding::Read(buffers.motions),
-            Binding::Read(buffers.sorted_positions),
-            Binding::Read(buffers.sorted_motions),
-            Binding::Write(self.poses.clone()),
-            Binding::Write(self.instances.clone()),
-            Binding::Write(self.draws.clone()),
-        ]
     }
 }
 

@@ -3,8 +3,8 @@
 use glam::{DVec3, Mat4, Vec3, Vec4};
 
 use crate::error::check;
+use crate::gpu::fixed::split;
 use crate::gpu::layout;
-use crate::point::split;
 use crate::{Error, Result, limits};
 
 /// The moment and the camera that [`Instances::update`](crate::Instances::update) fills instances for.

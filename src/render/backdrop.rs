@@ -12,7 +12,7 @@ use crate::error::check;
 use crate::{Obstacle, Point, Result, Simulation, View, wgpu};
 
 pub const SHADER: &str =
-    concat!(include_str!("../../wgsl/render/water.wgsl"), include_str!("../../wgsl/render/backdrop.wgsl"));
+    concat!(include_str!("../../wgsl/draw/water.wgsl"), include_str!("../../wgsl/draw/backdrop.wgsl"));
 
 const GROUND_QUADS: u32 = 192;
 /// Ground that is off the map, or has no data, is drawn as a bank this far above the centre, in metres.

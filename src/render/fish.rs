@@ -9,9 +9,9 @@ use crate::{Detail, Error, FishInstance, Instances, Result, Simulation, Species,
 pub const SHADER: &str = concat!(
     include_str!("../../wgsl/shared/instance.wgsl"),
     include_str!("../../wgsl/shared/vertex_input.wgsl"),
-    include_str!("../../wgsl/render/water.wgsl"),
-    include_str!("../../wgsl/render/fish_shape.wgsl"),
-    include_str!("../../wgsl/render/fish.wgsl"),
+    include_str!("../../wgsl/draw/water.wgsl"),
+    include_str!("../../wgsl/draw/fish_shape.wgsl"),
+    include_str!("../../wgsl/draw/fish.wgsl"),
 );
 
 /// The quads of each part, in the shader's order: body, tail, dorsal fin, anal fin, side fins.

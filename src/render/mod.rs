@@ -19,4 +19,4 @@ pub use self::target::Target;
 #[cfg(test)]
 pub(crate) const SHADERS: [&str; 2] = [fish::SHADER, backdrop::SHADER];
 #[cfg(test)]
-pub(crate) const TWINS: [crate::gpu::shader_tests::Twin; 2] = [lighting::Scenery::TWIN, look::uniform::Look::TWIN];
+pub(crate) const TWINS: [crate::tests::shaders::Twin; 2] = [lighting::Scenery::TWIN, look::uniform::Look::TWIN];

@@ -1,6 +1,6 @@
 //! The caller's attachments, and pipelines that match them.
 
-use crate::gpu::compat::vertex_slot;
+use crate::compat::vertex_slot;
 use crate::gpu::memory::allocate;
 use crate::{Result, wgpu};
 

@@ -3,9 +3,13 @@
 use std::ops::Range;
 
 use super::territories::Circle;
-use crate::gpu::layout::{self, MAX_ALARM, UNITS_PER_METRE, UNITS_PER_REACH};
-use crate::placement::mix;
-use crate::{School, SchoolId, Species, point};
+use crate::gpu::fixed;
+use crate::gpu::layout::{self, MAX_ALARM, UNITS_PER_METRE, UNITS_PER_RADIUS};
+use crate::random::mix;
+use crate::{School, SchoolId};
+
+/// The width of a cell of the predator grid in fear radii: two, and slack for rounding.
+const PREDATOR_CELL: f64 = 2.02;
 
 /// What a school remembers besides its description and its fish.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,63 +64,32 @@ impl Member {
     }
 
     pub fn to_gpu(&self, step_rate: f64) -> layout::School {
-        let school = &self.school;
-        let (metres, _) = point::split(school.anchor());
+        let (school, species) = (&self.school, &self.school.species);
+        let (metres, _) = fixed::split(school.anchor());
         layout::School {
-            home: point::wrap(school.anchor()),
+            home: fixed::wrap(school.anchor()),
             first: self.first,
             current: school.current.to_array(),
             count: school.count,
             home_metres: [metres[0], metres[2]],
             home_radius: school.home_radius,
-            grid_scale: (UNITS_PER_REACH / UNITS_PER_METRE / f64::from(school.reach())) as f32,
-            asleep: school.asleep.into(),
+            grid_scale: (UNITS_PER_RADIUS / UNITS_PER_METRE / f64::from(school.perception())) as f32,
+            awake_count: if school.asleep { 0 } else { school.count },
             seed: mix(school.seed) as u32,
             birth: self.since.wrapping_sub(self.history.age).wrapping_sub(self.history.unedited) as u32,
             serial: self.id.serial,
             partners_at: self.listed.start,
             partner_count: self.partners.len() as u32,
             fear_radius: school.fear_radius,
-            reach: school.reach(),
-            species: in_metres(&school.species, step_rate),
-            padding: 0,
+            fear_scale: (PREDATOR_CELL * f64::from(school.fear_radius) * UNITS_PER_METRE).max(1.0).recip() as f32,
+            look: species.look,
+            tan_quarter_turn: ((f64::from(species.turn_rate) / step_rate).min(90.0) / 4.0).to_radians().tan() as f32,
+            sin_max_pitch: species.max_pitch.to_radians().sin(),
+            cos_half_view: (species.field_of_view / 2.0).to_radians().cos(),
+            calming_steps: (f64::from(species.wariness) * step_rate / f64::from(MAX_ALARM)).ceil() as u32,
+            wander_rate: (65536.0 / (f64::from(species.wander_period) * step_rate)).round() as u32,
+            padding: [0; 2],
+            species: species.into(),
         }
-    }
-}
-
-fn in_metres(species: &Species, step_rate: f64) -> layout::Species {
-    let length = species.body_length;
-    layout::Species {
-        body_length: length,
-        size_variation: species.size_variation,
-        speed_variation: species.speed_variation,
-        min_speed: species.min_speed * length,
-        cruise_speed: species.cruise_speed * length,
-        max_speed: species.max_speed * length,
-        max_acceleration: species.max_acceleration * length,
-        tan_quarter_turn: ((f64::from(species.turn_rate) / step_rate).min(90.0) / 4.0).to_radians().tan() as f32,
-        sin_max_pitch: species.max_pitch.to_radians().sin(),
-        perception_radius: species.perception_radius * length,
-        separation_radius: species.separation_radius * length,
-        cos_half_view: (species.field_of_view / 2.0).to_radians().cos(),
-        separation: species.separation * length,
-        alignment: species.alignment,
-        cohesion: species.cohesion,
-        pace: species.pace,
-        containment: species.containment,
-        tether: species.tether,
-        depth_min: species.depth_min * length,
-        depth_max: species.depth_max * length,
-        depth_pull: species.depth_pull,
-        shallows: species.shallows * length,
-        look_ahead: species.look_ahead,
-        avoidance: species.avoidance,
-        fear: species.fear * length,
-        calming_steps: (f64::from(species.wariness) * step_rate / f64::from(MAX_ALARM)).ceil() as u32,
-        appetite: species.appetite * length,
-        wander: species.wander * length,
-        wander_rate: (65536.0 / (f64::from(species.wander_period) * step_rate)).round() as u32,
-        glow: species.glow,
-        look: species.look,
     }
 }

@@ -3,6 +3,7 @@
 
 mod blocks;
 mod member;
+pub mod placement;
 mod ranges;
 mod territories;
 
@@ -14,7 +15,7 @@ pub use self::member::{History, Member};
 use self::ranges::Ranges;
 use self::territories::Territories;
 use crate::gpu::Tables;
-use crate::gpu::layout::BLOCK_SLOTS;
+use crate::gpu::layout::{BLOCK_SLOTS, SINGLE_CELL_FISH};
 use crate::{Error, Result, School, SchoolId, Species, limits};
 
 /// With the holes between lists, this many partners in all still fit a default binding.
@@ -31,6 +32,8 @@ pub struct Roster {
     slots: Ranges,
     territories: Territories,
     partners: usize,
+    /// The schools that are large enough, and frightening, to need a predator grid.
+    predator_grids: u32,
     blocks: AwakeBlocks,
     /// Where `lists` holds the awake blocks, and the slots from the first of them to the last.
     listed_blocks: Range<u32>,
@@ -75,6 +78,10 @@ impl Roster {
 
     pub fn any_partners(&self) -> bool {
         self.partners > 0
+    }
+
+    pub fn any_predator_grids(&self) -> bool {
+        self.predator_grids > 0 && self.any_partners()
     }
 
     pub fn next_id(&self) -> SchoolId {
@@ -194,10 +201,13 @@ impl Roster {
             self.stale.insert(partner.index);
         }
         let fish = &mut self.fish_by_look[member.school.species.look as usize];
+        let predator_grids = u32::from(member.school.fear_radius > 0.0 && member.school.count > SINGLE_CELL_FISH);
         if entering {
+            self.predator_grids += predator_grids;
             *fish += member.school.count;
             self.partners += 2 * member.partners.len();
         } else {
+            self.predator_grids -= predator_grids;
             *fish -= member.school.count;
             self.partners -= 2 * member.partners.len();
         }

@@ -69,7 +69,7 @@ impl Ranges {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::placement::mix;
+    use crate::random::mix;
 
     #[test]
     fn ranges_never_overlap_and_all_come_back() {

@@ -72,7 +72,7 @@ impl Territories {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::placement::mix;
+    use crate::random::mix;
 
     #[test]
     fn every_overlap_is_found() {

@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
+use crate::gpu::fixed::split;
 use crate::gpu::layout::{self, HELD, REMOVED, SWIMMING};
-use crate::gpu::query::Question;
-use crate::point::split;
+use crate::questions::kernels::{Question, Task};
 use crate::wgpu::CommandEncoder;
 use crate::{Error, Fish, Found, Pending, Point, Query, Result, SchoolId, Simulation};
 
@@ -31,7 +31,7 @@ impl Simulation {
         id: u32,
     ) -> Result<Pending<Option<Fish>>> {
         let query = self.query_for(school, id, REMOVED, DVec3::ZERO)?;
-        let readback = self.ask(encoder, &Question::listing(query, &[("set_state", query.count)]))?;
+        let readback = self.ask(encoder, &Question { task: Task::SetState, query })?;
         Ok(Pending::new(readback, |parts| Found::decode(parts[0]).fish.pop()))
     }
 
@@ -61,8 +61,8 @@ impl Simulation {
     }
 
     fn set_state(&mut self, encoder: &mut CommandEncoder, query: layout::Query) -> Result<()> {
-        let (queries, gpu) = self.queries(encoder)?;
-        queries.act(gpu, encoder, &Question::listing(query, &[("set_state", query.count)]))
+        let (asker, gpu) = self.asker(encoder)?;
+        asker.act(gpu, encoder, &Question { task: Task::SetState, query })
     }
 
     /// A query over one school's slots, for one of its fish.

@@ -1,20 +1,28 @@
 //! The public object, and its step. The files beside this one hold its other methods, by subject.
 
 mod catching;
+pub mod drawing;
+pub mod pipelines;
 mod questions;
 mod reading;
 mod saving;
 mod schools;
+pub mod snapshot;
 mod terrain;
+#[cfg(all(test, feature = "headless"))]
+mod tests;
 
-use crate::clock::check_step_rate;
-use crate::gpu::query::Queries;
-use crate::gpu::step::{self, StepInputs, Stepper};
-use crate::gpu::{Gpu, layout};
-use crate::heightfield::Floor;
+use self::pipelines::Pipelines;
+#[cfg(doc)]
+use crate::Error;
+use crate::gpu::Gpu;
+use crate::questions::kernels::Asker;
 use crate::roster::Roster;
-use crate::threat::{Capsule, Capsules};
-use crate::{Error, Obstacle, Result, Threat, limits, wgpu};
+use crate::step::{Inputs, Stage, Stages, Uniforms};
+use crate::world::clock::check_step_rate;
+use crate::world::heightfield::Floor;
+use crate::world::threat::{Capsule, Capsules};
+use crate::{Obstacle, Result, Threat, limits, wgpu};
 
 /// The height of the floor until another is set, in metres.
 pub(crate) const DEFAULT_FLOOR: f32 = -30.0;
@@ -30,10 +38,12 @@ pub(crate) const DEFAULT_FLOOR: f32 = -30.0;
 ///
 /// Any call that takes an encoder, or makes room, may fail with [`Error::OutOfMemory`] or [`Error::Device`].
 pub struct Simulation {
-    pub(crate) gpu: Gpu,
-    pub(crate) roster: Roster,
-    stepper: Stepper,
-    queries: Option<Queries>,
+    pipelines: Pipelines,
+    gpu: Gpu,
+    roster: Roster,
+    stages: Stages,
+    uniforms: Uniforms,
+    asker: Option<Asker>,
     floor: Floor,
     threats: Capsules,
     obstacles: Capsules,
@@ -43,7 +53,7 @@ pub struct Simulation {
 
 impl Simulation {
     /// The passes of a step, in the order that [`step_timed`](Self::step_timed) times them. Later releases may differ.
-    pub const PASSES: &[&str] = &step::PASSES;
+    pub const PASSES: &[&str] = &Stage::NAMES;
 
     /// An empty world over a flat floor at −30 m, whose steps are `1 / step_rate` seconds long.
     ///
@@ -51,26 +61,31 @@ impl Simulation {
     /// [`Error::Invalid`] unless the rate is from 5 to 1,000, or if the device is short of WebGPU's default limits.
     pub fn new(device: &wgpu::Device, step_rate: f64) -> Result<Self> {
         check_step_rate(step_rate)?;
-        check_limits(&device.limits())?;
-        let gpu = Gpu::new(device)?;
-        Ok(Self::empty(Stepper::new(&gpu)?, gpu, step_rate))
+        Self::with_pipelines(&Pipelines::new(device)?, step_rate)
     }
 
-    fn empty(stepper: Stepper, gpu: Gpu, step_rate: f64) -> Self {
-        Self {
-            gpu,
+    /// As [`new`](Self::new), on the device of these pipelines, and with nothing to compile.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless the rate is from 5 to 1,000.
+    pub fn with_pipelines(pipelines: &Pipelines, step_rate: f64) -> Result<Self> {
+        check_step_rate(step_rate)?;
+        Ok(Self {
+            pipelines: pipelines.clone(),
+            gpu: Gpu::new(pipelines.device())?,
             roster: Roster::default(),
-            stepper,
-            queries: None,
+            stages: pipelines.stages(),
+            uniforms: Uniforms::new(pipelines.device())?,
+            asker: None,
             floor: Floor::Flat(DEFAULT_FLOOR),
             threats: Capsules::default(),
             obstacles: Capsules::default(),
             step_rate,
             steps: 0,
-        }
+        })
     }
 
-    /// Records one step: six dispatches, however many schools there are.
+    /// Records one step, in one compute pass however many schools there are.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`] if the changes that wait for it cannot be uploaded. They go on waiting.
@@ -89,25 +104,16 @@ impl Simulation {
 
     fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder, timestamps: Option<&wgpu::QuerySet>) -> Result<()> {
         self.sync(encoder)?;
-        let dt = self.step_rate.recip() as f32;
-        let capsules = self.threats.now(self.step_rate).chain(self.obstacles.now(self.step_rate));
-        let (blocks_at, awake_slots) = self.roster.awake();
-        let inputs = StepInputs {
-            frame: layout::Frame {
-                step: self.steps as u32,
-                dt,
-                awake_slots,
-                blocks_at,
-                threats: self.threats.set.len() as u32,
-                obstacles: self.obstacles.set.len() as u32,
-                ..Default::default()
-            },
+        let inputs = Inputs {
+            step: self.steps,
+            dt: self.step_rate.recip() as f32,
+            roster: &self.roster,
             floor: &self.floor,
-            capsules: &Vec::from_iter(capsules.map(|capsule| capsule.to_gpu(dt))),
-            awake_span: self.roster.awake_span.clone(),
-            any_partners: self.roster.any_partners(),
+            threats: &Vec::from_iter(self.threats.now(self.step_rate)),
+            obstacles: &Vec::from_iter(self.obstacles.now(self.step_rate)),
         };
-        self.stepper.record(&mut self.gpu, encoder, &inputs, timestamps)?;
+        let resources = self.uniforms.prepare(&mut self.gpu, encoder, &inputs)?;
+        self.stages.record(encoder, &resources, timestamps);
         self.steps += 1;
         self.threats.age += 1;
         self.obstacles.age += 1;
@@ -115,7 +121,7 @@ impl Simulation {
     }
 
     /// Records the changes that wait for an encoder.
-    pub(crate) fn sync(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    fn sync(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         self.roster.update_tables(self.step_rate);
         self.gpu.sync(encoder, &mut self.roster.tables, &self.floor)
     }
@@ -168,32 +174,12 @@ impl Simulation {
     /// The GPU memory that it holds between calls, in bytes. Pending answers and [`Instances`](crate::Instances) hold
     /// their own.
     pub fn gpu_bytes(&self) -> u64 {
-        self.gpu.bytes() + self.stepper.bytes() + self.queries.as_ref().map_or(0, Queries::bytes)
+        self.gpu.bytes() + self.uniforms.bytes() + self.asker.as_ref().map_or(0, Asker::bytes)
     }
 }
 
 impl std::fmt::Debug for Simulation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Simulation(step {} at {} a second, room for {} fish)", self.steps, self.step_rate, self.capacity())
-    }
-}
-
-fn check_limits(limits: &wgpu::Limits) -> Result<()> {
-    let defaults = wgpu::Limits::default();
-    type Limit = fn(&wgpu::Limits) -> u64;
-    let needs: [(&str, Limit); 5] = [
-        ("max_storage_buffers_per_shader_stage", |limits| limits.max_storage_buffers_per_shader_stage.into()),
-        ("max_compute_invocations_per_workgroup", |limits| limits.max_compute_invocations_per_workgroup.into()),
-        ("max_uniform_buffer_binding_size", |limits| limits.max_uniform_buffer_binding_size),
-        ("max_storage_buffer_binding_size", |limits| limits.max_storage_buffer_binding_size),
-        ("max_buffer_size", |limits| limits.max_buffer_size),
-    ];
-    match needs.into_iter().find(|(_, limit)| limit(limits) < limit(&defaults)) {
-        Some((name, limit)) => Err(Error::invalid(
-            name,
-            limit(limits),
-            format!("create the device with WebGPU's default of {}", limit(&defaults)),
-        )),
-        None => Ok(()),
     }
 }

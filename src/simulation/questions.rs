@@ -2,14 +2,15 @@
 
 use glam::DVec3;
 
-use crate::answers::{records, state_bits};
 use crate::error::check;
 use crate::gpu::Gpu;
-use crate::gpu::layout::{self, CENSUS_SLOTS, DIGIT_VALUES, DIGITS, SWIMMING};
-use crate::gpu::query::{Queries, Question};
+use crate::gpu::fixed::split;
+use crate::gpu::layout::{self, SWIMMING};
 use crate::gpu::readback::Readback;
-use crate::point::{check_point, split};
+use crate::questions::answers::{records, state_bits};
+use crate::questions::kernels::{Asker, Question, Task};
 use crate::wgpu::CommandEncoder;
+use crate::world::point::check_point;
 use crate::{Census, Fish, Found, Pending, Query, Result, SchoolId, SchoolSummary, Simulation};
 
 const MAX_CAP: u32 = 1 << 20;
@@ -25,12 +26,8 @@ impl Simulation {
     pub fn census(&mut self, encoder: &mut CommandEncoder) -> Result<Pending<Census>> {
         let (step, count) = (self.steps, self.roster.slot_end());
         let schools = Vec::from_iter(self.schools().map(|(id, school)| (id, school.anchor())));
-        let question = Question {
-            query: layout::Query { count, ..Default::default() },
-            dispatches: &[("census", count.div_ceil(CENSUS_SLOTS))],
-            answer_bytes: u64::from(self.roster.indices()) * size_of::<layout::Tally>() as u64,
-            work_bytes: 0,
-        };
+        let query = layout::Query { count, ..Default::default() };
+        let question = Question { task: Task::Census(self.roster.indices()), query };
         Ok(Pending::new(self.ask(encoder, &question)?, move |parts| {
             let tallies: Vec<layout::Tally> = records(&parts[0][size_of::<layout::AnswerHead>()..]).collect();
             let counters: layout::Counters = bytemuck::pod_read_unaligned(parts[1]);
@@ -72,10 +69,7 @@ impl Simulation {
         new_state: u32,
     ) -> Result<Readback> {
         let query = layout::Query { new_state, ..self.resolve(query, cap)? };
-        let mut dispatches = [("sift", query.count), ("narrow", 1)].repeat(DIGITS as usize);
-        dispatches.push(("sift", query.count));
-        let work_bytes = 4 * u64::from(DIGIT_VALUES);
-        self.ask(encoder, &Question { work_bytes, ..Question::listing(query, &dispatches) })
+        self.ask(encoder, &Question { task: Task::Select, query })
     }
 
     fn resolve(&self, query: &Query, cap: u32) -> Result<layout::Query> {
@@ -98,15 +92,15 @@ impl Simulation {
         })
     }
 
-    pub(super) fn ask(&mut self, encoder: &mut CommandEncoder, question: &Question<'_>) -> Result<Readback> {
+    pub(super) fn ask(&mut self, encoder: &mut CommandEncoder, question: &Question) -> Result<Readback> {
         let step = self.steps;
-        let (queries, gpu) = self.queries(encoder)?;
-        queries.ask(gpu, encoder, question, step)
+        let (asker, gpu) = self.asker(encoder)?;
+        asker.ask(gpu, encoder, question, step)
     }
 
-    pub(super) fn queries(&mut self, encoder: &mut CommandEncoder) -> Result<(&mut Queries, &mut Gpu)> {
+    pub(super) fn asker(&mut self, encoder: &mut CommandEncoder) -> Result<(&mut Asker, &mut Gpu)> {
         self.sync(encoder)?;
-        let queries = self.queries.take().map_or_else(|| Queries::new(&self.gpu), Ok)?;
-        Ok((self.queries.insert(queries), &mut self.gpu))
+        let asker = self.asker.take().map_or_else(|| Asker::new(&self.gpu.device, self.pipelines.queries()), Ok)?;
+        Ok((self.asker.insert(asker), &mut self.gpu))
     }
 }

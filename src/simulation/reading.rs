@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use crate::answers::{FishRecord, records};
 use crate::gpu::buffers::RECORD_BYTES;
 use crate::gpu::readback::{Readback, ReadbackPlan};
+use crate::questions::answers::{FishRecord, records};
 use crate::roster::Member;
 use crate::wgpu::CommandEncoder;
 use crate::{Fish, Pending, Result, SchoolId, Simulation};

@@ -1,7 +1,6 @@
 //! To and from snapshots.
 
-use crate::gpu::Gpu;
-use crate::snapshot::{SavedSchool, World};
+use super::snapshot::{SavedSchool, World};
 use crate::wgpu::CommandEncoder;
 use crate::{Error, Pending, Result, SchoolId, Simulation, Snapshot};
 
@@ -66,7 +65,7 @@ impl Simulation {
         let world = snapshot.world.as_ref().ok_or_else(only_a_school)?;
         let fish: u64 = snapshot.schools.iter().map(|saved| u64::from(saved.school.count)).sum();
 
-        let mut loaded = Self::empty(self.stepper.clone(), Gpu::new(&self.gpu.device)?, snapshot.step_rate);
+        let mut loaded = Self::with_pipelines(&self.pipelines, snapshot.step_rate)?;
         loaded.reserve(u32::try_from(fish).unwrap_or(u32::MAX))?;
         loaded.replace_floor(world.floor.clone())?;
         (loaded.threats, loaded.obstacles) = (world.threats.clone(), world.obstacles.clone());
@@ -76,7 +75,6 @@ impl Simulation {
         for saved in &snapshot.schools {
             loaded.restore(saved.id, saved)?;
         }
-        loaded.queries = self.queries.take();
         *self = loaded;
         Ok(())
     }

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use crate::answers::FishRecord;
-use crate::point::check_velocity;
-use crate::roster::{Admission, History};
-use crate::{Error, Point, Result, School, SchoolId, Simulation, limits, placement};
+use crate::questions::answers::FishRecord;
+use crate::roster::{Admission, History, placement};
+use crate::world::point::check_velocity;
+use crate::{Error, Point, Result, School, SchoolId, Simulation, limits};
 
 /// # Schools
 impl Simulation {

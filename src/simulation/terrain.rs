@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use crate::heightfield::{Floor, Rect};
-use crate::point::check_height;
+use crate::world::heightfield::{Floor, Rect};
+use crate::world::point::check_height;
 use crate::{Error, Heightfield, Result, Simulation};
 
 /// # Terrain

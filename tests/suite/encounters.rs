@@ -213,3 +213,33 @@ fn a_shoal_parts_around_a_cruiser_and_flees_a_predator() {
         assert!(frightened.0 > calm.0 + 1.0 && frightened.1 > 1.2 * calm.1);
     }
 }
+
+#[test]
+fn a_fear_radius_does_not_change_how_predators_school() {
+    let [plain, feared] = [0.0, 30.0].map(|fear_radius| {
+        let mut simulation = open_water(30.0);
+        simulation.spawn(shoal(5000).with_fear_radius(fear_radius)).unwrap();
+        (bits(&simulation.take_steps(20).fish()), simulation.take_census().sampled_fish)
+    });
+    assert!(plain == feared && feared.1 == 0);
+}
+
+#[test]
+fn a_dense_school_of_predators_frightens_out_to_its_fear_radius_and_no_farther() {
+    let push_at = |distance: f64| {
+        let (mut simulation, mut prey, random) = (open_water(60.0), Species::shoal(), &mut Random(1));
+        (prey.wander, prey.pace, prey.fear, prey.depth_pull) = (0.0, 0.0, 0.01, 0.0);
+        let prey = simulation.spawn(School::new(prey, 1, [0.0, 0.0], 100.0)).unwrap();
+        simulation.place_fish(prey, &[([distance, -5.0, 0.0], Vec3::X)]).unwrap();
+        let predators = simulation.spawn(shoal(5000).with_fear_radius(30.0)).unwrap();
+        let ball = Vec::from_iter((0..5000).map(|_| (DVec3::NEG_Y * 5.0 + random.in_ball(1.0), Vec3::X)));
+        simulation.place_fish(predators, &ball).unwrap();
+        f64::from(simulation.take_steps(1).fish()[0].velocity.x - 1.0) * 60.0
+    };
+    for distance in [10.0, 20.0, 28.0] {
+        // They are sampled, so this is an estimate.
+        let share = push_at(distance) / (5000.0 * 0.01 * 0.3 * (1.0 - distance / 30.0));
+        assert!((0.7..1.3).contains(&share), "{distance} m: {share}");
+    }
+    assert_eq!(push_at(31.5), 0.0);
+}

@@ -231,6 +231,17 @@ fn schools_of_three_sizes_and_a_predator_match_the_reference() {
 }
 
 #[test]
+fn prey_feel_each_of_many_predators_that_are_feared_far_beyond_what_they_perceive() {
+    let (mut simulation, random) = (open_water(60.0), &mut Random(6));
+    let mut prey = with_only(&["fear"]);
+    prey.fear = 2.0;
+    scatter(&mut simulation, School::new(prey, 300, [0.0, 0.0], 90.0), [0.0, -2.0, 0.0], [80.0, 0.5, 80.0], random);
+    let predators = School::new(Species::shoal(), 700, [5.0, 0.0], 90.0).with_fear_radius(12.0);
+    scatter(&mut simulation, predators, [0.0, -6.0, 0.0], [70.0, 1.0, 70.0], random);
+    assert!(assert_matches(&mut simulation, &[], "many predators") > 10.0 * VELOCITY_TOLERANCE);
+}
+
+#[test]
 #[ignore = "slow on a software adapter"]
 fn a_school_that_is_large_enough_for_the_second_hash_counts_each_neighbour_once() {
     let (mut simulation, count) = (open_water(60.0), 540_000);

@@ -3,10 +3,12 @@
 use std::sync::LazyLock;
 
 use shoaling::glam::{DVec2, DVec3};
-use shoaling::{Census, Error, Fish, Headless, Heightfield, School, Simulation, Species, wgpu};
+use shoaling::{Census, Error, Fish, Headless, Heightfield, Pipelines, School, Simulation, Species};
 
 /// One device, with default limits and no optional features. With no adapter, every test that needs it fails.
 pub static GPU: LazyLock<Headless> = LazyLock::new(|| Headless::new().unwrap_or_else(|error| panic!("{error}")));
+
+pub static PIPELINES: LazyLock<Pipelines> = LazyLock::new(|| Pipelines::new(GPU.device()).unwrap());
 
 /// The seeds that behaviour is checked with: one, or as many as `SHOALING_SEEDS` says.
 pub fn seeds() -> std::ops::RangeInclusive<u64> {
@@ -40,7 +42,7 @@ impl Random {
 }
 
 pub fn open_water(step_rate: f64) -> Simulation {
-    let mut simulation = Simulation::new(GPU.device(), step_rate).unwrap();
+    let mut simulation = Simulation::with_pipelines(&PIPELINES, step_rate).unwrap();
     simulation.set_floor(-12.0).unwrap();
     simulation
 }
@@ -54,7 +56,7 @@ pub fn terrain(half_width: f64, cell_size: f64, height_at: impl Fn(DVec2) -> f64
 }
 
 pub fn over(heightfield: Heightfield, step_rate: f64) -> Simulation {
-    let mut simulation = Simulation::new(GPU.device(), step_rate).unwrap();
+    let mut simulation = Simulation::with_pipelines(&PIPELINES, step_rate).unwrap();
     simulation.set_heightfield(heightfield).unwrap();
     simulation
 }
@@ -106,10 +108,6 @@ impl Drive for Simulation {
     fn film(&mut self, seconds: f64, every: f64) -> Vec<Vec<Fish>> {
         (0..(seconds / every).round() as u32).map(|_| self.run(every).fish()).collect()
     }
-}
-
-pub fn download(buffer: &wgpu::Buffer) -> Vec<u8> {
-    crate::download::download(&GPU, buffer).unwrap()
 }
 
 /// Positions and velocities as bits, without the handles.

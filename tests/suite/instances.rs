@@ -9,7 +9,8 @@ use crate::harness::*;
 /// Updates the instances, and returns each batch's visible fish by school and id.
 fn batches(instances: &mut Instances, simulation: &mut Simulation, view: &View) -> Vec<Vec<FishInstance>> {
     GPU.run(|encoder| instances.update(encoder, simulation, view)).unwrap();
-    let (records, arguments) = (download(instances.buffer()), download(instances.draw_arguments()));
+    let (records, arguments) =
+        (GPU.read_buffer(instances.buffer()).unwrap(), GPU.read_buffer(instances.draw_arguments()).unwrap());
     let visible = instances.batches().iter().map(|batch| {
         let count: u32 = bytemuck::pod_read_unaligned(&arguments[batch.arguments as usize + 4..][..4]);
         let bytes = &records[batch.instances.start as usize..batch.instances.end as usize];
@@ -134,7 +135,7 @@ fn fish_are_culled_and_batched_by_look_and_distance() {
         }
     }
     let far_koi = instances.batches()[3].arguments as usize;
-    assert_eq!(download(instances.draw_arguments())[far_koi..][..4], 36u32.to_le_bytes());
+    assert_eq!(GPU.read_buffer(instances.draw_arguments()).unwrap()[far_koi..][..4], 36u32.to_le_bytes());
 }
 
 #[test]

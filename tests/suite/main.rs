@@ -1,14 +1,9 @@
 //! Tests through the public API, on a real adapter. Those marked `ignore` are long; `scripts/full-check` runs them.
 
-#[cfg(feature = "render")]
-#[path = "../../src/bin/shoaling/picture/attachment.rs"]
-mod attachment;
 mod character;
 #[cfg(feature = "cli")]
 mod cli;
 mod clock;
-#[path = "../../src/bin/shoaling/download.rs"]
-mod download;
 mod encounters;
 mod forces;
 mod hard_cases;
@@ -20,6 +15,8 @@ mod metrics;
 mod questions;
 mod reference;
 mod refusals;
+#[cfg(feature = "cli")]
+mod released;
 #[cfg(feature = "render")]
 mod render;
 #[cfg(feature = "cli")]

@@ -150,11 +150,12 @@ impl Subject<'_> {
             let from_body = off_segment(self.fish.position, other.position - spine, other.position + spine);
             let (away, distance) = (from_body.normalize(), from_body.length());
             let fear_radius = f64::from(theirs.school.fear_radius);
-            let reach = m!(theirs.perception_radius).max(fear_radius) - half_body;
+            let reach = m!(theirs.perception_radius) - half_body;
             let berth = (0.5 * (m!(self.separation_radius) + m!(theirs.separation_radius))).min(reach);
             let share = 2.0 / (1.0 + (self.length / theirs.length).powi(3));
             force += away * m!(self.separation) * share * (berth / distance - 1.0).clamp(0.0, 6.0);
-            force += away * m!(self.fear) * saturate(1.0 - self.fish.position.distance(other.position) / fear_radius);
+            let from_centre = self.fish.position - other.position;
+            force += from_centre.normalize() * m!(self.fear) * saturate(1.0 - from_centre.length() / fear_radius);
             overlap += away * share * ((0.45 * (self.length + theirs.length)).min(reach) - distance).max(0.0);
         }
         (force, overlap)

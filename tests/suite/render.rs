@@ -6,7 +6,6 @@ use shoaling::render::{FishRenderer, Lighting, Look, Target};
 use shoaling::wgpu::{self, CompareFunction, TextureFormat};
 use shoaling::{School, Species, View};
 
-use crate::attachment::attachment;
 use crate::harness::*;
 
 const SIDE: u32 = 128;
@@ -35,7 +34,22 @@ fn shoot(species: Species, shot: Shot) -> Vec<[u8; 4]> {
     let mut view = View::new((projection * view::look_at_mat4(eye, Vec3::NEG_Y, Vec3::Y)).to_cols_array_2d(), eye);
     view.night = shot.night;
 
-    let texture = |format, samples| attachment(GPU.device(), [SIDE; 2], format, samples);
+    let texture = |format, samples| {
+        let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        usage.set(wgpu::TextureUsages::COPY_SRC, samples == 1);
+        GPU.device().create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 },
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            sample_count: samples,
+            mip_level_count: 1,
+            view_formats: &[],
+            #[cfg(not(any(feature = "wgpu-29", feature = "wgpu-30")))]
+            texture_binding_view_dimension: None,
+        })
+    };
     let picture = texture(shot.format, 1);
     let [resolved, samples, depth] =
         [picture.clone(), texture(shot.format, shot.samples), texture(TextureFormat::Depth32Float, shot.samples)]
@@ -78,7 +92,7 @@ fn shoot(species: Species, shot: Shot) -> Vec<[u8; 4]> {
         Ok(())
     };
     GPU.run(frame).unwrap();
-    download(&pixels).as_chunks().0.iter().copied().filter(|pixel| *pixel != [0; 4]).collect()
+    GPU.read_buffer(&pixels).unwrap().as_chunks().0.iter().copied().filter(|pixel| *pixel != [0; 4]).collect()
 }
 
 fn brightness(pixels: &[[u8; 4]]) -> f64 {

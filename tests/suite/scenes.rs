@@ -43,7 +43,7 @@ fn play(scene: &Scene, simulation: &mut Simulation, steps: u32) {
 
 fn after(text: &str, steps: u32) -> Simulation {
     let scene = Scene::from_text("bay.toml", text).unwrap();
-    let mut simulation = scene.start(GPU.device()).unwrap();
+    let mut simulation = scene.start_with(&PIPELINES).unwrap();
     play(&scene, &mut simulation, steps);
     simulation
 }
@@ -102,7 +102,7 @@ fn a_mistake_gives_the_file_the_line_and_the_key() {
     ];
     for (right, wrong, words) in mistakes {
         let outcome =
-            Scene::from_text("bay.toml", &SCENE.replace(right, wrong)).and_then(|scene| scene.start(GPU.device()));
+            Scene::from_text("bay.toml", &SCENE.replace(right, wrong)).and_then(|scene| scene.start_with(&PIPELINES));
         assert_mentions(outcome.unwrap_err(), words);
     }
     let threats = "[[threat]]\nposition = [0, 0, 0]\nfear_radius = 1\n".repeat(256);

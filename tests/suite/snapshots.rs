@@ -111,10 +111,10 @@ fn the_version_1_file_opens_whole() {
             Vec3::new(2.0005188, -1.3576423, -1.5599468)
         )
     );
-    assert!(
-        save(&mut simulation) == VERSION_1,
-        "while version 1 is the one written, nothing is lost on the way through"
-    );
+    let mut again = open_water(60.0);
+    again.load(&Snapshot::from_bytes(&save(&mut simulation)).unwrap()).unwrap();
+    assert!(again.fish() == fish && again.schools().eq(simulation.schools()), "nothing is lost on the way through");
+    assert!(again.threats().eq(simulation.threats()) && again.obstacles().eq(simulation.obstacles()));
     assert_ne!(simulation.take_steps(1).fish()[0].position, fish[0].position);
 }
 

@@ -9,7 +9,7 @@ struct Query {
     count: u32,
     id: u32,
     new_state: u32, // the state that a reported fish is put in; SWIMMING leaves it alone
-    notes_at: u32,
+    scratch_at: u32,
     skipped_states: u32, // a bit for each
     padding: vec2u,
 }

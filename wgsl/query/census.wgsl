@@ -40,6 +40,7 @@ fn hand_in(tally: Tally, school: u32) {
     add_wide(at + 20u, 0u, tally.neighbours);
 }
 
+// Register budget: 64
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn census(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let first = thread_index(id, groups) * CENSUS_SLOTS;
@@ -64,7 +65,7 @@ fn census(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
         tally.position_high += point >> vec3u(16u);
         tally.position_low += point & vec3u(0xffffu);
         tally.heading += vec3u(round((heading + 1.0) * HEADING_UNITS));
-        tally.neighbours += grid[query.notes_at + slot];
+        tally.neighbours += grid[query.scratch_at + slot];
     }
     hand_in(tally, school);
 }

@@ -28,6 +28,7 @@ fn count_word(value: u32) -> u32 {
 }
 
 // One kernel both counts and reports, since two might round a distance differently.
+// Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn sift(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = thread_index(id, groups);
@@ -43,7 +44,7 @@ fn sift(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         return;
     }
 
-    let key = vec2u(bitcast<u32>(distance), character_of(schools[school].serial, motions[slot].tag));
+    let key = vec2u(bitcast<u32>(distance), fish_seed(schools[school].serial, motions[slot].tag));
     let bound = vec2u(atomicLoad(&answer.head.bound_distance), atomicLoad(&answer.head.bound_tie));
     let digit = atomicLoad(&answer.head.digit);
     let rest = key ^ bound;
@@ -65,6 +66,7 @@ fn extend_bound(digit: u32, value: u32, below: u32) {
     atomicStore(&answer.head.phase, select(COUNTING, REPORTING, below == query.capacity || digit + 1u == DIGITS));
 }
 
+// Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn narrow(@builtin(local_invocation_index) thread: u32) {
     let phase = atomicLoad(&answer.head.phase);

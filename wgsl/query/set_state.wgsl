@@ -1,5 +1,6 @@
 // Removes, holds or frees the fish with the query's id.
 
+// Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn set_state(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = thread_index(id, groups);

@@ -1,4 +1,4 @@
-// What the fish buffers and the school table hold. Lengths are metres, times seconds and angles radians.
+// What the fish buffers hold. Lengths are metres, times seconds and angles radians.
 //
 // A position is fixed-point and wraps every 65,536 m. The difference of two nearby positions is therefore exact
 // anywhere in the world, and the school's home says which wrap a fish is in.
@@ -29,60 +29,6 @@ struct Motion {
 struct Neighbour {
     fixed: vec3i,
     packed_velocity: u32,
-}
-
-struct Species {
-    body_length: f32,
-    size_variation: f32,
-    speed_variation: f32,
-    min_speed: f32,
-    cruise_speed: f32,
-    max_speed: f32,
-    max_acceleration: f32,
-    tan_quarter_turn: f32, // of the most that it turns in a step
-    sin_max_pitch: f32,
-    perception_radius: f32,
-    separation_radius: f32,
-    cos_half_view: f32,
-    separation: f32,
-    alignment: f32,
-    cohesion: f32,
-    pace: f32,
-    containment: f32,
-    tether: f32,
-    depth_min: f32,
-    depth_max: f32,
-    depth_pull: f32,
-    shallows: f32,
-    look_ahead: f32,
-    avoidance: f32,
-    fear: f32,
-    calming_steps: u32, // steps for the alarm to fall by one; zero for a fish that is never wary
-    appetite: f32,
-    wander: f32,
-    wander_rate: u32, // noise knots a step, in 16.16 fixed point
-    glow: f32,
-    look: u32,
-}
-
-struct School {
-    home: vec3i, // fixed-point; y is the water surface
-    first: u32,  // the school owns the slots first .. first + count, and twice as many cells from 2 * first
-    current: vec3f,
-    count: u32,
-    home_metres: vec2i, // x and z of the home, rounded down and not wrapped
-    home_radius: f32,
-    grid_scale: f32, // grid units per fixed-point unit
-    asleep: u32,
-    seed: u32,
-    birth: u32,  // the step at which the school's age was zero
-    serial: u32, // spawn order
-    partners_at: u32, // where `lists` holds the schools that may share its water
-    partner_count: u32,
-    fear_radius: f32, // zero unless it is a predator
-    reach: f32,       // how far a search of its grid can see
-    species: Species,
-    padding: u32,
 }
 
 // A world position that does not wrap.
@@ -133,17 +79,21 @@ fn pack_velocity(share: vec3f) -> u32 {
     return (steps.x << 21u) | ((steps.y & 0x3ffu) << 11u) | (steps.z & 0x7ffu);
 }
 
+fn velocity_steps(packed: u32) -> vec3f {
+    let bits = bitcast<i32>(packed);
+    return vec3f(vec3i(bits >> 21u, extractBits(bits, 11u, 10u), extractBits(bits, 0u, 11u)));
+}
+
 fn unpack_velocity(packed: u32) -> vec3f {
-    let steps = bitcast<vec3i>(vec3u(packed) << vec3u(0u, 11u, 21u)) >> vec3u(21u, 22u, 21u);
-    return vec3f(steps) * (1.0 / VELOCITY_STEPS);
+    return velocity_steps(packed) * (1.0 / VELOCITY_STEPS);
 }
 
 // A number of the fish's own, from which all its variation is drawn.
-fn character_of(seed: u32, tag: u32) -> u32 {
-    return hash(seed + hash(tag & ID_MASK));
+fn fish_seed(school_seed: u32, tag: u32) -> u32 {
+    return hash(school_seed + hash(tag & ID_MASK));
 }
 
 // The direction on the map that a fish faces. One that is still, or vertical, faces a seeded way.
-fn bearing_of(velocity: vec3f, character: u32) -> vec2f {
-    return direction2_or(velocity.xz, normalize(random3(character).xz));
+fn bearing_of(velocity: vec3f, seed: u32) -> vec2f {
+    return direction2_or(velocity.xz, normalize(random3(seed).xz));
 }

@@ -1,11 +1,11 @@
 // Each school's grid: endless in space, and folded into a table of its own that is sized by its fish.
 //
-// Space is cut into rows along x, one reach high and wide, and each row into cells a quarter of a reach long. A row's
-// cells are consecutive in the table, so a search reads nine contiguous runs. Where a row starts is a linear hash of
-// its y and z. A torus would need the school's shape to choose its sides, and would fold a long school onto itself.
+// Space is cut into rows along x, one perception radius high and wide, and each row into cells a quarter as long. A
+// row's cells are consecutive in the table, so a search reads nine contiguous runs. Where a row starts is a linear hash
+// of its y and z. A torus would need the school's shape to choose its sides, and would fold a long school onto itself.
 
-// Grid units in one reach. Rows are 256 wide; the rest is slack for rounding positions down to whole units.
-const UNITS_PER_REACH: f32 = 252.0;
+// Grid units in a perception radius. Rows are 256 wide; the rest is slack for rounding positions to whole units.
+const UNITS_PER_RADIUS: f32 = 252.0;
 const ROUNDING_SLACK = 2.5;
 const ROW_SHIFT = 8u;
 const CELL_SHIFT = 6u;
@@ -42,10 +42,8 @@ fn wrap_cell(cell: u32, cells: u32) -> u32 {
 
 fn row_start(row: vec2i, cells: u32) -> u32 {
     let share = dot(bitcast<vec2u>(row), select(ROW_HASH, LARGE_ROW_HASH, cells > LARGE_TABLE));
-    // The high word of share * cells.
-    let high = vec2u(share, cells) >> vec2u(16u);
-    let low = vec2u(share, cells) & vec2u(0xffffu);
-    return high.x * high.y + ((high.x * low.y) >> 16u) + ((low.x * high.y) >> 16u);
+    // One product of floats rounds alike in every kernel, and is cheaper than the high word of an integer one.
+    return u32(f32(share >> 9u) * (f32(cells) / 8388608.0));
 }
 
 fn column_of(x: i32, cells: u32) -> u32 {
@@ -56,20 +54,13 @@ fn cell_of(point: vec3i, cells: u32) -> u32 {
     return wrap_cell(row_start(point.yz >> vec2u(ROW_SHIFT), cells) + column_of(point.x, cells), cells);
 }
 
-// A grid point modulo four rows, in one word: three 10-bit fields with a spare bit between them.
+// A grid point modulo four rows, as the bytes x, y, spare and z, in units of four. One subtraction then serves all
+// three axes, and one `dot4I8Packed` gives the squared distance.
+const COARSE_SHIFT = 2u;
+// Set in a stored coarse point, so that z borrows from the spare byte and not from y.
+const COARSE_GUARD = 0x100u;
+
 fn coarse_point(point: vec3i) -> u32 {
-    let fields = bitcast<vec3u>(point) & vec3u(1023u);
-    return (fields.x << 22u) | (fields.y << 11u) | fields.z;
-}
-
-// Set in a stored coarse point, so that one subtraction serves all three fields with no borrow between them.
-const COARSE_GUARDS = 0x200400u;
-
-// Squared distances in grid units, four at a time. They are too small for points far apart, and never too large.
-fn coarse_distances2(stored: vec4u, own: u32) -> vec4i {
-    let gaps = bitcast<vec4i>(stored - own);
-    let x = gaps >> vec4u(22u);
-    let y = (gaps << vec4u(11u)) >> vec4u(22u);
-    let z = (gaps << vec4u(22u)) >> vec4u(22u);
-    return x * x + y * y + z * z;
+    let bytes = bitcast<vec3u>(point >> vec3u(COARSE_SHIFT)) & vec3u(0xffu);
+    return (bytes.x << 24u) | (bytes.y << 16u) | bytes.z;
 }

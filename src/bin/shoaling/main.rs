@@ -1,7 +1,6 @@
 //! The `shoaling` command. Results go to standard output, and progress and warnings to standard error.
 
 mod bench;
-mod download;
 mod output;
 mod picture;
 mod playback;

@@ -10,10 +10,11 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 
 use super::{Fault, read_file, text_of};
-use crate::heightfield::Floor;
-use crate::placement::{self, mix};
-use crate::point::check_point;
-use crate::{Error, Obstacle, Result, School, Simulation, Snapshot, Threat, limits, wgpu};
+use crate::random::mix;
+use crate::roster::placement;
+use crate::world::heightfield::Floor;
+use crate::world::point::check_point;
+use crate::{Error, Obstacle, Pipelines, Result, School, Simulation, Snapshot, Threat, limits, wgpu};
 
 /// A scene file, read and checked.
 ///
@@ -82,11 +83,19 @@ impl Scene {
     /// # Errors
     /// [`Error::File`] for a school that has too little water, now or when it starts, or that the device cannot hold.
     pub fn start(&self, device: &wgpu::Device) -> Result<Simulation> {
-        let mut simulation = Simulation::new(device, self.step_rate)?;
+        self.start_with(&Pipelines::new(device)?)
+    }
+
+    /// As [`start`](Self::start), with pipelines that are already compiled.
+    ///
+    /// # Errors
+    /// As [`start`](Self::start).
+    pub fn start_with(&self, pipelines: &Pipelines) -> Result<Simulation> {
+        let mut simulation = Simulation::with_pipelines(pipelines, self.step_rate)?;
         let (first, later): (Vec<_>, Vec<_>) =
             (0..self.schools.len()).partition(|index| self.schools[*index].steps.start == 0);
         let fish: u64 = first.iter().map(|index| u64::from(self.schools[*index].item.school.count)).sum();
-        let room = limits::max_fish(&device.limits());
+        let room = limits::max_fish(&pipelines.device().limits());
         if fish > room.into() {
             return Err(self.fault_of(first[first.len() - 1], Error::TooManyFish { count: fish, room }));
         }

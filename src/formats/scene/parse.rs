@@ -7,12 +7,12 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::table::Table;
 use super::{Scene, SceneSchool, Timed};
-use crate::clock::check_step_rate;
 use crate::error::check;
 use crate::formats::Fault;
-use crate::heightfield::Floor;
-use crate::point::check_height;
 use crate::simulation::DEFAULT_FLOOR;
+use crate::world::clock::check_step_rate;
+use crate::world::heightfield::Floor;
+use crate::world::point::check_height;
 use crate::{Obstacle, Parameter, School, Species, TerrainFile, TerrainOptions, Threat, limits};
 
 const SCHOOL_KEYS: [&str; 11] =
@@ -134,7 +134,9 @@ fn threat(table: &Table<'_>) -> Result<Threat, Fault> {
         Threat::capsule(position, table.numbers("b")?.unwrap_or(position), table.require("fear_radius", Table::float)?)
             .with_velocity(velocity(table, "velocity")?)
             .with_strength(table.float("strength")?.unwrap_or(1.0));
-    crate::point::check_point("position", threat.a).and(threat.to_capsule()).map_err(|error| table.locate(error))?;
+    crate::world::point::check_point("position", threat.a)
+        .and(threat.to_capsule())
+        .map_err(|error| table.locate(error))?;
     Ok(threat)
 }
 

@@ -1,4 +1,4 @@
-//! Textures to draw into, on every major of wgpu. `tests/` shares this file.
+//! Textures to draw into, on every major of wgpu.
 
 use shoaling::wgpu;
 

@@ -6,7 +6,6 @@ use shoaling::{Headless, Simulation, View, wgpu};
 use super::attachment::attachment;
 use super::camera::Camera;
 use crate::Result;
-use crate::download::download;
 
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -77,7 +76,8 @@ impl Canvas {
             encoder.copy_texture_to_buffer(self.picture.as_image_copy(), pixels, self.picture.size());
             Ok(())
         })?;
-        Ok(download(gpu, &self.pixels)?
+        Ok(gpu
+            .read_buffer(&self.pixels)?
             .chunks(row_bytes(width) as usize)
             .flat_map(|row| &row[..4 * width as usize])
             .copied()

@@ -1,0 +1,8 @@
+//! The standard workloads and how they are timed, which `shoaling bench` and `cargo bench` share.
+//!
+//! This is public only so that they can. It is no part of the API, and may change in any release.
+
+#![allow(missing_docs)]
+
+pub mod measure;
+pub mod workloads;

@@ -1,0 +1,44 @@
+//! What the readers of files share.
+
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// What is wrong with a file, before it is known which file.
+pub struct Fault {
+    line: Option<usize>,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(message: impl ToString) -> Self {
+        Self { line: None, message: message.to_string() }
+    }
+
+    /// A fault at a byte offset of a text, whose lines may end in LF, CRLF or CR.
+    pub fn at(text: &[u8], offset: usize, message: impl ToString) -> Self {
+        let ends = |end: u8| text.iter().take(offset).filter(|byte| **byte == end).count();
+        Self { line: Some(ends(b'\n').max(ends(b'\r')) + 1), message: message.to_string() }
+    }
+
+    pub fn in_file(self, path: &Path) -> Error {
+        Error::File { path: path.into(), line: self.line, message: self.message }
+    }
+}
+
+pub fn read_file(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
+    let refuse = |message: String| Fault::new(message).in_file(path);
+    let metadata = std::fs::metadata(path).map_err(|cause| refuse(format!("it cannot be opened: {cause}")))?;
+    if !metadata.is_file() {
+        return Err(refuse("it is not a regular file".into()));
+    }
+    if metadata.len() > most_bytes {
+        return Err(refuse(format!("it is {} bytes long, and the limit is {most_bytes}", metadata.len())));
+    }
+    std::fs::read(path).map_err(|cause| refuse(format!("it cannot be read: {cause}")))
+}
+
+pub fn text_of(bytes: &[u8]) -> Result<&str, Fault> {
+    std::str::from_utf8(bytes)
+        .map_err(|cause| Fault::at(bytes, cause.valid_up_to(), "this is not UTF-8 text: save it as UTF-8"))
+}

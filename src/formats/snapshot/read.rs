@@ -1,0 +1,169 @@
+//! Reads and checks a snapshot's body. No count is trusted before the bytes that it claims are seen to be there.
+
+use std::collections::HashSet;
+
+use glam::{DVec2, DVec3, Vec3};
+
+use super::STATES;
+use crate::error::check;
+use crate::questions::answers::FishRecord;
+use crate::roster::History;
+use crate::simulation::snapshot::{SavedSchool, Snapshot, World};
+use crate::world::clock::check_step_rate;
+use crate::world::heightfield::Floor;
+use crate::world::point::{check_height, check_velocity};
+use crate::world::threat::{Capsule, Capsules};
+use crate::{Error, Heightfield, Parameter, Result, School, SchoolId, Species, limits};
+
+const FISH_BYTES: u64 = 41;
+/// Far above any real count of steps, and far enough below the largest that counting on cannot overflow.
+const MAX_STEPS: u64 = 1 << 62;
+
+pub struct Reader<'a>(pub &'a [u8]);
+
+macro_rules! numbers {
+    ($($type:ident),*) => {$(
+        pub fn $type(&mut self) -> Result<$type> {
+            Ok($type::from_le_bytes(bytemuck::pod_read_unaligned(self.take(size_of::<$type>() as u64, "a number")?)))
+        }
+    )*};
+}
+
+impl<'a> Reader<'a> {
+    numbers!(u8, u32, u64, f32, f64);
+
+    fn take(&mut self, bytes: u64, what: impl std::fmt::Display) -> Result<&'a [u8]> {
+        let taken = usize::try_from(bytes).ok().and_then(|bytes| self.0.split_off(..bytes));
+        taken.ok_or_else(|| Error::snapshot(format!("it claims {what}, and has only {} bytes left", self.0.len())))
+    }
+
+    fn flag(&mut self, field: &str) -> Result<bool> {
+        let value = self.u8()?;
+        check(field, value, 0..=1).map(|()| value == 1)
+    }
+
+    fn steps(&mut self, field: &str) -> Result<u64> {
+        let value = self.u64()?;
+        check(field, value, 0..=MAX_STEPS).map(|()| value)
+    }
+
+    fn count(&mut self, field: &str, most: u32) -> Result<u32> {
+        let value = self.u32()?;
+        check(field, value, 0..=most).map(|()| value)
+    }
+
+    fn dvec2(&mut self) -> Result<DVec2> {
+        Ok(DVec2::new(self.f64()?, self.f64()?))
+    }
+
+    fn dvec3(&mut self) -> Result<DVec3> {
+        Ok(DVec3::new(self.f64()?, self.f64()?, self.f64()?))
+    }
+
+    fn vec3(&mut self) -> Result<Vec3> {
+        Ok(Vec3::new(self.f32()?, self.f32()?, self.f32()?))
+    }
+}
+
+pub fn snapshot(bytes: &[u8]) -> Result<Snapshot> {
+    let reader = &mut Reader(bytes);
+    let step_rate = reader.f64()?;
+    check_step_rate(step_rate)?;
+    let world = reader.flag("has_world")?.then(|| world(reader)).transpose()?;
+    let parameters = (0..reader.u8()?).map(|_| parameter(reader)).collect::<Result<Vec<_>>>()?;
+    let count = reader.count("schools", limits::SCHOOLS)?;
+    let schools = (0..count).map(|_| school(reader, &parameters)).collect::<Result<Vec<_>>>()?;
+
+    let mut indices = HashSet::new();
+    let in_order = schools.is_sorted_by(|a, b| a.id.serial < b.id.serial);
+    if !in_order || !schools.iter().all(|saved| indices.insert(saved.id.index)) {
+        return Err(Error::snapshot("its schools are out of order, or two have one id"));
+    }
+    if !reader.0.is_empty() {
+        return Err(Error::snapshot(format!("{} bytes follow its last school", reader.0.len())));
+    }
+    Ok(Snapshot { step_rate, world, schools })
+}
+
+fn world(reader: &mut Reader<'_>) -> Result<World> {
+    Ok(World {
+        steps: reader.steps("steps")?,
+        next_serial: reader.count("next_serial", u32::MAX - 1)?,
+        floor: floor(reader)?,
+        threats: capsules(reader, "threats", limits::THREATS)?,
+        obstacles: capsules(reader, "obstacles", limits::OBSTACLES)?,
+    })
+}
+
+fn floor(reader: &mut Reader<'_>) -> Result<Floor> {
+    if !reader.flag("has_heightfield")? {
+        let height = reader.f32()?;
+        return check_height("floor", height).map(|()| Floor::Flat(height));
+    }
+    let (size, cell_size, origin) = ([reader.u32()?, reader.u32()?], reader.f64()?, reader.dvec2()?);
+    Heightfield::check_size(size[0].into(), size[1].into())?;
+    let samples = u64::from(size[0] * size[1]);
+    let heights = crate::questions::answers::records(reader.take(4 * samples, format_args!("{samples} heights"))?)
+        .map(f32::from_le_bytes);
+    Ok(Floor::Field(Heightfield::new(size, cell_size, Vec::from_iter(heights))?.with_origin(origin)?))
+}
+
+fn capsules(reader: &mut Reader<'_>, field: &str, most: u32) -> Result<Capsules> {
+    let age = reader.steps("age")?;
+    let set = (0..reader.count(field, most)?).map(|_| {
+        let (a, b, radius) = (reader.dvec3()?, reader.dvec3()?, reader.f32()?);
+        Capsule { a, b, radius, velocity: reader.vec3()?, strength: reader.f32()? }.validated("radius")
+    });
+    Ok(Capsules { set: set.collect::<Result<_>>()?, age })
+}
+
+fn parameter(reader: &mut Reader<'_>) -> Result<&'static Parameter> {
+    let length = reader.u8()?;
+    let name = String::from_utf8_lossy(reader.take(length.into(), "a name")?);
+    Parameter::named(&name)
+        .ok_or_else(|| Error::snapshot(format!("its species have {name:?}, which is newer: upgrade shoaling")))
+}
+
+fn school(reader: &mut Reader<'_>, parameters: &[&Parameter]) -> Result<SavedSchool> {
+    let id =
+        SchoolId { serial: reader.count("serial", u32::MAX - 1)?, index: reader.count("index", limits::SCHOOLS - 1)? };
+    let history = History { age: reader.steps("age")?, unedited: reader.steps("unedited")?, lag: reader.f64()? };
+    check("lag", history.lag, 0.0..=limits::LEASH)?;
+
+    // A number that the file does not name is newer than it, and zero turns its behaviour off.
+    let mut species = Species::shoal();
+    Species::PARAMETERS.iter().for_each(|parameter| parameter.set(&mut species, 0.0));
+    for parameter in parameters {
+        parameter.set(&mut species, reader.f32()?);
+    }
+    species.look = reader.u32()?;
+    let school = School {
+        species,
+        count: reader.u32()?,
+        home: reader.dvec2()?,
+        home_radius: reader.f32()?,
+        surface: reader.f32()?,
+        current: reader.vec3()?,
+        fear_radius: reader.f32()?,
+        asleep: reader.flag("asleep")?,
+        seed: reader.u64()?,
+        label: reader.u64()?,
+    };
+    school.validate()?;
+
+    let rows = &mut Reader(reader.take(FISH_BYTES * u64::from(school.count), format_args!("{} fish", school.count))?);
+    let fish = (0..school.count).map(|_| fish(rows, &school)).collect::<Result<_>>()?;
+    Ok(SavedSchool { id, school, history, fish })
+}
+
+fn fish(reader: &mut Reader<'_>, school: &School) -> Result<FishRecord> {
+    let (position, velocity, alarm, state) = (reader.dvec3()?, reader.vec3()?, reader.f32()?, reader.u8()?);
+    // Whatever a simulation can hold is accepted, even where a fish could not be put.
+    for offset in (position - school.anchor()).to_array() {
+        check("a fish's distance from home", offset, -32_769.0..=32_769.0)?;
+    }
+    check_velocity("a fish's velocity", velocity, limits::SPEED)?;
+    check("a fish's alarm", alarm, 0.0..=1.0)?;
+    check("a fish's state", state, 0..=3)?;
+    Ok(FishRecord { position, velocity, alarm, state: STATES[usize::from(state)] })
+}

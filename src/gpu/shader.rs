@@ -1,0 +1,202 @@
+//! Typed compute shaders: each is a struct of its kernels, with the one bind group that they share.
+
+use super::layout::WORKGROUP_SIZE;
+use crate::wgpu;
+
+/// How a shader uses a resource.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Access {
+    Uniform,
+    Read,
+    Write,
+    Texture,
+    Sampler,
+}
+
+impl Access {
+    fn binding_type(self) -> wgpu::BindingType {
+        let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        match self {
+            Self::Uniform => buffer(wgpu::BufferBindingType::Uniform),
+            Self::Read | Self::Write => buffer(wgpu::BufferBindingType::Storage { read_only: self == Self::Read }),
+            Self::Texture => wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: false },
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: false,
+            },
+            Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Resource {
+    Buffer(wgpu::Buffer),
+    Texture(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
+}
+
+impl Resource {
+    fn binding(&self) -> wgpu::BindingResource<'_> {
+        match self {
+            Self::Buffer(buffer) => buffer.as_entire_binding(),
+            Self::Texture(view) => wgpu::BindingResource::TextureView(view),
+            Self::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+        }
+    }
+}
+
+/// A whole WGSL module, and its bindings in the order of their numbers. A test compares those with the module's own.
+pub struct Source {
+    pub name: &'static str,
+    pub wgsl: &'static str,
+    pub bindings: &'static [(&'static str, Access)],
+}
+
+/// Declares a struct with a [`Kernel`] for each entry point. Each binding is taken from the field of its name in the
+/// struct of resources, and its module is the files of `wgsl/` that are listed, after the shared basics.
+macro_rules! shader {
+    (
+        $(#[$meta:meta])*
+        pub struct $name:ident { $($kernel:ident),* $(,)? }
+        files: [$($file:literal),* $(,)?],
+        bindings: $resources:ident { $($binding:ident: $access:ident),* $(,)? } $(,)?
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone)]
+        pub struct $name {
+            $($kernel: $crate::gpu::shader::Kernel,)*
+            group: $crate::gpu::shader::Group,
+        }
+
+        impl $name {
+            pub const SOURCE: $crate::gpu::shader::Source = $crate::gpu::shader::Source {
+                name: stringify!($name),
+                wgsl: $crate::gpu::shader::wgsl!(
+                    "shared/maths", "shared/fish", "shared/school", "shared/tuning", $($file),*
+                ),
+                bindings: &[$((stringify!($binding), $crate::gpu::shader::Access::$access)),*],
+            };
+
+            pub fn new(device: &$crate::wgpu::Device) -> Self {
+                let module = $crate::gpu::shader::Module::new(device, &Self::SOURCE);
+                Self { $($kernel: module.kernel(stringify!($kernel)),)* group: module.group }
+            }
+
+            fn bind(&mut self, pass: &mut $crate::wgpu::ComputePass<'_>, resources: &$resources<'_>) {
+                self.group.bind(pass, &[$($crate::gpu::shader::resource!($access, resources.$binding.clone())),*]);
+            }
+        }
+    };
+}
+
+macro_rules! resource {
+    (Texture, $view:expr) => {
+        $crate::gpu::shader::Resource::Texture($view)
+    };
+    (Sampler, $sampler:expr) => {
+        $crate::gpu::shader::Resource::Sampler($sampler)
+    };
+    ($access:ident, $buffer:expr) => {
+        $crate::gpu::shader::Resource::Buffer($buffer)
+    };
+}
+
+/// Joins files of `wgsl/`.
+macro_rules! wgsl {
+    ($($file:literal),*) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/wgsl/", $file, ".wgsl"))),*)
+    };
+}
+pub(crate) use {resource, shader, wgsl};
+
+pub struct Module {
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    pub group: Group,
+}
+
+impl Module {
+    pub fn new(device: &wgpu::Device, source: &Source) -> Self {
+        let entries = Vec::from_iter((0..).zip(source.bindings).map(|(binding, (_, access))| {
+            let visibility = wgpu::ShaderStages::COMPUTE;
+            wgpu::BindGroupLayoutEntry { binding, visibility, ty: access.binding_type(), count: None }
+        }));
+        let label = Some(source.name);
+        let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&group)], immediate_size: 0 };
+        Self {
+            module: compile(device, source),
+            layout: device.create_pipeline_layout(&layout),
+            group: Group { device: device.clone(), layout: group, bound: None },
+        }
+    }
+
+    pub fn kernel(&self, name: &str) -> Kernel {
+        Kernel(self.group.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(name),
+            layout: Some(&self.layout),
+            module: &self.module,
+            entry_point: Some(name),
+            // Every kernel writes its workgroup memory before it reads it.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        }))
+    }
+}
+
+/// Bounds checks stay on. Only wgpu's counter in every loop is left out, which costs a sixth of a step on lavapipe.
+#[allow(unsafe_code)]
+fn compile(device: &wgpu::Device, source: &Source) -> wgpu::ShaderModule {
+    let descriptor =
+        wgpu::ShaderModuleDescriptor { label: Some(source.name), source: wgpu::ShaderSource::Wgsl(source.wgsl.into()) };
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: every loop in `wgsl/` ends whatever the buffers hold. Each steps a counter toward a bound that is fixed
+    // when it starts, clears one bit of a mask a turn, or takes a row or some slots from a search, which has a
+    // bounded number of each.
+    unsafe { device.create_shader_module_trusted(descriptor, checks) }
+}
+
+#[derive(Clone)]
+pub struct Kernel(wgpu::ComputePipeline);
+
+impl Kernel {
+    /// Runs it on at least so many threads.
+    pub fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>, threads: u32) {
+        let groups = threads.div_ceil(WORKGROUP_SIZE).max(1);
+        let rows = groups.div_ceil(u16::MAX.into());
+        pass.set_pipeline(&self.0);
+        pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
+    }
+}
+
+/// A bind group, which is made again only when one of its resources is replaced.
+#[derive(Clone)]
+pub struct Group {
+    device: wgpu::Device,
+    layout: wgpu::BindGroupLayout,
+    bound: Option<(Vec<Resource>, wgpu::BindGroup)>,
+}
+
+impl Group {
+    pub fn bind(&mut self, pass: &mut wgpu::ComputePass<'_>, resources: &[Resource]) {
+        self.bound.take_if(|(bound, _)| bound != resources);
+        let (_, group) = self.bound.get_or_insert_with(|| {
+            let entry = |(binding, bound)| wgpu::BindGroupEntry { binding, resource: Resource::binding(bound) };
+            let entries = &Vec::from_iter((0..).zip(resources).map(entry));
+            let descriptor = wgpu::BindGroupDescriptor { label: Some("shoaling"), layout: &self.layout, entries };
+            (resources.to_vec(), self.device.create_bind_group(&descriptor))
+        });
+        pass.set_bind_group(0, &*group, &[]);
+    }
+}
+
+pub fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
+) -> wgpu::ComputePass<'a> {
+    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("shoaling"), timestamp_writes })
+}

@@ -1,0 +1,32 @@
+//! The kernel that turns fish into instances.
+
+use crate::gpu::shader::shader;
+use crate::wgpu;
+
+shader! {
+    pub struct Fill { fill }
+    files: ["shared/instance", "draw/instances"],
+    bindings: Resources {
+        view: Uniform, schools: Read, positions: Read, motions: Read, previous_positions: Read,
+        previous_motions: Read, poses: Write, instances: Write, draws: Write,
+    },
+}
+
+pub struct Resources<'a> {
+    pub view: &'a wgpu::Buffer,
+    pub schools: &'a wgpu::Buffer,
+    pub positions: &'a wgpu::Buffer,
+    pub motions: &'a wgpu::Buffer,
+    pub previous_positions: &'a wgpu::Buffer,
+    pub previous_motions: &'a wgpu::Buffer,
+    pub poses: &'a wgpu::Buffer,
+    pub instances: &'a wgpu::Buffer,
+    pub draws: &'a wgpu::Buffer,
+}
+
+impl Fill {
+    pub fn record(&mut self, pass: &mut wgpu::ComputePass<'_>, resources: &Resources<'_>, slots: u32) {
+        self.bind(pass, resources);
+        self.fill.dispatch(pass, slots);
+    }
+}

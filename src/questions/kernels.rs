@@ -1,0 +1,129 @@
+//! Records the kernels of `wgsl/query/`.
+
+use crate::gpu::buffers::{Buffers, COUNTER_BYTES};
+use crate::gpu::layout::{self, CENSUS_SLOTS, DIGIT_VALUES, DIGITS};
+use crate::gpu::readback::{Readback, ReadbackPlan};
+use crate::gpu::shader::{begin_pass, shader};
+use crate::gpu::{Gpu, memory};
+use crate::{Result, wgpu};
+
+const HEAD_BYTES: u64 = size_of::<layout::AnswerHead>() as u64;
+
+shader! {
+    pub struct QueryKernels { sift, narrow, set_state, census }
+    files: [
+        "shared/workgroup_scan", "query/bindings", "query/select", "query/set_state", "query/census",
+    ],
+    bindings: Resources {
+        query: Uniform, schools: Read, positions: Write, motions: Write, sorted_positions: Write, answer: Write,
+        grid: Read,
+    },
+}
+
+struct Resources<'a> {
+    query: &'a wgpu::Buffer,
+    schools: &'a wgpu::Buffer,
+    positions: &'a wgpu::Buffer,
+    motions: &'a wgpu::Buffer,
+    sorted_positions: &'a wgpu::Buffer,
+    answer: &'a wgpu::Buffer,
+    grid: &'a wgpu::Buffer,
+}
+
+#[derive(Clone, Copy)]
+pub enum Task {
+    /// Lists the fish in a sphere, or the nearest of them.
+    Select,
+    /// Finds one fish by its id.
+    SetState,
+    /// Sums up so many schools.
+    Census(u32),
+}
+
+pub struct Question {
+    pub task: Task,
+    pub query: layout::Query,
+}
+
+impl Question {
+    /// The bytes of its answer, and those that its kernels use in all.
+    fn bytes(&self) -> (u64, u64) {
+        let listing = HEAD_BYTES + u64::from(self.query.capacity) * size_of::<layout::FoundFish>() as u64;
+        match self.task {
+            Task::Select => (listing, listing + 4 * u64::from(DIGIT_VALUES)),
+            Task::SetState => (listing, listing),
+            Task::Census(schools) => {
+                let tallies = HEAD_BYTES + u64::from(schools) * size_of::<layout::Tally>() as u64;
+                (tallies, tallies)
+            }
+        }
+    }
+}
+
+impl QueryKernels {
+    fn record(mut self, pass: &mut wgpu::ComputePass<'_>, resources: &Resources<'_>, question: &Question) {
+        let slots = question.query.count;
+        self.bind(pass, resources);
+        match question.task {
+            Task::Select => {
+                for _ in 0..DIGITS {
+                    self.sift.dispatch(pass, slots);
+                    self.narrow.dispatch(pass, 1);
+                }
+                self.sift.dispatch(pass, slots);
+            }
+            Task::SetState => self.set_state.dispatch(pass, slots),
+            Task::Census(_) => self.census.dispatch(pass, slots.div_ceil(CENSUS_SLOTS)),
+        }
+    }
+}
+
+/// What a simulation asks its questions with. It is made at the first, so that one that asks none compiles nothing.
+pub struct Asker {
+    /// Each question binds a clone, so that none keeps alive the buffers that the simulation has outgrown.
+    kernels: QueryKernels,
+    query: wgpu::Buffer,
+    answer: wgpu::Buffer,
+}
+
+impl Asker {
+    pub fn new(device: &wgpu::Device, kernels: QueryKernels) -> Result<Self> {
+        let query = memory::uniform(device, "shoaling query", size_of::<layout::Query>())?;
+        Ok(Self { kernels, query, answer: memory::storage(device, "shoaling answer", 1024)? })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.query.size() + self.answer.size()
+    }
+
+    /// Runs the kernels, and reads back the answer and the counters.
+    pub fn ask(
+        &mut self,
+        gpu: &mut Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        question: &Question,
+        step: u64,
+    ) -> Result<Readback> {
+        let (answer_bytes, all_bytes) = question.bytes();
+        if all_bytes > self.answer.size() {
+            self.answer = memory::storage(&gpu.device, "shoaling answer", all_bytes.next_power_of_two())?;
+        }
+        let sources = [(&self.answer, 0..answer_bytes), (&gpu.buffers.grid, 0..COUNTER_BYTES)];
+        let plan = ReadbackPlan::new(&gpu.device, &sources)?;
+        self.act(gpu, encoder, question)?;
+        plan.record(gpu, encoder, step)
+    }
+
+    /// Runs the kernels for what they do.
+    pub fn act(&mut self, gpu: &mut Gpu, encoder: &mut wgpu::CommandEncoder, question: &Question) -> Result<()> {
+        let query = layout::Query { scratch_at: (gpu.buffers.scratch_offset(0) / 4) as u32, ..question.query };
+        gpu.uploads.begin(encoder).write(&[&self.query], 0, &[query])?;
+        encoder.clear_buffer(&self.answer, 0, Some(question.bytes().1));
+
+        let Buffers { schools, positions, motions, sorted_positions, grid, .. } = &gpu.buffers;
+        let (query, answer) = (&self.query, &self.answer);
+        let resources = Resources { query, schools, positions, motions, sorted_positions, answer, grid };
+        self.kernels.clone().record(&mut begin_pass(encoder, None), &resources, question);
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+//! Saved state. `formats/snapshot/` turns it into bytes and back.
+
+use crate::questions::answers::FishRecord;
+use crate::roster::History;
+use crate::world::heightfield::Floor;
+use crate::world::threat::Capsules;
+use crate::{School, SchoolId};
+
+/// A whole simulation or one school, as saved. It does not depend on a device, and later releases will open its bytes.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(crate) step_rate: f64,
+    /// `None` for a single school.
+    pub(crate) world: Option<World>,
+    /// In spawn order.
+    pub(crate) schools: Vec<SavedSchool>,
+}
+
+#[derive(Clone)]
+pub(crate) struct World {
+    pub steps: u64,
+    pub next_serial: u32,
+    pub floor: Floor,
+    pub threats: Capsules,
+    pub obstacles: Capsules,
+}
+
+#[derive(Clone)]
+pub(crate) struct SavedSchool {
+    pub id: SchoolId,
+    pub school: School,
+    pub history: History,
+    /// In id order.
+    pub fish: Vec<FishRecord>,
+}
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let step = self.world.as_ref().map(|world| world.steps);
+        f.debug_struct("Snapshot").field("step", &step).field("schools", &self.schools.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,18 @@
+//! Counts the fish in each cell.
+
+use super::Resources;
+use crate::gpu::shader::shader;
+use crate::wgpu::ComputePass;
+
+shader! {
+    pub struct Bin { bin }
+    files: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/bin"],
+    bindings: Resources { frame: Uniform, schools: Read, lists: Read, positions: Read, motions: Read, grid: Write },
+}
+
+impl Bin {
+    pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
+        self.bind(pass, step);
+        self.bin.dispatch(pass, step.slots);
+    }
+}

@@ -1,0 +1,139 @@
+//! What a step is told besides the fish, and the resources that its stages bind.
+
+use crate::gpu::buffers::{Buffers, COUNTER_BYTES};
+use crate::gpu::layout::{self, CROWDED_CELL, FISH_PER_BUCKET, MAX_CAPSULES};
+use crate::gpu::{Gpu, fixed, heights, memory};
+use crate::roster::Roster;
+use crate::world::heightfield::Floor;
+use crate::world::threat::Capsule;
+use crate::{Result, wgpu};
+
+pub struct Inputs<'a> {
+    pub step: u64,
+    pub dt: f32,
+    pub roster: &'a Roster,
+    pub floor: &'a Floor,
+    pub threats: &'a [Capsule],
+    pub obstacles: &'a [Capsule],
+}
+
+/// Everything that a stage may bind, by its name in WGSL, and how much work there is.
+pub struct Resources<'a> {
+    pub frame: &'a wgpu::Buffer,
+    pub capsules: &'a wgpu::Buffer,
+    pub schools: &'a wgpu::Buffer,
+    pub lists: &'a wgpu::Buffer,
+    pub positions: &'a wgpu::Buffer,
+    pub motions: &'a wgpu::Buffer,
+    pub sorted_positions: &'a wgpu::Buffer,
+    pub sorted_motions: &'a wgpu::Buffer,
+    pub coarse_points: &'a wgpu::Buffer,
+    pub grid: &'a wgpu::Buffer,
+    pub heights: &'a wgpu::TextureView,
+    pub heights_sampler: &'a wgpu::Sampler,
+    pub slots: u32,
+    pub any_partners: bool,
+    pub any_predator_grids: bool,
+}
+
+pub struct Uniforms {
+    frame: wgpu::Buffer,
+    capsules: wgpu::Buffer,
+}
+
+impl Uniforms {
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
+        Ok(Self {
+            frame: memory::uniform(device, "shoaling frame", size_of::<layout::Frame>())?,
+            capsules: memory::uniform(
+                device,
+                "shoaling capsules",
+                size_of::<[layout::Capsule; MAX_CAPSULES as usize]>(),
+            )?,
+        })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.frame.size() + self.capsules.size()
+    }
+
+    /// Uploads the inputs, and clears what the step counts into.
+    pub fn prepare<'a>(
+        &'a self,
+        gpu: &'a mut Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        inputs: &Inputs<'_>,
+    ) -> Result<Resources<'a>> {
+        let frame = describe(inputs, &gpu.buffers);
+        let capsules = inputs.threats.iter().chain(inputs.obstacles).map(|capsule| to_gpu(capsule, inputs.dt));
+        let mut upload = gpu.uploads.begin(encoder);
+        upload.write(&[&self.frame], 0, &[frame])?;
+        upload.write(&[&self.capsules], 0, &Vec::from_iter(capsules))?;
+        drop(upload);
+        clear_counts(encoder, &gpu.buffers.grid, &frame, inputs.roster);
+
+        let Buffers {
+            schools, lists, positions, motions, sorted_positions, sorted_motions, coarse_points, grid, ..
+        } = &gpu.buffers;
+        Ok(Resources {
+            frame: &self.frame,
+            capsules: &self.capsules,
+            schools,
+            lists,
+            positions,
+            motions,
+            sorted_positions,
+            sorted_motions,
+            coarse_points,
+            grid,
+            heights: &gpu.heights.view,
+            heights_sampler: &gpu.heights.sampler,
+            slots: frame.awake_slots,
+            any_partners: inputs.roster.any_partners(),
+            any_predator_grids: inputs.roster.any_predator_grids(),
+        })
+    }
+}
+
+fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
+    let ((blocks_at, awake_slots), capacity) = (inputs.roster.awake(), buffers.capacity);
+    layout::Frame {
+        terrain: heights::describe(inputs.floor),
+        step: inputs.step as u32,
+        dt: inputs.dt,
+        awake_slots,
+        blocks_at,
+        samples_at: capacity.samples_at(),
+        predators_at: capacity.predators_at(),
+        bounds_at: capacity.bounds_at(),
+        tiles_at: capacity.tiles_at(),
+        scratch_at: capacity.scratch_at(),
+        threats: inputs.threats.len() as u32,
+        obstacles: inputs.obstacles.len() as u32,
+        padding: 0,
+    }
+}
+
+fn clear_counts(encoder: &mut wgpu::CommandEncoder, grid: &wgpu::Buffer, frame: &layout::Frame, roster: &Roster) {
+    let awake = &roster.awake_span;
+    let two_words_per = |slots: u32, at: u32| at + 2 * awake.start / slots..at + 2 * awake.end / slots;
+    let stretches = [
+        Some(two_words_per(1, 0)),
+        Some(two_words_per(CROWDED_CELL, frame.samples_at)),
+        roster.any_predator_grids().then(|| two_words_per(FISH_PER_BUCKET, frame.predators_at)),
+        roster.any_partners().then_some(frame.bounds_at..frame.tiles_at),
+    ];
+    for words in stretches.into_iter().flatten().filter(|words| !words.is_empty()) {
+        encoder.clear_buffer(grid, COUNTER_BYTES + 4 * u64::from(words.start), Some(4 * words.len() as u64));
+    }
+}
+
+fn to_gpu(capsule: &Capsule, dt: f32) -> layout::Capsule {
+    let Capsule { a, b, radius, strength, velocity } = *capsule;
+    let (metres, fraction) = fixed::split(a.midpoint(b));
+    let half_axis = ((b - a) / 2.0).as_vec3();
+    // Both the capsule and the fish are rounded down to whole metres, which can part them by √3 more.
+    let bound = half_axis.length() + radius + velocity.length() * dt + 1.75;
+    let (half_axis, velocity) = (half_axis.to_array(), velocity.to_array());
+    layout::Capsule { metres, bound, fraction, radius, half_axis, strength, velocity, padding: 0 }
+}

@@ -1,0 +1,112 @@
+//! A step: bin, scan, sort, sense, steer, integrate. Each stage has a file here, and its kernels in `wgsl/`.
+
+mod bin;
+mod inputs;
+mod integrate;
+mod scan;
+mod sense;
+mod sort;
+mod steer;
+
+use self::bin::Bin;
+pub use self::inputs::{Inputs, Resources, Uniforms};
+use self::integrate::Integrate;
+use self::scan::Scan;
+use self::sense::{Sense, Strangers};
+use self::sort::{Link, Sort};
+use self::steer::Steer;
+use crate::gpu::shader::begin_pass;
+use crate::wgpu;
+
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Bin,
+    Scan,
+    Sort,
+    Sense,
+    Steer,
+    Integrate,
+}
+
+impl Stage {
+    const ALL: [Self; 6] = [Self::Bin, Self::Scan, Self::Sort, Self::Sense, Self::Steer, Self::Integrate];
+    pub const NAMES: [&str; Self::ALL.len()] = ["bin", "scan", "sort", "sense", "steer", "integrate"];
+}
+
+/// The compiled stages. A clone shares the pipelines, and binds buffers of its own.
+#[derive(Clone)]
+pub struct Stages {
+    bin: Bin,
+    scan: Scan,
+    sort: Sort,
+    link: Link,
+    sense: Sense,
+    strangers: Strangers,
+    steer: Steer,
+    integrate: Integrate,
+}
+
+#[cfg(test)]
+pub const SOURCES: [crate::gpu::shader::Source; 8] = [
+    Bin::SOURCE,
+    Scan::SOURCE,
+    Sort::SOURCE,
+    Link::SOURCE,
+    Sense::SOURCE,
+    Strangers::SOURCE,
+    Steer::SOURCE,
+    Integrate::SOURCE,
+];
+
+impl Stages {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self {
+            bin: Bin::new(device),
+            scan: Scan::new(device),
+            sort: Sort::new(device),
+            link: Link::new(device),
+            sense: Sense::new(device),
+            strangers: Strangers::new(device),
+            steer: Steer::new(device),
+            integrate: Integrate::new(device),
+        }
+    }
+
+    /// Records every stage in one pass or, with `timestamps`, each in a pass of its own between two of them.
+    pub fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        step: &Resources<'_>,
+        timestamps: Option<&wgpu::QuerySet>,
+    ) {
+        let Some(query_set) = timestamps else {
+            let pass = &mut begin_pass(encoder, None);
+            return Stage::ALL.into_iter().for_each(|stage| self.record_stage(stage, pass, step));
+        };
+        for (index, stage) in (0..).zip(Stage::ALL) {
+            let writes = wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(2 * index),
+                end_of_pass_write_index: Some(2 * index + 1),
+            };
+            self.record_stage(stage, &mut begin_pass(encoder, Some(writes)), step);
+        }
+    }
+
+    pub fn record_stage(&mut self, stage: Stage, pass: &mut wgpu::ComputePass<'_>, step: &Resources<'_>) {
+        match stage {
+            Stage::Bin => self.bin.record(pass, step),
+            Stage::Scan => self.scan.record(pass, step),
+            Stage::Sort => {
+                self.sort.record(pass, step);
+                self.link.record(pass, step);
+            }
+            Stage::Sense => {
+                self.sense.record(pass, step);
+                self.strangers.record(pass, step);
+            }
+            Stage::Steer => self.steer.record(pass, step),
+            Stage::Integrate => self.integrate.record(pass, step),
+        }
+    }
+}

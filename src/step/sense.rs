@@ -1,0 +1,45 @@
+//! Sums each fish's neighbours: its schoolmates, and then the fish of other schools.
+
+use super::Resources;
+use crate::gpu::shader::shader;
+use crate::wgpu::ComputePass;
+
+shader! {
+    pub struct Sense { sense }
+    files: [
+        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/intent", "grid/search",
+        "sense/sieve", "sense/neighbours", "sense/sense",
+    ],
+    bindings: Resources {
+        frame: Uniform, schools: Read, lists: Read, grid: Read, coarse_points: Read, sorted_positions: Read,
+        sorted_motions: Read, positions: Write, motions: Write,
+    },
+}
+
+impl Sense {
+    pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
+        self.bind(pass, step);
+        self.sense.dispatch(pass, step.slots);
+    }
+}
+
+shader! {
+    pub struct Strangers { sense_strangers }
+    files: [
+        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/intent", "grid/search",
+        "shared/predators", "sense/strangers",
+    ],
+    bindings: Resources {
+        frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,
+        positions: Write, motions: Write,
+    },
+}
+
+impl Strangers {
+    pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
+        if step.any_partners {
+            self.bind(pass, step);
+            self.sense_strangers.dispatch(pass, step.slots);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Copies the fish into cell order, and files predators by where they are.
+
+use super::Resources;
+use crate::gpu::shader::shader;
+use crate::wgpu::ComputePass;
+
+shader! {
+    pub struct Sort { sort }
+    files: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/sort"],
+    bindings: Resources {
+        frame: Uniform, schools: Read, lists: Read, positions: Read, motions: Read, grid: Write,
+        sorted_positions: Write, sorted_motions: Write, coarse_points: Write,
+    },
+}
+
+impl Sort {
+    pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
+        self.bind(pass, step);
+        self.sort.dispatch(pass, step.slots);
+    }
+}
+
+shader! {
+    pub struct Link { count_predators, link_predators }
+    files: [
+        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/predators", "grid/link",
+    ],
+    bindings: Resources {
+        frame: Uniform, schools: Read, lists: Read, positions: Read, sorted_positions: Read, sorted_motions: Read,
+        grid: Write,
+    },
+}
+
+impl Link {
+    pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
+        if step.any_predator_grids {
+            self.bind(pass, step);
+            self.count_predators.dispatch(pass, step.slots);
+            self.link_predators.dispatch(pass, step.slots);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The description of a school.
+
+use glam::{DVec2, DVec3, Vec3};
+
+use crate::error::check;
+use crate::random::mix;
+use crate::world::point::{check_height, check_map_point, check_point, check_velocity};
+use crate::{Error, Result, Species, limits};
+
+/// Fish of one species with one home. They align and cohere with each other, and only keep clear of other schools.
+///
+/// All but the count can be changed later, with [`Simulation::edit`](crate::Simulation::edit).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct School {
+    /// How its fish behave.
+    pub species: Species,
+    /// How many fish spawn. Their ids run from zero.
+    pub count: u32,
+    /// The x and z of the centre of its home, in metres.
+    pub home: DVec2,
+    /// Beyond this horizontal distance from home, in metres, fish turn back.
+    pub home_radius: f32,
+    /// The height of its water's surface, in metres. Zero by default.
+    pub surface: f32,
+    /// The flow that carries its fish, in metres a second. One that is faster than they cruise carries them off.
+    pub current: Vec3,
+    /// Above zero, its fish are predators: each frightens other schools' fish within this many metres.
+    pub fear_radius: f32,
+    /// A sleeping school keeps its state and is not stepped. Other schools do not sense it; queries and drawing do.
+    pub asleep: bool,
+    /// Decides where its fish spawn, and how they vary and wander. By default it is made from the home and the count,
+    /// so give two schools that share both a seed each, or they will spawn inside each other.
+    pub seed: u64,
+    /// A number of your own, kept in snapshots, by which to know the school again.
+    pub label: u64,
+}
+
+impl School {
+    /// A school of `count` fish that stay within about `home_radius` metres of `home`, which is x and z.
+    pub fn new(species: Species, count: u32, home: impl Into<DVec2>, home_radius: f32) -> Self {
+        let home = home.into();
+        Self {
+            species,
+            count,
+            home,
+            home_radius,
+            surface: 0.0,
+            current: Vec3::ZERO,
+            fear_radius: 0.0,
+            asleep: false,
+            seed: mix(mix(mix(count.into()) ^ home.x.to_bits()) ^ home.y.to_bits()),
+            label: 0,
+        }
+    }
+
+    /// Sets [`surface`](Self::surface).
+    #[must_use]
+    pub fn with_surface(self, surface: f32) -> Self {
+        Self { surface, ..self }
+    }
+
+    /// Sets [`seed`](Self::seed).
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets [`fear_radius`](Self::fear_radius), which makes it a school of predators.
+    #[must_use]
+    pub fn with_fear_radius(self, fear_radius: f32) -> Self {
+        Self { fear_radius, ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.species.validate()?;
+        if self.count > limits::FISH {
+            return Err(Error::invalid("count", self.count, format!("use at most {}", limits::FISH)));
+        }
+        check_map_point("home", self.home)?;
+        check("home_radius", self.home_radius, 0.01..=limits::HOME_RADIUS)?;
+        check_height("surface", self.surface)?;
+        check_velocity("current", self.current, 100.0)?;
+        check("fear_radius", self.fear_radius, 0.0..=1000.0)
+    }
+
+    /// Refuses a position that the school's wrapped coordinates cannot hold.
+    pub(crate) fn check_position(&self, field: impl std::fmt::Display + Copy, position: DVec3) -> Result<()> {
+        check_point(field, position)?;
+        if (position - self.anchor()).abs().max_element() > limits::LEASH {
+            let fix = format!("keep it within {} m of the school's home at {}", limits::LEASH, self.home);
+            return Err(Error::invalid(field, position, fix));
+        }
+        Ok(())
+    }
+
+    /// The point on the surface above the home.
+    pub(crate) fn anchor(&self) -> DVec3 {
+        DVec3::new(self.home.x, self.surface.into(), self.home.y)
+    }
+
+    /// How far its fish sense each other, in metres.
+    pub(crate) fn perception(&self) -> f32 {
+        self.species.perception_radius * self.species.body_length
+    }
+
+    /// How far from one of its fish another can be affected by it, in metres.
+    pub(crate) fn reach(&self) -> f32 {
+        self.perception().max(self.fear_radius)
+    }
+}

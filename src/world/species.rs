@@ -1,0 +1,221 @@
+//! The numbers that make a kind of fish, and the one table that names, bounds, describes and presets them.
+
+use std::ops::RangeInclusive;
+
+use crate::error::check;
+use crate::{Error, Result};
+
+/// One number of a [`Species`], for editors and files.
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    name: &'static str,
+    unit: &'static str,
+    description: &'static str,
+    range: (f32, f32),
+    field: fn(&mut Species) -> &mut f32,
+}
+
+impl Parameter {
+    /// The name of its field, which is also its key in a scene.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its unit, where BL is body lengths. Empty for a ratio.
+    pub fn unit(&self) -> &'static str {
+        self.unit
+    }
+
+    /// What it does, in a sentence.
+    pub fn description(&self) -> &'static str {
+        self.description
+    }
+
+    /// The values that are accepted.
+    pub fn range(&self) -> RangeInclusive<f32> {
+        self.range.0..=self.range.1
+    }
+
+    /// Its value in a species.
+    pub fn get(&self, species: &Species) -> f32 {
+        *(self.field)(&mut species.clone())
+    }
+
+    /// Sets it in a species. The value is checked when the species is given to a simulation.
+    pub fn set(&self, species: &mut Species, value: f32) {
+        *(self.field)(species) = value;
+    }
+
+    /// Its value in metres, seconds and radians.
+    pub(crate) fn in_si_units(&self, species: &Species) -> f32 {
+        match self.get(species) {
+            value if self.unit.starts_with("BL") => value * species.body_length,
+            value if self.unit.starts_with('°') => value.to_radians(),
+            value => value,
+        }
+    }
+
+    /// The parameter with this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Species::PARAMETERS.iter().find(|parameter| parameter.name == name)
+    }
+}
+
+macro_rules! species {
+    ($(#[doc = $description:literal] $name:ident: $unit:literal, $low:literal ..= $high:literal, $presets:expr;)*) => {
+        /// The numbers that make a kind of fish. Start from a preset and change what you like.
+        ///
+        /// Lengths are in body lengths (BL), so changing [`body_length`](Self::body_length) rescales every distance and
+        /// speed, and the fish behave as before. `docs/model.md` gives the formulas.
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub struct Species {
+            $(
+                #[doc = $description]
+                #[doc = concat!(" From ", $low, " to ", $high, " ", $unit)]
+                pub $name: f32,
+            )*
+            /// Which batch of [`Instances`](crate::Instances) draws it: below [`Species::LOOKS`]. The shoal and bait
+            /// ball presets have look 0, koi 1 and the cruiser 2.
+            pub look: u32,
+        }
+
+        impl Species {
+            /// Every number of a species but its look.
+            pub const PARAMETERS: &[Parameter] = &[$(Parameter {
+                name: stringify!($name),
+                unit: $unit,
+                description: $description.trim_ascii_start(),
+                range: ($low, $high),
+                field: |species| &mut species.$name,
+            }),*];
+
+            fn from_column(preset: usize) -> Self {
+                Self { $($name: $presets[preset],)* look: PRESET_LOOKS[preset] }
+            }
+        }
+    };
+}
+
+const PRESET_LOOKS: [u32; Species::PRESETS.len()] = [0, 0, 1, 2];
+
+// Each row has a name, a unit, a range, and the value in each of `Species::PRESETS`.
+species! {
+    /// The length of an average fish.
+    body_length: "m", 0.01..=30.0, [0.3, 0.3, 0.5, 2.0];
+    /// How far a fish's drawn size may differ from the average.
+    size_variation: "", 0.0..=0.5, [0.15, 0.15, 0.25, 0.1];
+    /// How far a fish's preferred speed may differ from the cruising speed.
+    speed_variation: "", 0.0..=0.5, [0.12, 0.12, 0.25, 0.1];
+    /// The slowest that it swims.
+    min_speed: "BL/s", 0.0..=50.0, [1.5, 1.5, 0.25, 0.25];
+    /// The speed that it prefers.
+    cruise_speed: "BL/s", 0.01..=50.0, [4.0, 3.0, 0.6, 0.55];
+    /// The fastest that it swims.
+    max_speed: "BL/s", 0.01..=50.0, [13.0, 13.0, 3.5, 2.5];
+    /// The limit on the sum of all forces.
+    max_acceleration: "BL/s²", 0.01..=1000.0, [60.0, 60.0, 8.0, 2.5];
+    /// The fastest that it turns to the side. It pitches half as fast.
+    turn_rate: "°/s", 1.0..=2000.0, [400.0, 400.0, 120.0, 60.0];
+    /// The steepest that it climbs or dives.
+    max_pitch: "°", 1.0..=85.0, [35.0, 35.0, 25.0, 20.0];
+    /// How far it senses its schoolmates.
+    perception_radius: "BL", 1.0..=50.0, [4.4, 4.4, 5.0, 4.0];
+    /// How near another fish may come before it is pushed away.
+    separation_radius: "BL", 0.1..=50.0, [2.2, 2.2, 2.2, 2.0];
+    /// The full angle within which it aligns and coheres.
+    field_of_view: "°", 10.0..=360.0, [300.0, 360.0, 280.0, 280.0];
+    /// The push from one fish at half the separation radius.
+    separation: "BL/s²", 0.0..=1000.0, [14.0, 14.0, 1.0, 1.0];
+    /// How quickly it matches its neighbours' velocity.
+    alignment: "1/s", 0.0..=50.0, [5.5, 1.0, 0.2, 0.0];
+    /// The pull toward its neighbours' mean position.
+    cohesion: "1/s²", 0.0..=100.0, [3.0, 0.0, 0.03, 0.0];
+    /// How quickly it returns to its preferred speed.
+    pace: "1/s", 0.0..=50.0, [1.5, 0.7, 1.0, 0.8];
+    /// How sharply it turns back from beyond the home radius.
+    containment: "rad/s", 0.0..=50.0, [1.5, 1.5, 0.8, 0.6];
+    /// How sharply it turns toward home from anywhere, which winds a school into a mill.
+    tether: "rad/s", 0.0..=50.0, [0.0, 1.6, 0.0, 0.0];
+    /// The top of its depth band, below the surface.
+    depth_min: "BL", 0.0..=100000.0, [6.0, 10.0, 0.7, 1.2];
+    /// The bottom of its depth band, below the surface.
+    depth_max: "BL", 0.0..=100000.0, [17.0, 17.0, 3.0, 3.0];
+    /// How quickly it levels out and returns to its band.
+    depth_pull: "1/s", 0.0..=50.0, [1.0, 3.0, 0.5, 0.5];
+    /// The least depth of water that it likes, and the height that it keeps above the floor.
+    shallows: "BL", 0.0..=1000.0, [4.0, 4.0, 1.2, 1.2];
+    /// How far ahead it looks for shores and obstacles.
+    look_ahead: "s", 0.05..=30.0, [2.0, 2.0, 2.5, 3.0];
+    /// How sharply it turns from shores, obstacles, the floor and the surface.
+    avoidance: "1/s", 0.0..=100.0, [5.0, 5.0, 2.0, 1.5];
+    /// The push at the centre of a threat of strength 1.
+    fear: "BL/s²", 0.0..=1000.0, [55.0, 55.0, 8.0, 1.0];
+    /// How long it seeks its school after a fright. After a dodge it is a third of this.
+    wariness: "s", 0.0..=600.0, [70.0, 0.0, 0.0, 0.0];
+    /// The pull near a lure of strength −1.
+    appetite: "BL/s²", 0.0..=1000.0, [12.0, 12.0, 1.5, 0.8];
+    /// The strongest random sideways drift.
+    wander: "BL/s²", 0.0..=100.0, [5.0, 1.5, 0.25, 0.13];
+    /// How long one drift lasts.
+    wander_period: "s", 0.1..=60.0, [1.2, 1.2, 4.0, 6.0];
+    /// The strength of its glow at full night.
+    glow: "", 0.0..=100.0, [1.0, 1.0, 0.6, 0.4];
+}
+
+impl Species {
+    /// The number of looks.
+    pub const LOOKS: u32 = 16;
+
+    /// The names that [`preset`](Self::preset) knows.
+    pub const PRESETS: &[&str] = &["shoal", "bait_ball", "koi", "cruiser"];
+
+    /// The preset with this name.
+    pub fn preset(name: &str) -> Option<Self> {
+        Self::PRESETS.iter().position(|known| *known == name).map(Self::from_column)
+    }
+
+    /// Quick 30 cm fish that swim in tight, aligned schools and burst at a threat.
+    pub fn shoal() -> Self {
+        Self::from_column(0)
+    }
+
+    /// Shoal fish that mill round their home in a ball.
+    pub fn bait_ball() -> Self {
+        Self::from_column(1)
+    }
+
+    /// Slow 50 cm fish that keep loose company near the surface of a pond.
+    pub fn koi() -> Self {
+        Self::from_column(2)
+    }
+
+    /// A solitary 2 m fish that patrols in long curves and fears little.
+    pub fn cruiser() -> Self {
+        Self::from_column(3)
+    }
+
+    /// The same fish at another size, in metres.
+    #[must_use]
+    pub fn with_body_length(self, body_length: f32) -> Self {
+        Self { body_length, ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        for parameter in Self::PARAMETERS {
+            check(parameter.name, parameter.get(self), parameter.range())?;
+        }
+        check("look", self.look, 0..=Self::LOOKS - 1)?;
+        for (field, value, upper, bound) in [
+            ("min_speed", self.min_speed, "cruise_speed", self.cruise_speed),
+            ("cruise_speed", self.cruise_speed, "max_speed", self.max_speed),
+            ("separation_radius", self.separation_radius, "perception_radius", self.perception_radius),
+            ("depth_min", self.depth_min, "depth_max", self.depth_max),
+        ] {
+            if value > bound {
+                return Err(Error::invalid(field, value, format!("keep it at or below `{upper}`, which is {bound}")));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+// Turns fish into draw instances: interpolates, poses, culls, and appends each to its look's batch.
+
+const BATCHES = 32u;
+// Body lengths swum in one tail beat, and the beats a second of a fish at rest.
+const STRIDE = 0.9;
+const IDLE_BEATS = 0.25;
+// Radians of bank for each radian per body length of curvature, and the most.
+const BANK = 0.9;
+const MAX_BEND = 0.8;
+// The bend follows the path with this lag, in body lengths swum.
+const BEND_LAG = 0.6;
+
+struct View {
+    planes: array<vec4f, 6>, // unit normals that point inward
+    origin_metres: vec3i,
+    fraction: f32, // between the last two steps
+    origin_fraction: vec3f,
+    elapsed: f32,  // simulated seconds since the last update
+    eye: vec3f,
+    night: f32,
+    max_distance: f32,
+    detail_distance: f32,
+    dt: f32,
+    slots: u32,
+    batch_starts: array<vec4u, 8>,
+}
+
+// What a drawn fish remembers between frames. Poses are in id order, so sorting does not move them.
+struct Pose {
+    fixed: vec3i,
+    phase_and_bend: u32,
+}
+
+struct DrawArguments {
+    elements: u32,
+    instances: atomic<u32>,
+    zeros: array<u32, 3>,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<storage, read> schools: array<School>;
+@group(0) @binding(2) var<storage, read> positions: array<Position>;
+@group(0) @binding(3) var<storage, read> motions: array<Motion>;
+@group(0) @binding(4) var<storage, read> previous_positions: array<Neighbour>;
+@group(0) @binding(5) var<storage, read> previous_motions: array<Motion>;
+@group(0) @binding(6) var<storage, read_write> poses: array<Pose>;
+@group(0) @binding(7) var<storage, read_write> instances: array<FishInstance>;
+@group(0) @binding(8) var<storage, read_write> draws: array<DrawArguments, BATCHES>;
+
+var<workgroup> batch_counts: array<atomic<u32>, BATCHES>;
+var<workgroup> batch_firsts: array<u32, BATCHES>;
+
+fn multiply(a: vec4f, b: vec4f) -> vec4f {
+    return vec4f(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
+}
+
+fn about(axis: vec3f, angle: f32) -> vec4f {
+    return vec4f(axis * sin(0.5 * angle), cos(0.5 * angle));
+}
+
+fn orientation_of(velocity: vec3f, seed: u32, bank: f32) -> vec4f {
+    let bearing = bearing_of(velocity, seed);
+    // The half-way vector, which needs no `atan2` and its quirks on the axes.
+    let half_yaw = direction2_or(vec2f(bearing.x, 1.0 + bearing.y), vec2f(1.0, 0.0));
+    let heading = direction_or(velocity, horizontal(bearing));
+    let half_pitch = normalize(vec2f(-heading.y, 1.0 + length(heading.xz)));
+    let level = multiply(vec4f(0.0, half_yaw.x, 0.0, half_yaw.y), vec4f(half_pitch.x, 0.0, 0.0, half_pitch.y));
+    return normalize(multiply(level, about(vec3f(0.0, 0.0, 1.0), -bank)));
+}
+
+fn pose_fish(slot: u32, school: u32) -> FishInstance {
+    let species = &schools[school].species;
+    let motion = motions[slot];
+    let id = motion.tag & ID_MASK;
+    let seed = fish_seed(schools[school].seed, motion.tag);
+    let scale = (*species).body_length * (1.0 + (*species).size_variation * random3(seed + DRAW_SIZE).x);
+
+    let awake = schools[school].awake_count > 0u;
+    let behind = select(0.0, 1.0 - view.fraction, awake);
+    let elapsed = select(0.0, view.elapsed, awake);
+    let before = previous_motions[slot].velocity;
+    let latest = positions[slot].fixed;
+    let fixed = latest + to_fixed(to_metres(previous_positions[slot].fixed - latest) * behind);
+    let velocity = mix(motion.velocity, before, behind);
+
+    let pose = &poses[schools[school].first + id];
+    var phase = (*pose).phase_and_bend & 0xffffu;
+    var bend = unpack2x16snorm((*pose).phase_and_bend).y;
+    let speed = select(length(velocity) / scale, 0.0, state_of(motion.tag) == STRANDED);
+    let turned = cross2(bearing_of(motion.velocity, seed), bearing_of(before, seed));
+    let curvature = clamp(turned / (view.dt * max(speed, 1e-3)), -MAX_BEND, MAX_BEND);
+    phase = (phase + u32(fract((IDLE_BEATS + speed / STRIDE) * elapsed) * 65536.0)) & 0xffffu;
+    let packed_bend = pack2x16snorm(vec2f(0.0, mix(curvature, bend, exp(-speed * elapsed / BEND_LAG))));
+    bend = unpack2x16snorm(packed_bend).y;
+
+    // A fish that is farther from its last pose than it could have come is new, and has no motion to blur.
+    let moved = to_metres(fixed - (*pose).fixed);
+    let furthest = scale + 2.0 * ((*species).max_speed + length(schools[school].current)) * elapsed;
+    *pose = Pose(fixed, phase | packed_bend);
+
+    let origin = Place(view.origin_metres, view.origin_fraction);
+    let position = offset_between(place_of(fixed, schools[school].home_metres), origin);
+    return FishInstance(
+        position,
+        scale,
+        position - select(vec3f(), moved, length(moved) <= furthest),
+        f32((phase + seed) & 0xffffu) * (TAU / 65536.0),
+        orientation_of(velocity, seed, BANK * bend),
+        (*species).glow * view.night,
+        bend,
+        school,
+        id,
+        state_of(motion.tag),
+        array<u32, 3>(),
+    );
+}
+
+// BATCHES for a fish that is not seen.
+fn batch_of(instance: FishInstance, look: u32) -> u32 {
+    let distance = length(instance.position - view.eye);
+    var seen = distance - instance.scale <= view.max_distance;
+    for (var plane = 0u; plane < 6u; plane++) {
+        seen = seen && dot(view.planes[plane], vec4f(instance.position, 1.0)) >= -instance.scale;
+    }
+    return select(BATCHES, 2u * look + select(0u, 1u, distance / instance.scale > view.detail_distance), seen);
+}
+
+// Each workgroup claims room once for each batch, so that a million fish do not queue on one counter.
+// Register budget: 64
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn fill(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let slot = thread_index(id, groups);
+    let thread = slot % WORKGROUP_SIZE;
+    if thread < BATCHES {
+        atomicStore(&batch_counts[thread], 0u);
+    }
+    workgroupBarrier();
+
+    var instance: FishInstance;
+    var batch = BATCHES;
+    var rank = 0u;
+    if slot < view.slots {
+        let school = positions[slot].school;
+        if slot - schools[school].first < schools[school].count && state_of(motions[slot].tag) != REMOVED {
+            instance = pose_fish(slot, school);
+            batch = batch_of(instance, schools[school].look);
+        }
+    }
+    if batch < BATCHES {
+        rank = atomicAdd(&batch_counts[batch], 1u);
+    }
+    workgroupBarrier();
+
+    if thread < BATCHES {
+        let count = atomicLoad(&batch_counts[thread]);
+        if count > 0u {
+            let start = view.batch_starts[thread / 4u][thread % 4u];
+            batch_firsts[thread] = start + atomicAdd(&draws[thread].instances, count);
+        }
+    }
+    workgroupBarrier();
+
+    if batch < BATCHES {
+        instances[batch_firsts[batch] + rank] = instance;
+    }
+}

@@ -1,0 +1,40 @@
+// Counts the fish in each cell, and notes each fish's rank there.
+//
+// Ranks come from atomics, so the order within a cell differs from run to run. Nothing later depends on it: sums over
+// neighbours are integers, and samples are chosen by id. A stable radix sort would cost three more rounds of passes.
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage, read> schools: array<School>;
+@group(0) @binding(2) var<storage, read> lists: array<u32>;
+@group(0) @binding(3) var<storage, read> positions: array<Position>;
+@group(0) @binding(4) var<storage, read> motions: array<Motion>;
+@group(0) @binding(5) var<storage, read_write> grid: AtomicGrid;
+
+// Register budget: 32
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn bin(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let member = member_of(id, groups);
+    if !member.is_awake {
+        return;
+    }
+    let fixed = positions[member.slot].fixed;
+    let tag = motions[member.slot].tag;
+    let cell = home_cell(point_in_grid(fixed, member.school), member.school, tag);
+    atomicStore(&grid.words[frame.scratch_at + member.slot], atomicAdd(&grid.words[cell], 1u));
+
+    if schools[member.school].partner_count > 0u && state_of(tag) != REMOVED {
+        let point = bounds_point(fixed, member.school);
+        for (var axis = 0u; axis < 3u; axis++) {
+            let bound = frame.bounds_at + 6u * member.school + axis;
+            raise(bound, point[axis]);
+            raise(bound + 3u, ~point[axis]);
+        }
+    }
+}
+
+// Few fish widen their school's bounds, so looking first spares most of the atomics.
+fn raise(word: u32, value: u32) {
+    if atomicLoad(&grid.words[word]) < value {
+        atomicMax(&grid.words[word], value);
+    }
+}

@@ -1,0 +1,180 @@
+// What a fish senses of other schools: bodies to keep clear of, and predators.
+//
+// The host lists the schools whose homes overlap, and a fish looks into the grids of those whose bounds it is near.
+// One grid for everyone would make each fish sift its own school twice, and a shark would coarsen it for the sardines.
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage, read> schools: array<School>;
+@group(0) @binding(2) var<storage, read> lists: array<u32>;
+@group(0) @binding(3) var<storage, read> grid: Grid;
+@group(0) @binding(4) var<storage, read> sorted_positions: array<Neighbour>;
+@group(0) @binding(5) var<storage, read> sorted_motions: array<Motion>;
+@group(0) @binding(6) var<storage, read_write> positions: array<Position>;
+@group(0) @binding(7) var<storage, read_write> motions: array<Intent>;
+
+// The most fish of other schools that one fish examines. Schools spawned later are left out past it.
+const STRANGER_BUDGET = 2048u;
+
+struct Strangers {
+    push: vec3f,    // Σ away × (berth / distance − 1)
+    overlap: vec3f, // Σ away × depth of contact, in metres
+    fright: vec3f,  // Σ away × (1 − distance / fear radius), over predators
+    examined: u32,
+    sampled: bool,
+}
+
+struct Observer {
+    fixed: vec3i,
+    school: u32,
+    bearing: vec2f,
+}
+
+// How one school's fish meet another's.
+struct Encounter {
+    half_body: f32, // a longer fish is a segment, of this half-length
+    berth: f32,
+    contact: f32,
+    share: f32,     // the lighter fish gives way: 1 between equals, up to 2
+    parting: vec2f, // the way out, for two fish at one point
+}
+
+// How far outside a school's bounds a fish surely is, along the axis on which that is most, in metres.
+fn distance_from_school(fixed: vec3i, school: u32) -> f32 {
+    let at = frame.bounds_at + 6u * school;
+    let point = vec3f(bounds_point(fixed, school));
+    let high = vec3f(vec3u(grid.words[at], grid.words[at + 1u], grid.words[at + 2u]));
+    let low = vec3f(~vec3u(grid.words[at + 3u], grid.words[at + 4u], grid.words[at + 5u]));
+    let outside = max(point - high, low - point) - 1.0;
+    return max(outside.x, max(outside.y, outside.z));
+}
+
+fn encounter_with(fish: Observer, other: u32) -> Encounter {
+    let own = &schools[fish.school].species;
+    let theirs = &schools[other].species;
+    let ratio = (*own).body_length / (*theirs).body_length;
+    let half_body = 0.5 * SPINE * max((*theirs).body_length - (*own).body_length, 0.0);
+    let in_reach = (*theirs).perception_radius - half_body;
+    let side = select(-1.0, 1.0, schools[fish.school].serial < schools[other].serial);
+    return Encounter(
+        half_body,
+        min(0.5 * ((*own).separation_radius + (*theirs).separation_radius), in_reach),
+        min(0.5 * CONTACT * ((*own).body_length + (*theirs).body_length), in_reach),
+        2.0 / (1.0 + ratio * ratio * ratio),
+        rotate(fish.bearing, vec2f(0.0, side)),
+    );
+}
+
+fn add_bodies(strangers: ptr<function, Strangers>, fixed: vec3i, encounter: Encounter, search: Search, run: Run) {
+    var push = vec3i();
+    var overlap = vec3i();
+    for (var index = 0u; index < run.count; index++) {
+        let other = sorted_positions[wrap_slot(search, run.slot + index)];
+        let spine = direction_or(unpack_velocity(other.packed_velocity), vec3f()) * encounter.half_body;
+        let from_body = off_segment(to_metres(fixed - other.fixed), spine);
+        let distance = length(from_body);
+        let away = direction_or(from_body, horizontal(encounter.parting));
+        push += summand(away * clamp(encounter.berth / max(distance, 1e-9) - 1.0, 0.0, MAX_PUSH));
+        overlap += summand(away * saturate(1.0 - distance / encounter.contact));
+    }
+    (*strangers).push += run.weight * encounter.share * total_of(push, i32(run.count));
+    (*strangers).overlap += run.weight * encounter.share * encounter.contact * total_of(overlap, i32(run.count));
+    (*strangers).examined += run.count;
+}
+
+fn add_school(strangers: ptr<function, Strangers>, fish: Observer, other: u32) {
+    let encounter = encounter_with(fish, other);
+    let metres = max(encounter.berth, encounter.contact) + encounter.half_body;
+    let radius = metres / schools[other].species.perception_radius;
+    let search = search_around(point_in_grid(fish.fixed, other), radius, other);
+    for (var row = 0u; row < select(ROWS, 1u, search.cells == 1u); row++) {
+        var span = Span(0u, 1u);
+        if search.cells > 1u {
+            span = row_span(search, row);
+        }
+        var run = span_run(search, span);
+        let crowded = run.count > RUN_BOUND;
+        (*strangers).sampled |= crowded;
+        for (var part = 0u; part < select(min(run.count, 1u), span.width, crowded); part++) {
+            if crowded {
+                run = cell_sample(search, span, part);
+            }
+            add_bodies(strangers, fish.fixed, encounter, search, run);
+        }
+    }
+}
+
+fn fright_from(fish: Observer, slot: u32, fear_radius: f32) -> vec3i {
+    let offset = to_metres(fish.fixed - sorted_positions[slot].fixed);
+    return summand(direction_or(offset, horizontal(fish.bearing)) * saturate(1.0 - length(offset) / fear_radius));
+}
+
+// A school with no predator grid is one list: its slots, up to the removed ones.
+fn add_predators(strangers: ptr<function, Strangers>, fish: Observer, other: u32) {
+    let school = schools[other];
+    let has_grid = has_predator_grid(school);
+    let corner = vec3i(floor(vec3f(fish.fixed - school.home) * school.fear_scale - 0.5));
+    for (var cell = 0u; cell < select(1u, 8u, has_grid); cell++) {
+        var population = grid.words[2u * school.first + 1u] - grid.words[2u * school.first];
+        var link = school.first + 1u;
+        if has_grid {
+            let bucket = bucket_of(corner + vec3i((vec3u(cell) >> vec3u(0u, 1u, 2u)) & vec3u(1u)), school);
+            population = grid.words[frame.predators_at + bucket];
+            link = grid.words[frame.predators_at + bucket + 1u];
+        }
+        var fright = vec3i();
+        var seen = 0u;
+        for (; seen < population && link != 0u; seen++) {
+            fright += fright_from(fish, link - 1u, school.fear_radius);
+            link = select(link + 1u, grid.words[frame.scratch_at + link - 1u], has_grid);
+        }
+        let crowded = population > CROWDED_BUCKET;
+        let weight = select(1.0, f32(population) / f32(MEAN_BUCKET_SAMPLE), crowded);
+        (*strangers).fright += weight * total_of(fright, i32(seen));
+        (*strangers).examined += seen;
+        (*strangers).sampled |= crowded;
+    }
+}
+
+fn strangers_near(fish: Observer) -> Strangers {
+    var strangers: Strangers;
+    let first = schools[fish.school].partners_at;
+    let end = first + schools[fish.school].partner_count;
+    for (var partner = first; partner < end; partner++) {
+        let other = lists[partner];
+        let distance = max(distance_from_school(fish.fixed, other), 0.0);
+        let reach = vec2f(schools[other].species.perception_radius, schools[other].fear_radius);
+        if any(vec2f(distance) < reach) && strangers.examined > STRANGER_BUDGET {
+            strangers.sampled = true;
+            break;
+        }
+        if distance < reach.x {
+            add_school(&strangers, fish, other);
+        }
+        if distance < reach.y {
+            add_predators(&strangers, fish, other);
+        }
+    }
+    return strangers;
+}
+
+// Register budget: 64
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sense_strangers(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let member = member_of(id, groups);
+    if !member.is_awake || schools[member.school].partner_count == 0u {
+        return;
+    }
+    let motion = sorted_motions[member.slot];
+    let bearing = bearing_of(motion.velocity, fish_seed(schools[member.school].seed, motion.tag));
+    let strangers = strangers_near(Observer(sorted_positions[member.slot].fixed, member.school, bearing));
+    if state_of(motion.tag) >= HELD || (strangers.examined == 0u && !strangers.sampled) {
+        return;
+    }
+
+    let species = schools[member.school].species;
+    let flight = species.fear * strangers.fright;
+    motions[member.slot].acceleration += species.separation * strangers.push + flight;
+    motions[member.slot].report |= select(0u, SAMPLED, strangers.sampled)
+        | select(0u, HUNTED, is_a_fright(species, flight));
+    positions[member.slot].fixed += to_fixed(limit_length(strangers.overlap, MAX_OVERLAP * species.perception_radius));
+}

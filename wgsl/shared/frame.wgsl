@@ -1,0 +1,53 @@
+// What the host tells each step, and the counters that the step keeps for it.
+
+struct Terrain {
+    origin_metres: vec2i,
+    origin_fraction: vec2f,
+    samples: vec2f, // zero for a flat floor
+    wrap: vec2f,    // the texel that holds the first sample
+    cells_per_metre: f32,
+    flat_floor: f32,
+    padding: vec2u,
+}
+
+struct Frame {
+    terrain: Terrain,
+    step: u32,
+    dt: f32,
+    awake_slots: u32,  // slots in the blocks that hold an awake school
+    blocks_at: u32,    // where `lists` names those blocks, in rising order
+    samples_at: u32,   // where the grid has two counters for each crowded cell
+    predators_at: u32, // where it has the buckets of the predator grids
+    bounds_at: u32,    // where it has six bounds for each school
+    tiles_at: u32,     // where it has the scan's partial sums
+    scratch_at: u32,   // where it has a word for each slot: a rank, then a predator's link, then a neighbour count
+    threats: u32,      // `capsules` holds the threats, then the obstacles
+    obstacles: u32,
+    padding: u32,
+}
+
+// The head of the grid buffer.
+struct Counters {
+    sampled: u32,
+    most_sampled: u32,
+    clamps_low: u32,
+    clamps_high: u32,
+}
+
+// The grid buffer, for the kernels that only read it.
+struct Grid {
+    counters: Counters,
+    words: array<u32>,
+}
+
+struct AtomicCounters {
+    sampled: atomic<u32>,
+    most_sampled: atomic<u32>,
+    clamps_low: atomic<u32>,
+    clamps_high: atomic<u32>,
+}
+
+struct AtomicGrid {
+    counters: AtomicCounters,
+    words: array<atomic<u32>>,
+}

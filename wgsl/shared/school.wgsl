@@ -1,0 +1,62 @@
+// What the school table holds.
+
+// The numbers of `src/world/species.rs`, in its order, with lengths in metres and angles in radians.
+struct Species {
+    body_length: f32,
+    size_variation: f32,
+    speed_variation: f32,
+    min_speed: f32,
+    cruise_speed: f32,
+    max_speed: f32,
+    max_acceleration: f32,
+    turn_rate: f32,
+    max_pitch: f32,
+    perception_radius: f32,
+    separation_radius: f32,
+    field_of_view: f32,
+    separation: f32,
+    alignment: f32,
+    cohesion: f32,
+    pace: f32,
+    containment: f32,
+    tether: f32,
+    depth_min: f32,
+    depth_max: f32,
+    depth_pull: f32,
+    shallows: f32,
+    look_ahead: f32,
+    avoidance: f32,
+    fear: f32,
+    wariness: f32,
+    appetite: f32,
+    wander: f32,
+    wander_period: f32,
+    glow: f32,
+}
+
+struct School {
+    home: vec3i, // fixed-point; y is the water surface
+    first: u32,  // the school owns the slots first .. first + count, and twice as many cells from 2 * first
+    current: vec3f,
+    count: u32,
+    home_metres: vec2i, // x and z of the home, rounded down and not wrapped
+    home_radius: f32,
+    grid_scale: f32,  // grid units per fixed-point unit
+    awake_count: u32, // the count, or zero while it sleeps
+    seed: u32,
+    birth: u32,  // the step at which the school's age was zero
+    serial: u32, // spawn order
+    partners_at: u32, // where `lists` holds the schools that may share its water
+    partner_count: u32,
+    fear_radius: f32, // zero unless it is a predator
+    fear_scale: f32,  // cells of the predator grid per fixed-point unit
+    look: u32,
+    // Worked out from the species on the host, whose trigonometry is the same for every adapter.
+    tan_quarter_turn: f32, // of the most that a fish turns in a step
+    sin_max_pitch: f32,
+    cos_half_view: f32,
+    calming_steps: u32, // steps for the alarm to fall by one; zero for a fish that is never wary
+    wander_rate: u32,   // noise knots a step, in 16.16 fixed point
+    padding: vec2u,
+    species: Species,
+}

@@ -1,0 +1,29 @@
+// A fish's one memory: a level that a fright or a dodge raises, and that then falls step by step.
+
+// Where a dodge puts the alarm. Up to here a fish only looks out for its school; above it, it makes for home too.
+const WARY = 5u;
+
+// From 0 to 1.
+fn dodging_of(species: Species, avoidance: vec3f) -> f32 {
+    return saturate(length(avoidance) / max(DODGE * species.cruise_speed, 1e-9));
+}
+
+fn fright_in(alarm: u32) -> f32 {
+    return f32(max(alarm, WARY) - WARY) / f32(MAX_ALARM - WARY);
+}
+
+fn alarm_after_threats(fish: Swimmer, alarm: u32, frightened: bool) -> u32 {
+    let calming_steps = schools[fish.school].calming_steps;
+    if calming_steps == 0u {
+        return 0u;
+    }
+    if frightened {
+        return MAX_ALARM;
+    }
+    let calms = alarm > 0u && (frame.step - schools[fish.school].birth) % calming_steps == 0u;
+    return alarm - u32(calms);
+}
+
+fn alarm_after_dodge(species: Species, alarm: u32, dodging: f32) -> u32 {
+    return max(alarm, select(0u, WARY, dodging >= 1.0 && species.wariness > 0.0));
+}

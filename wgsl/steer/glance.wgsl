@@ -1,0 +1,38 @@
+// What a wary fish sees of its school beyond its neighbours: one cell of it, if that is within sight.
+//
+// Over a group the glances add up to a pull toward the other groups in sight. A search of that radius would read
+// hundreds of times as many fish, and a glance at a random place would nearly always find empty water.
+
+struct Glance {
+    offset: vec3f,   // to the middle of those that it sees
+    velocity: vec3f, // their mean
+    share: f32,      // of the cell's fish that it sees
+}
+
+fn glance(fish: Swimmer, species: Species) -> Glance {
+    let search = search_around(vec3i(), 0.0, fish.school);
+    // Which fish is in a slot depends on a race, but which cell it is in does not.
+    let chosen = first_slot(search) + hash(fish.seed) % max(whole_school(search).count, 1u);
+    let cell = cell_of(point_in_grid(sorted_positions[chosen].fixed, fish.school), search.cells);
+    let run = cell_sample(search, Span(cell, 1u), 0u);
+
+    var offsets = vec3i();
+    var velocities = vec3i();
+    var weights = vec3i();
+    for (var index = 0u; index < run.count; index++) {
+        let other = sorted_positions[run.slot + index];
+        let offset = to_metres(other.fixed - fish.fixed) / species.perception_radius;
+        let distance = length(offset);
+        let in_sight = smoothstep(GLANCE_FADE_IN.x, GLANCE_FADE_IN.y, distance)
+            - smoothstep(GLANCE_FADE_OUT.x, GLANCE_FADE_OUT.y, distance);
+        // Held and stranded fish have no velocity, and draw nobody.
+        let weight = select(in_sight, 0.0, other.packed_velocity == 0u);
+        offsets += summand(offset * weight);
+        velocities += summand(unpack_velocity(other.packed_velocity) * weight);
+        weights += summand(vec3f(weight));
+    }
+    let seen = total_of(weights, i32(run.count)).x;
+    let offset = total_of(offsets, i32(run.count)) / max(seen, SUMMAND_UNIT);
+    let velocity = total_of(velocities, i32(run.count)) / max(seen, SUMMAND_UNIT);
+    return Glance(offset * species.perception_radius, velocity * species.max_speed, seen / f32(max(run.count, 1u)));
+}

@@ -1,0 +1,92 @@
+// From an acceleration to a new state: the limits of the body, then the backstops.
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage, read> schools: array<School>;
+@group(0) @binding(2) var<storage, read> lists: array<u32>;
+@group(0) @binding(3) var<storage, read> sorted_positions: array<Neighbour>;
+@group(0) @binding(4) var<storage, read> sorted_motions: array<Motion>;
+@group(0) @binding(5) var<storage, read_write> positions: array<Position>;
+@group(0) @binding(6) var<storage, read_write> motions: array<Motion>;
+@group(0) @binding(7) var<storage, read_write> grid: AtomicGrid;
+@group(0) @binding(8) var<uniform> capsules: array<Capsule, MAX_CAPSULES>;
+@group(0) @binding(9) var heights: texture_2d<f32>;
+@group(0) @binding(10) var heights_sampler: sampler;
+
+// Turns one unit vector toward another, by no more than the angle whose cosine and sine are `most`.
+fn turn_at_most(have: vec2f, want: vec2f, most: vec2f) -> vec2f {
+    let within = dot(have, want) > 0.0 && abs(cross2(have, want)) <= most.y;
+    return select(rotate(have, most * vec2f(1.0, side_of(have, want))), want, within);
+}
+
+// Yaw and pitch turn apart, so that a fish never loops over the vertical. Pitch turns at half the rate.
+fn accelerate(fish: Swimmer, species: Species, force: vec3f) -> vec3f {
+    let dt = frame.dt;
+    let change = limit_length(force, species.max_acceleration) * dt;
+    let forward = dot(change, fish.heading);
+    let slowest = min(species.min_speed, fish.speed + species.max_acceleration * dt);
+    let speed = clamp(fish.speed + forward, slowest, species.max_speed);
+    let wanted = direction_or(fish.heading * (speed - forward) + change, fish.heading);
+
+    // The half-angle in rational form: it is exact to rounding on every adapter, which `sin` is not.
+    let tangent = schools[fish.school].tan_quarter_turn;
+    let half_turn = vec2f(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
+    let bearing = turn_at_most(fish.bearing, direction2_or(wanted.xz, fish.bearing), rotate(half_turn, half_turn));
+    let rise = clamp(wanted.y, -schools[fish.school].sin_max_pitch, schools[fish.school].sin_max_pitch);
+    let slope = vec2f(length(fish.heading.xz), fish.heading.y);
+    let pitch = turn_at_most(slope, vec2f(sqrt(1.0 - rise * rise), rise), half_turn);
+    return speed * vec3f(bearing.x * pitch.x, pitch.y, bearing.y * pitch.x);
+}
+
+// Touching bodies each slide half the overlap. Steering alone cannot part two fish that meet head on.
+fn sidestep(species: Species, overlap: vec3f) -> vec3f {
+    return limit_length(0.5 * overlap, SLIDE_SPEED * species.max_speed * frame.dt);
+}
+
+fn count_clamp() {
+    if atomicAdd(&grid.counters.clamps_low, 1u) == 0xffffffffu {
+        atomicAdd(&grid.counters.clamps_high, 1u);
+    }
+}
+
+// Register budget: 96
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let member = member_of(id, groups);
+    if !member.is_awake {
+        return;
+    }
+    let motion = sorted_motions[member.slot];
+    let fish = swimmer_of(member, motion);
+    let species = schools[member.school].species;
+    let water = water_at(fish.place, member.school);
+
+    var next = motion;
+    var travel = vec3i();
+    var neighbours = 0u;
+    if state_of(motion.tag) >= HELD {
+        // Held and removed fish stay as they are.
+    } else if is_stranded(water, species) {
+        // With no ground to lie on, it stays put.
+        let to_ground = water.floor + CLEARANCE * species.body_length - fish.local.y;
+        next.tag = with_state(motion.tag, STRANDED);
+        travel.y = to_fixed(vec3f(select(to_ground, 0.0, water.floor > 0.5 * DRY))).y;
+    } else {
+        let intent = Intent(motions[member.slot].velocity, motions[member.slot].tag);
+        next.velocity = accelerate(fish, species, intent.acceleration);
+        next.tag = with_alarm(with_state(motion.tag, SWIMMING), alarm_of(intent.report));
+        let drift = (next.velocity + schools[member.school].current) * frame.dt;
+        let wanted = drift + sidestep(species, to_metres(positions[member.slot].fixed));
+        travel = backstop(fish, species, water, nearby_obstacles(fish, species), wanted);
+
+        neighbours = neighbours_in(intent.report);
+        if any(abs(vec3f(travel) - wanted * UNITS_PER_METRE) > vec3f(1.5)) {
+            count_clamp();
+        }
+        if (intent.report & SAMPLED) != 0u {
+            atomicAdd(&grid.counters.sampled, 1u);
+        }
+    }
+    positions[member.slot].fixed = fish.fixed + travel;
+    motions[member.slot] = next;
+    atomicStore(&grid.words[frame.scratch_at + member.slot], neighbours);
+}

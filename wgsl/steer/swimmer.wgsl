@@ -1,0 +1,30 @@
+// A fish as the step found it, with what every force needs worked out once.
+
+struct Swimmer {
+    school: u32,
+    seed: u32,
+    fixed: vec3i,
+    place: Place,
+    local: vec3f, // from the home; y is from the surface
+    velocity: vec3f,
+    speed: f32,
+    heading: vec3f,
+    bearing: vec2f,
+}
+
+fn swimmer_of(member: Member, motion: Motion) -> Swimmer {
+    let fixed = sorted_positions[member.slot].fixed;
+    let seed = fish_seed(schools[member.school].seed, motion.tag);
+    let bearing = bearing_of(motion.velocity, seed);
+    return Swimmer(
+        member.school,
+        seed,
+        fixed,
+        place_of(fixed, schools[member.school].home_metres),
+        to_metres(fixed - schools[member.school].home),
+        motion.velocity,
+        length(motion.velocity),
+        direction_or(motion.velocity, horizontal(bearing)),
+        bearing,
+    );
+}
