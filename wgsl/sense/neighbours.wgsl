@@ -58,7 +58,7 @@ fn add_neighbour(sums: ptr<function, Sums>, own: Perception, slot: u32, share: f
     let overlap = share * saturate(own.contact - distance2 * nearness * own.per_radius);
 
     (*sums).push += summand(offset * (-nearness * push));
-    (*sums).velocity += summand(velocity_steps(other.packed_velocity) * (weight / VELOCITY_STEPS.x));
+    (*sums).velocity += summand(velocity_steps(other.packed_velocity) * (weight * (1.0 / VELOCITY_STEPS.x)));
     (*sums).offset += summand(offset * (weight * own.per_radius));
     (*sums).weight += summand(vec3f(weight)).x;
     (*sums).count += select(0, tally, in_range > 0.0);
