@@ -25,6 +25,7 @@
 //! | `headless` (default) | `Headless`, with wgpu's native back ends |
 //! | `render` | `render`: procedural fish, drawn into your pass |
 //! | `terrain`, `png`, `geotiff` | `TerrainFile`: ESRI ASCII grids and RAW; PNG; GeoTIFF |
+//! | `mesh` | `Mesh::read`: glTF and OBJ files, and `[[solid]]` in scenes |
 //! | `scene` | `Scene`: scene files |
 //! | `cli` | The `shoaling` binary |
 
@@ -79,14 +80,16 @@ pub use questions::pending::Pending;
 pub use simulation::Simulation;
 pub use simulation::pipelines::Pipelines;
 pub use simulation::snapshot::Snapshot;
+pub use world::capsule::{Obstacle, Threat};
 pub use world::clock::Clock;
 pub use world::heightfield::Heightfield;
+pub use world::mesh::Mesh;
 pub use world::point::Point;
 pub use world::query::Query;
 pub use world::school::School;
+pub use world::solid::Solid;
 pub use world::species::{Parameter, Species};
 pub use world::state::FishState;
-pub use world::threat::{Obstacle, Threat};
 
 #[cfg(all(doctest, feature = "headless", feature = "render"))]
 #[doc = concat!(include_str!("../README.md"), include_str!("../docs/embedding.md"))]

@@ -11,9 +11,15 @@ pub const SCHOOLS: u32 = 1 << 19;
 /// The most other schools whose homes overlap one school's.
 pub const OVERLAPPING_SCHOOLS: u32 = 1024;
 /// The most threats.
-pub const THREATS: u32 = 256;
+pub const THREATS: u32 = 4096;
 /// The most obstacles.
-pub const OBSTACLES: u32 = 256;
+pub const OBSTACLES: u32 = 32_768;
+/// The most placed meshes.
+pub const SOLIDS: u32 = 4096;
+/// The most triangles in a mesh, and in all the different meshes that are placed at one time.
+pub const TRIANGLES: u32 = 2_000_000;
+/// The largest mesh file, in bytes.
+pub const MESH_FILE_BYTES: u64 = 1 << 30;
 /// The most samples along a side of a heightfield. Default device limits allow 8,192.
 pub const HEIGHTFIELD_SIDE: u32 = 16_384;
 /// The largest terrain file, in bytes.
@@ -31,6 +37,8 @@ pub const LEASH: f64 = 30_000.0;
 
 /// The fastest threat, obstacle or placed fish along an axis, in metres a second.
 pub(crate) const SPEED: f32 = 10_000.0;
+/// The longest threat, obstacle or placed mesh, and the largest radius, in metres.
+pub(crate) const SIZE: f32 = 10_000.0;
 /// Slots are handed out, and stepped, in blocks of this many.
 pub(crate) const BLOCK_SLOTS: u32 = 256;
 /// No binding holds more than this for each fish.

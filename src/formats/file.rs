@@ -16,6 +16,7 @@ impl Fault {
     }
 
     /// A fault at a byte offset of a text, whose lines may end in LF, CRLF or CR.
+    #[cfg(feature = "terrain")]
     pub fn at(text: &[u8], offset: usize, message: impl ToString) -> Self {
         let ends = |end: u8| text.iter().take(offset).filter(|byte| **byte == end).count();
         Self { line: Some(ends(b'\n').max(ends(b'\r')) + 1), message: message.to_string() }
@@ -38,6 +39,7 @@ pub fn read_file(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(|cause| refuse(format!("it cannot be read: {cause}")))
 }
 
+#[cfg(feature = "terrain")]
 pub fn text_of(bytes: &[u8]) -> Result<&str, Fault> {
     std::str::from_utf8(bytes)
         .map_err(|cause| Fault::at(bytes, cause.valid_up_to(), "this is not UTF-8 text: save it as UTF-8"))

@@ -1,12 +1,11 @@
-//! Files: terrain, scenes and snapshots.
+//! Files: terrain, meshes, scenes and snapshots.
 
-#[cfg(feature = "terrain")]
+#[cfg(any(feature = "terrain", feature = "mesh"))]
 mod file;
+#[cfg(feature = "mesh")]
+mod mesh;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod snapshot;
 #[cfg(feature = "terrain")]
 pub mod terrain;
-
-#[cfg(feature = "terrain")]
-use self::file::{Fault, read_file, text_of};

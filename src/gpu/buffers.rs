@@ -14,10 +14,11 @@ pub struct Capacity {
     pub slots: u32,
     pub schools: u32,
     pub list_words: u32,
+    pub tree_vectors: u32,
 }
 
 impl Capacity {
-    pub const LEAST: Self = Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256 };
+    pub const LEAST: Self = Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256, tree_vectors: 256 };
 
     // After its counters the grid holds two cells a slot, the sample counters, the predator buckets, the bounds, the
     // tile sums, and a scratch word a slot. These are their offsets in words.
@@ -54,6 +55,7 @@ pub struct Buffers {
     pub grid: wgpu::Buffer,
     pub coarse_points: wgpu::Buffer,
     pub lists: wgpu::Buffer,
+    pub trees: wgpu::Buffer,
 }
 
 impl Buffers {
@@ -77,6 +79,7 @@ impl Buffers {
             })?,
             coarse_points: buffer("shoaling coarse points", slots * WORD, |old| &old.coarse_points)?,
             lists: buffer("shoaling lists", u64::from(capacity.list_words) * WORD, |old| &old.lists)?,
+            trees: buffer("shoaling trees", u64::from(capacity.tree_vectors) * RECORD_BYTES, |old| &old.trees)?,
         })
     }
 
@@ -87,7 +90,7 @@ impl Buffers {
     pub fn bytes(&self) -> u64 {
         self.fish()
             .into_iter()
-            .chain([&self.schools, &self.grid, &self.coarse_points, &self.lists])
+            .chain([&self.schools, &self.grid, &self.coarse_points, &self.lists, &self.trees])
             .map(wgpu::Buffer::size)
             .sum()
     }
@@ -114,6 +117,7 @@ impl Buffers {
             self.scratch_offset(0),
             u64::from(old.capacity.slots) * WORD,
         );
+        copy(&old.trees, 0, &self.trees, 0, old.trees.size());
         copy(&old.grid, 0, &self.grid, 0, COUNTER_BYTES);
     }
 }

@@ -74,7 +74,9 @@ pub fn describe(floor: &Floor) -> layout::Terrain {
                 samples: field.size().map(|samples| samples as f32),
                 wrap: field.wrap().as_vec2().to_array(),
                 cells_per_metre: field.cell_size().recip() as f32,
-                ..Default::default()
+                cell_metres: field.cell_size() as i32,
+                cell_fraction: field.cell_size().fract() as f32,
+                flat_floor: 0.0,
             }
         }
     }

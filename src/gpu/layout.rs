@@ -19,7 +19,8 @@ pub const SCAN_SLOTS: u32 = 16;
 pub const CROWDED_CELL: u32 = 16;
 pub const SINGLE_CELL_FISH: u32 = 64;
 pub const FISH_PER_BUCKET: u32 = 4;
-pub const MAX_CAPSULES: u32 = crate::limits::THREATS + crate::limits::OBSTACLES;
+#[cfg(test)]
+pub const LEAF: u32 = crate::world::tree::LEAF;
 pub const DIGITS: u32 = 6;
 pub const DIGIT_VALUES: u32 = 2048;
 pub const CENSUS_SLOTS: u32 = 32;
@@ -100,7 +101,8 @@ twins! {
         cos_half_view: f32,
         calming_steps: u32,
         wander_rate: u32,
-        padding: [u32; 2],
+        inside: u32,
+        padding: u32,
         species: Species,
     }
 
@@ -111,18 +113,20 @@ twins! {
         wrap: [f32; 2],
         cells_per_metre: f32,
         flat_floor: f32,
-        padding: [u32; 2],
+        cell_metres: i32,
+        cell_fraction: f32,
     }
 
-    pub struct Capsule {
+    pub struct Item {
         metres: [i32; 3],
-        bound: f32,
+        mesh_at: u32,
         fraction: [f32; 3],
-        radius: f32,
-        half_axis: [f32; 3],
-        strength: f32,
+        mesh_end: u32,
         velocity: [f32; 3],
-        padding: u32,
+        radius: f32,
+        size: [f32; 3],
+        strength: f32,
+        rotation: [f32; 4],
     }
 
     pub struct Frame {
@@ -136,8 +140,10 @@ twins! {
         bounds_at: u32,
         tiles_at: u32,
         scratch_at: u32,
-        threats: u32,
-        obstacles: u32,
+        extents_at: u32,
+        threats: [u32; 2],
+        solids: [u32; 2],
+        placed_meshes: u32,
         padding: u32,
     }
 

@@ -25,6 +25,16 @@ impl<T: bytemuck::Pod> Mirror<T> {
         self.changed.push(range);
     }
 
+    /// As `write`, unless the values are there already.
+    pub fn update(&mut self, first: u32, values: &[T])
+    where
+        T: PartialEq,
+    {
+        if !self.values.get(first as usize..).unwrap_or_default().starts_with(values) {
+            self.write(first, values);
+        }
+    }
+
     pub fn mark_all_changed(&mut self) {
         self.changed.push(0..self.values.len());
     }

@@ -21,6 +21,7 @@ use self::layout::BLOCK_SLOTS;
 use self::mirror::Mirror;
 use self::uploads::Uploads;
 use crate::world::heightfield::{Floor, Rect};
+use crate::world::tree::Vector;
 use crate::{Result, limits, wgpu};
 
 /// The tables that the host keeps and the GPU reads.
@@ -28,6 +29,13 @@ use crate::{Result, limits, wgpu};
 pub struct Tables {
     pub schools: Mirror<layout::School>,
     pub lists: Mirror<u32>,
+    pub trees: Mirror<Vector>,
+}
+
+impl Tables {
+    fn has_changed(&self) -> bool {
+        self.schools.has_changed() || self.lists.has_changed() || self.trees.has_changed()
+    }
 }
 
 /// A simulation's state on the GPU, and the changes on their way to it.
@@ -60,16 +68,18 @@ impl Gpu {
     pub fn make_room(&mut self, slots: u32, schools: u32) -> Result<()> {
         let now = self.buffers.capacity;
         let ample = (now.slots + now.slots.min(1 << 18).max(now.slots / 8)).min(self.max_fish);
-        self.resize(if slots > now.slots { slots.max(ample) } else { slots }, schools, 0)
+        let slots = if slots > now.slots { slots.max(ample) } else { slots };
+        self.resize(Capacity { slots, schools, ..Capacity::LEAST })
     }
 
     /// Grows to hold at least this much.
-    pub fn resize(&mut self, slots: u32, schools: u32, list_words: u32) -> Result<()> {
+    pub fn resize(&mut self, least: Capacity) -> Result<()> {
         let now = self.buffers.capacity;
         let capacity = Capacity {
-            slots: now.slots.max(slots.next_multiple_of(BLOCK_SLOTS)),
-            schools: now.schools.max(schools.next_power_of_two()),
-            list_words: now.list_words.max(list_words.next_power_of_two()),
+            slots: now.slots.max(least.slots.next_multiple_of(BLOCK_SLOTS)),
+            schools: now.schools.max(least.schools.next_power_of_two()),
+            list_words: now.list_words.max(least.list_words.next_power_of_two()),
+            tree_vectors: now.tree_vectors.max(least.tree_vectors.next_power_of_two()),
         };
         if capacity != now {
             let grown = Buffers::new(&self.device, capacity, Some(&self.buffers))?;
@@ -96,12 +106,16 @@ impl Gpu {
 
     /// Records every change since the last call. With none, it does next to nothing.
     pub fn sync(&mut self, encoder: &mut wgpu::CommandEncoder, tables: &mut Tables, floor: &Floor) -> Result<()> {
-        self.resize(0, 0, tables.lists.len())?;
-        if self.journal.recover() || matches!(self.journal.waiting.first(), Some(Edit::Carry(_))) {
+        self.resize(Capacity { list_words: tables.lists.len(), tree_vectors: tables.trees.len(), ..Capacity::LEAST })?;
+        let recovered = self.journal.recover();
+        if recovered {
+            tables.trees.mark_all_changed();
+        }
+        if recovered || matches!(self.journal.waiting.first(), Some(Edit::Carry(_))) {
             tables.schools.mark_all_changed();
             tables.lists.mark_all_changed();
         }
-        if self.journal.waiting.is_empty() && !tables.schools.has_changed() && !tables.lists.has_changed() {
+        if self.journal.waiting.is_empty() && !tables.has_changed() {
             return Ok(());
         }
 
@@ -126,6 +140,7 @@ impl Gpu {
         }
         self.journal.mark_recorded(upload.encoder);
         tables.schools.flush(|first, records| upload.write(&[&buffers.schools], first, records))?;
+        tables.trees.flush(|first, vectors| upload.write(&[&buffers.trees], first, vectors))?;
         tables.lists.flush(|first, words| upload.write(&[&buffers.lists], first, words))
     }
 }

@@ -1,18 +1,16 @@
-//! Draws open water, the floor and the obstacles.
+//! Draws open water, the floor, and what stands in the water.
 
-use std::f32::consts::{PI, TAU};
-
-use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::lighting::Scenery;
 use super::mesh::{Grids, Mesh};
+use super::solids::Solids;
 use super::target::{Layer, Stages, Uniform};
 use super::{Lighting, Target};
 use crate::error::check;
-use crate::{Obstacle, Point, Result, Simulation, View, wgpu};
+use crate::{Point, Result, Simulation, View, wgpu};
 
-pub const SHADER: &str =
-    concat!(include_str!("../../wgsl/draw/water.wgsl"), include_str!("../../wgsl/draw/backdrop.wgsl"));
+pub const SHADER: &str = crate::gpu::shader::wgsl!("shared/instance", "draw/water", "draw/backdrop", "draw/solids");
 
 const GROUND_QUADS: u32 = 192;
 /// Ground that is off the map, or has no data, is drawn as a bank this far above the centre, in metres.
@@ -21,14 +19,16 @@ const BANK_HEIGHT: f32 = 1.0;
 /// A position from the centre, and a normal.
 type Vertex = [[f32; 3]; 2];
 
-/// Water, a shaded seabed and rocks, for tools and first pictures. A game will have its own.
+/// Water, a shaded seabed, obstacles and solids, for tools and first pictures. A game will have its own.
 ///
-/// It is a still copy of the floor and the obstacles: make another when they change.
+/// Its floor is a still copy: make another when that changes. Obstacles and solids are drawn where they are at each
+/// [`prepare`](Self::prepare), and a solid that a school lives [`inside`](crate::School::inside) is drawn as glass.
 pub struct Backdrop {
     target: Target,
     water: wgpu::RenderPipeline,
     ground: wgpu::RenderPipeline,
     mesh: Mesh,
+    solids: Solids,
     scenery: Uniform,
     centre: DVec3,
 }
@@ -50,7 +50,6 @@ impl Backdrop {
         let centre = centre.into().0;
         let mut grids = Grids::default();
         add_ground(&mut grids, simulation, centre, radius);
-        simulation.obstacles().for_each(|obstacle| add_obstacle(&mut grids, &obstacle, centre));
 
         let source = wgpu::ShaderSource::Wgsl(SHADER.into());
         let module =
@@ -62,12 +61,13 @@ impl Backdrop {
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3],
         }];
+        let ground = Stages { module, name: "ground", groups, buffers, layer: Layer::Solid };
         Ok(Self {
             target: target.clone(),
             water: target
                 .pipeline(device, &Stages { module, name: "water", groups, buffers: &[], layer: Layer::Background })?,
-            ground: target
-                .pipeline(device, &Stages { module, name: "ground", groups, buffers, layer: Layer::Solid })?,
+            ground: target.pipeline(device, &ground)?,
+            solids: Solids::new(device, target, &ground)?,
             mesh: grids.upload(device),
             scenery: Uniform::new(device, &layout, &Scenery::default()),
             centre,
@@ -87,6 +87,7 @@ impl Backdrop {
     ) -> Result<()> {
         let scenery = lighting.scenery(&self.target, simulation, view, self.centre)?;
         queue.write_buffer(&self.scenery.buffer, 0, bytemuck::bytes_of(&scenery));
+        self.solids.prepare(queue, simulation, view);
         Ok(())
     }
 
@@ -98,6 +99,7 @@ impl Backdrop {
         pass.set_pipeline(&self.ground);
         self.mesh.bind(pass);
         pass.draw_indexed(0..self.mesh.index_count, 0, 0..1);
+        self.solids.draw(pass);
     }
 }
 
@@ -121,16 +123,5 @@ fn add_ground(grids: &mut Grids<Vertex>, simulation: &Simulation, centre: DVec3,
             [offset.x, height(offset), offset.y],
             Vec3::new(drop(Vec2::X), 2.0 * span, drop(Vec2::Y)).normalize().to_array(),
         ]
-    });
-}
-
-fn add_obstacle(grids: &mut Grids<Vertex>, obstacle: &Obstacle, centre: DVec3) {
-    let [a, b] = [obstacle.a, obstacle.b].map(|end| (end - centre).as_vec3());
-    let upright = Quat::from_rotation_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y));
-    // An odd number of bands, so that the middle one is the straight part.
-    grids.add([24, 17], |around, up| {
-        let ((sin, cos), (ring, drop)) = ((TAU * around).sin_cos(), (PI * up).sin_cos());
-        let normal = upright * Vec3::new(ring * cos, -drop, ring * sin);
-        [(if up < 0.5 { a } else { b } + normal * obstacle.radius).to_array(), normal.to_array()]
     });
 }

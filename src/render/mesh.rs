@@ -32,15 +32,19 @@ impl<V: bytemuck::Pod> Grids<V> {
     }
 
     pub fn upload(&self, device: &wgpu::Device) -> Mesh {
-        Mesh {
-            vertices: filled(device, &self.vertices, wgpu::BufferUsages::VERTEX),
-            indices: filled(device, &self.indices, wgpu::BufferUsages::INDEX),
-            index_count: self.indices.len() as u32,
-        }
+        Mesh::new(device, &self.vertices, &self.indices)
     }
 }
 
 impl Mesh {
+    pub fn new<V: bytemuck::Pod>(device: &wgpu::Device, vertices: &[V], indices: &[u32]) -> Self {
+        Self {
+            vertices: filled(device, vertices, wgpu::BufferUsages::VERTEX),
+            indices: filled(device, indices, wgpu::BufferUsages::INDEX),
+            index_count: indices.len() as u32,
+        }
+    }
+
     pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);

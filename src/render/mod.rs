@@ -8,6 +8,7 @@ mod fish;
 mod lighting;
 mod look;
 mod mesh;
+mod solids;
 mod target;
 
 pub use self::backdrop::Backdrop;

@@ -88,7 +88,8 @@ impl Member {
             cos_half_view: (species.field_of_view / 2.0).to_radians().cos(),
             calming_steps: (f64::from(species.wariness) * step_rate / f64::from(MAX_ALARM)).ceil() as u32,
             wander_rate: (65536.0 / (f64::from(species.wander_period) * step_rate)).round() as u32,
-            padding: [0; 2],
+            inside: school.inside.unwrap_or(u32::MAX),
+            padding: 0,
             species: species.into(),
         }
     }

@@ -2,6 +2,8 @@
 //! never per step.
 
 mod blocks;
+mod enclosure;
+pub mod habitat;
 mod member;
 pub mod placement;
 mod ranges;

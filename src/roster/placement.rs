@@ -1,4 +1,4 @@
-//! Where a new school's fish start: together, apart from each other, in the water and outside obstacles.
+//! Where a new school's fish start: together, apart from each other, in the water and clear of every wall.
 //!
 //! Fish stand in jittered columns on a square lattice, flooding outward through connected water. This runs on the host,
 //! where the floor is also known, so that a home with too little water is refused at once and not frames later.
@@ -7,26 +7,22 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 use std::f64::consts::{PI, TAU};
 
-use glam::{DVec2, DVec3, IVec2, Vec3};
+use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 
+use super::habitat::{Habitat, MARGIN};
 use crate::random::{mix, random3};
 use crate::world::heightfield::Floor;
-use crate::world::threat::Capsule;
+use crate::world::surroundings::Moves;
+use crate::world::walls::Walls;
 use crate::{Error, Result, School};
 
 /// The tightest lattice, in body lengths. With the jitter, no two fish start closer than 0.57.
 const TIGHTEST: f64 = 0.75;
 const JITTER: f64 = 0.12;
-/// No fish starts nearer than this to the floor, the surface or an obstacle, in body lengths.
-const MARGIN: f64 = 0.3;
 
 /// A position and a velocity for each fish.
-pub(crate) fn place(
-    school: &School,
-    floor: &Floor,
-    obstacles: &[Capsule],
-) -> Result<impl Iterator<Item = (DVec3, Vec3)> + use<>> {
-    let positions = find_room(school, floor, obstacles)?;
+pub fn place(school: &School, walls: &Walls<'_>) -> Result<impl Iterator<Item = (DVec3, Vec3)> + use<>> {
+    let positions = find_room(school, walls)?;
     let (seed, speed) = (mix(school.seed), school.species.cruise_speed * school.species.body_length);
     let bearing = random3(seed).x * PI;
     Ok((1..).zip(positions).map(move |(id, position)| {
@@ -35,28 +31,34 @@ pub(crate) fn place(
     }))
 }
 
-fn find_room(school: &School, floor: &Floor, obstacles: &[Capsule]) -> Result<Vec<DVec3>> {
-    let species = &school.species;
-    let (length, radius) = (f64::from(species.body_length), f64::from(school.home_radius));
-    let near = |solid: &Capsule| {
-        solid.gap_to(school.anchor().with_y(solid.a.y)) <= radius + solid.a.distance(solid.b) + length
-    };
-    let obstacles: Vec<Capsule> = obstacles.iter().copied().filter(near).collect();
+/// Where the search for room begins, from the home.
+fn start_of(school: &School, habitat: &Habitat<'_>) -> DVec2 {
+    if let Some(interior) = &habitat.interior {
+        return interior.samples[0].xz() - school.home;
+    }
     // Schools with one home start in different parts of it, as far as there is open water from its centre.
-    let aside = random3(school.seed).truncate() * (0.2 * radius).min(40.0 * length);
-    let is_wet = |offset: &DVec2| {
-        floor.height_at(school.home + offset).is_some_and(|floor| f64::from(school.surface - floor) > length)
-    };
+    let length = f64::from(school.species.body_length);
+    let aside = random3(school.seed).truncate() * (0.2 * f64::from(school.home_radius)).min(40.0 * length);
+    let is_wet = |offset: &DVec2| habitat.depth_at(school.home + offset) > length;
     let wet = (0..=64).map(|step| aside * f64::from(step) / 64.0).take_while(is_wet).last();
-    let start = wet.map_or(DVec2::ZERO, |wet| if wet == aside { aside } else { wet / 2.0 });
-    let spacing = (0.9 * f64::from(species.separation_radius)).max(TIGHTEST) * length;
-    let mut lattice = Lattice { school, floor, obstacles, start, spacing, comfortable: true };
+    wet.map_or(DVec2::ZERO, |wet| if wet == aside { aside } else { wet / 2.0 })
+}
+
+fn find_room(school: &School, walls: &Walls<'_>) -> Result<Vec<DVec3>> {
+    let (length, radius) = (f64::from(school.species.body_length), f64::from(school.home_radius));
+    let habitat = Habitat::new(school, walls)?;
+    let spacing = (0.9 * f64::from(school.species.separation_radius)).max(TIGHTEST) * length;
+    let mut lattice =
+        Lattice { school, habitat: &habitat, start: start_of(school, &habitat), spacing, comfortable: true };
 
     let too_little = |room| Error::TooLittleWater { home: school.home, count: school.count, room };
-    let depth =
-        f64::from(school.surface - if let Floor::Flat(height) = floor { *height } else { -crate::limits::HEIGHT });
-    let tightest = TIGHTEST * length;
-    let most = if depth > 0.0 { PI * (radius / tightest + 1.0).powi(2) * (depth / tightest + 1.0) } else { 0.0 };
+    let floor = if let Floor::Flat(height) = walls.floor { *height } else { -crate::limits::HEIGHT };
+    let (depth, tightest) = (f64::from(school.surface - floor), TIGHTEST * length);
+    let most = match &habitat.interior {
+        Some(interior) => 2.0 * interior.volume / tightest.powi(3),
+        None if depth > 0.0 => PI * (radius / tightest + 1.0).powi(2) * (depth / tightest + 1.0),
+        None => 0.0,
+    };
     if most < school.count.into() && most > 1e6 {
         return Err(too_little(most as u32));
     }
@@ -78,8 +80,7 @@ fn find_room(school: &School, floor: &Floor, obstacles: &[Capsule]) -> Result<Ve
 
 struct Lattice<'a> {
     school: &'a School,
-    floor: &'a Floor,
-    obstacles: Vec<Capsule>,
+    habitat: &'a Habitat<'a>,
     /// The column that the search begins at, from the home.
     start: DVec2,
     spacing: f64,
@@ -118,13 +119,18 @@ impl Lattice<'_> {
         positions
     }
 
-    /// Columns in widening squares. They thin out with distance, so that a wide dry home is searched quickly.
+    /// The columns that a solid is known to have water in, or else columns in widening squares. Those thin out with
+    /// distance, so that a wide dry home is searched quickly.
     fn sources(&self) -> impl Iterator<Item = IVec2> {
-        let rings = (1.3 * f64::from(self.school.home_radius) / self.spacing) as i32;
+        let samples = self.habitat.interior.iter().flat_map(|interior| &interior.samples);
+        let known =
+            samples.map(|sample| ((sample.xz() - self.school.home - self.start) / self.spacing).round().as_ivec2());
+        let reach = if self.habitat.interior.is_some() { 0.0 } else { 1.3 * f64::from(self.school.home_radius) };
+        let rings = (reach / self.spacing) as i32;
         let stride = |ring: i32| 1 + ring / 64;
         let rings = std::iter::successors(Some(1), move |ring| Some(ring + stride(*ring)))
             .take_while(move |ring| *ring <= rings);
-        std::iter::once(IVec2::ZERO).chain(rings.flat_map(move |ring| {
+        std::iter::once(IVec2::ZERO).chain(known).chain(rings.flat_map(move |ring| {
             (-ring..ring).step_by(stride(ring) as usize).flat_map(move |along| {
                 let column = IVec2::new(ring, along);
                 [column, column.perp(), -column, -column.perp()]
@@ -132,8 +138,25 @@ impl Lattice<'_> {
         }))
     }
 
-    fn depth_at(&self, point: DVec2) -> f64 {
-        self.floor.height_at(point).map_or(0.0, |floor| f64::from(self.school.surface - floor))
+    /// The depths of a column's top and bottom fish, at most, in water of this depth.
+    fn band(&self, depth: f64) -> (f64, f64) {
+        let species = &self.school.species;
+        let metres = |body_lengths: f32| f64::from(body_lengths * species.body_length);
+        let (surface, margin) = (f64::from(self.school.surface), MARGIN * f64::from(species.body_length));
+        match &self.habitat.interior {
+            Some(interior) => {
+                let (bounds, middle) = (interior.solid.bounds(), surface - interior.samples[0].y);
+                let (top, bottom) =
+                    ((surface - bounds.max.y).max(0.0) + margin, (surface - bounds.min.y).min(depth) - margin);
+                let half = (middle - top).min(bottom - middle);
+                if self.comfortable { (middle - half, middle + half) } else { (top, bottom) }
+            }
+            None if self.comfortable => {
+                let top = metres(species.depth_min).min(0.3 * depth);
+                (top, metres(species.depth_max).min(depth - metres(species.shallows).min(0.35 * depth)).max(top))
+            }
+            None => (margin, depth - margin),
+        }
     }
 
     /// Adds a column's fish, up to the school's count. False if it has room for none.
@@ -142,36 +165,37 @@ impl Lattice<'_> {
         let length = f64::from(species.body_length);
         let metres = |body_lengths: f32| f64::from(body_lengths) * length;
         let from_home = self.start + column.as_dvec2() * self.spacing;
-        let depth = self.depth_at(school.home + from_home);
+        let depth = self.habitat.depth_at(school.home + from_home);
         let least_depth = (2.0 * MARGIN * length).max(if self.comfortable { metres(species.shallows) } else { 0.0 });
         if from_home.length() > school.home_radius.into() || depth < least_depth {
             return false;
         }
 
-        let (top, bottom, most_layers) = if self.comfortable {
-            let top = metres(species.depth_min).min(0.3 * depth);
-            let bottom = metres(species.depth_max).min(depth - metres(species.shallows).min(0.35 * depth));
-            (top, bottom.max(top), (0.7 * f64::from(school.count).cbrt()).ceil())
-        } else {
-            (MARGIN * length, depth - MARGIN * length, f64::INFINITY)
+        let (top, bottom) = self.band(depth);
+        let is_flat = self.comfortable && species.max_pitch == 0.0;
+        let most_layers = match self.comfortable {
+            _ if is_flat => 1.0,
+            true => (0.7 * f64::from(school.count).cbrt()).ceil(),
+            false => f64::INFINITY,
         };
         let layers = (((bottom - top) / self.spacing).floor() + 1.0).min(most_layers);
         let key = mix(mix(school.seed ^ column.x as u64) ^ column.y as u64);
         // Columns are staggered where there is room, so that a new school shows no layers.
         let stagger = if self.comfortable { (0.5 * self.spacing).min(0.5 * top) * random3(!key).x } else { 0.0 };
-        let first = top.midpoint(bottom) - 0.5 * (layers - 1.0) * self.spacing + stagger;
-        let room = school.count as usize - positions.len();
-        let sites = (0..layers as u64).filter_map(|layer| {
-            let jitter = random3(key.wrapping_add(layer)) * JITTER * self.spacing;
+        let first = top.midpoint(bottom) - 0.5 * (layers - 1.0) * self.spacing;
+
+        let before = positions.len();
+        let mut layer = 0.0;
+        while layer < layers && positions.len() < school.count as usize {
+            let jitter = random3(key.wrapping_add(layer as u64)) * JITTER * self.spacing;
             let point = school.home + from_home + jitter.truncate();
-            let deepest = self.depth_at(point) - MARGIN * length;
-            let below =
-                (first + layer as f64 * self.spacing + jitter.z).min(depth - MARGIN * length).max(MARGIN * length);
+            let below = first + layer * self.spacing + if is_flat { 0.0 } else { stagger + jitter.z };
+            let below = below.min(depth - MARGIN * length).max(MARGIN * length);
             let site = DVec3::new(point.x, f64::from(school.surface) - below, point.y);
-            let free = self.obstacles.iter().all(|solid| solid.gap_to(site) > MARGIN * length);
-            (below <= deepest && free).then_some(site)
-        });
-        positions.extend(sites.take(room));
-        school.count as usize - positions.len() < room
+            let obstruction = self.habitat.obstruction(site);
+            positions.extend(obstruction.is_none().then_some(site));
+            layer += (obstruction.unwrap_or(0.0) / self.spacing).floor().max(1.0);
+        }
+        positions.len() > before
     }
 }

@@ -11,6 +11,7 @@ pub mod snapshot;
 mod terrain;
 #[cfg(all(test, feature = "headless"))]
 mod tests;
+mod things;
 
 use self::pipelines::Pipelines;
 #[cfg(doc)]
@@ -18,14 +19,10 @@ use crate::Error;
 use crate::gpu::Gpu;
 use crate::questions::kernels::Asker;
 use crate::roster::Roster;
-use crate::step::{Inputs, Stage, Stages, Uniforms};
+use crate::step::{Inputs, Stage, Stages, Trees, Uniforms};
 use crate::world::clock::check_step_rate;
-use crate::world::heightfield::Floor;
-use crate::world::threat::{Capsule, Capsules};
-use crate::{Obstacle, Result, Threat, limits, wgpu};
-
-/// The height of the floor until another is set, in metres.
-pub(crate) const DEFAULT_FLOOR: f32 = -30.0;
+use crate::world::surroundings::Surroundings;
+use crate::{Result, wgpu};
 
 /// Any number of schools in one world, on the caller's device.
 ///
@@ -44,9 +41,8 @@ pub struct Simulation {
     stages: Stages,
     uniforms: Uniforms,
     asker: Option<Asker>,
-    floor: Floor,
-    threats: Capsules,
-    obstacles: Capsules,
+    around: Surroundings,
+    trees: Trees,
     step_rate: f64,
     steps: u64,
 }
@@ -77,9 +73,8 @@ impl Simulation {
             stages: pipelines.stages(),
             uniforms: Uniforms::new(pipelines.device())?,
             asker: None,
-            floor: Floor::Flat(DEFAULT_FLOOR),
-            threats: Capsules::default(),
-            obstacles: Capsules::default(),
+            around: Surroundings::default(),
+            trees: Trees::default(),
             step_rate,
             steps: 0,
         })
@@ -103,62 +98,26 @@ impl Simulation {
     }
 
     fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder, timestamps: Option<&wgpu::QuerySet>) -> Result<()> {
+        self.trees.update(&mut self.roster.tables.trees, &self.around, self.step_rate);
         self.sync(encoder)?;
         let inputs = Inputs {
             step: self.steps,
             dt: self.step_rate.recip() as f32,
             roster: &self.roster,
-            floor: &self.floor,
-            threats: &Vec::from_iter(self.threats.now(self.step_rate)),
-            obstacles: &Vec::from_iter(self.obstacles.now(self.step_rate)),
+            around: &self.around,
+            trees: &self.trees,
         };
         let resources = self.uniforms.prepare(&mut self.gpu, encoder, &inputs)?;
         self.stages.record(encoder, &resources, timestamps);
         self.steps += 1;
-        self.threats.age += 1;
-        self.obstacles.age += 1;
+        self.around.step();
         Ok(())
     }
 
     /// Records the changes that wait for an encoder.
     fn sync(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         self.roster.update_tables(self.step_rate);
-        self.gpu.sync(encoder, &mut self.roster.tables, &self.floor)
-    }
-
-    /// Replaces the threats and lures, for the steps recorded from now on.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] for more than [`limits::THREATS`], or a number out of range.
-    pub fn set_threats(&mut self, threats: &[Threat]) -> Result<()> {
-        self.threats = Capsules::new("threats", limits::THREATS, threats.iter().map(Threat::to_capsule))?;
-        Ok(())
-    }
-
-    /// Replaces the obstacles, for the steps recorded and the schools spawned from now on.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] for more than [`limits::OBSTACLES`], or a number out of range.
-    pub fn set_obstacles(&mut self, obstacles: &[Obstacle]) -> Result<()> {
-        self.obstacles = Capsules::new("obstacles", limits::OBSTACLES, obstacles.iter().map(Obstacle::to_capsule))?;
-        Ok(())
-    }
-
-    /// The threats and lures, where they now are.
-    pub fn threats(&self) -> impl Iterator<Item = Threat> {
-        let threat =
-            |Capsule { a, b, radius, velocity, strength }| Threat { a, b, fear_radius: radius, velocity, strength };
-        self.threats.now(self.step_rate).map(threat)
-    }
-
-    /// The obstacles, where they now are.
-    pub fn obstacles(&self) -> impl Iterator<Item = Obstacle> {
-        self.obstacles.now(self.step_rate).map(|Capsule { a, b, radius, velocity, .. }| Obstacle {
-            a,
-            b,
-            radius,
-            velocity,
-        })
+        self.gpu.sync(encoder, &mut self.roster.tables, &self.around.floor)
     }
 
     /// Steps a second.

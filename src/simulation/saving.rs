@@ -8,18 +8,12 @@ use crate::{Error, Pending, Result, SchoolId, Simulation, Snapshot};
 ///
 /// On the same adapter and release, a loaded simulation goes on exactly as the saved one would have.
 impl Simulation {
-    /// Saves everything: schools, fish, floor, threats, obstacles and the step count.
+    /// Saves everything: schools, fish, floor, threats, obstacles, solids and the step count.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn save(&mut self, encoder: &mut CommandEncoder) -> Result<Pending<Snapshot>> {
-        let world = World {
-            steps: self.steps,
-            next_serial: self.roster.next_serial,
-            floor: self.floor.clone(),
-            threats: self.threats.clone(),
-            obstacles: self.obstacles.clone(),
-        };
+        let world = World { steps: self.steps, next_serial: self.roster.next_serial, around: self.around.clone() };
         self.save_parts(encoder, Some(world), None)
     }
 
@@ -67,8 +61,8 @@ impl Simulation {
 
         let mut loaded = Self::with_pipelines(&self.pipelines, snapshot.step_rate)?;
         loaded.reserve(u32::try_from(fish).unwrap_or(u32::MAX))?;
-        loaded.replace_floor(world.floor.clone())?;
-        (loaded.threats, loaded.obstacles) = (world.threats.clone(), world.obstacles.clone());
+        loaded.replace_floor(world.around.floor.clone())?;
+        loaded.around = world.around.clone();
         loaded.steps = world.steps;
         // Ids that were handed out after the save must stay stale.
         loaded.roster.next_serial = world.next_serial.max(self.roster.next_serial);

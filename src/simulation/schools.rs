@@ -2,22 +2,24 @@
 
 use glam::Vec3;
 
+use crate::gpu::buffers::Capacity;
 use crate::questions::answers::FishRecord;
+use crate::roster::habitat::check_inside;
 use crate::roster::{Admission, History, placement};
 use crate::world::point::check_velocity;
 use crate::{Error, Point, Result, School, SchoolId, Simulation, limits};
 
 /// # Schools
 impl Simulation {
-    /// Adds a school. Its fish start together near its home: in the water, apart, and outside the obstacles. So set the
-    /// floor and the obstacles first. The buffers grow if they must.
+    /// Adds a school. Its fish start together near its home: in the water, apart, and outside the obstacles and
+    /// solids, but for the one that it is [`inside`](School::inside). So set those, and the floor, first. The buffers grow if they must.
     ///
     /// # Errors
     /// [`Error::Invalid`] for a number out of range, [`Error::TooLittleWater`] and [`Error::TooManyFish`].
     pub fn spawn(&mut self, school: School) -> Result<SchoolId> {
         let admission =
             self.roster.admit(self.roster.next_id(), school.clone(), History::default(), self.gpu.max_fish)?;
-        let fish = placement::place(&school, &self.floor, &Vec::from_iter(self.obstacles.now(self.step_rate)))?;
+        let fish = placement::place(&school, &self.around.walls_of(&school, self.step_rate))?;
         self.add(admission, school.count, fish.map(FishRecord::swimming))
     }
 
@@ -63,6 +65,11 @@ impl Simulation {
     pub fn edit(&mut self, school: SchoolId, change: impl FnOnce(&mut School)) -> Result<()> {
         let mut changed = self.school(school)?.clone();
         change(&mut changed);
+        if let Some(solid) =
+            changed.inside.filter(|solid| self.school(school).is_ok_and(|old| old.inside != Some(*solid)))
+        {
+            check_inside(solid, self.around.solids.set.len())?;
+        }
         self.roster.edit(school, changed, self.steps, self.step_rate)
     }
 
@@ -118,6 +125,6 @@ impl Simulation {
         if fish > self.gpu.max_fish {
             return Err(Error::TooManyFish { count: fish.into(), room: self.gpu.max_fish });
         }
-        self.gpu.resize(fish, 0, 0)
+        self.gpu.resize(Capacity { slots: fish, ..Capacity::LEAST })
     }
 }

@@ -2,8 +2,7 @@
 
 use crate::questions::answers::FishRecord;
 use crate::roster::History;
-use crate::world::heightfield::Floor;
-use crate::world::threat::Capsules;
+use crate::world::surroundings::Surroundings;
 use crate::{School, SchoolId};
 
 /// A whole simulation or one school, as saved. It does not depend on a device, and later releases will open its bytes.
@@ -20,9 +19,7 @@ pub struct Snapshot {
 pub(crate) struct World {
     pub steps: u64,
     pub next_serial: u32,
-    pub floor: Floor,
-    pub threats: Capsules,
-    pub obstacles: Capsules,
+    pub around: Surroundings,
 }
 
 #[derive(Clone)]

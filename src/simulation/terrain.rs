@@ -38,13 +38,13 @@ impl Simulation {
             return Err(Error::invalid("size", format!("{columns} × {rows}"), fix));
         }
         self.gpu.replace_floor(&floor)?;
-        self.floor = floor;
+        self.around.floor = floor;
         Ok(())
     }
 
     /// The heightfield as it now is, unless the floor is flat.
     pub fn heightfield(&self) -> Option<&Heightfield> {
-        if let Floor::Field(field) = &self.floor { Some(field) } else { None }
+        if let Floor::Field(field) = &self.around.floor { Some(field) } else { None }
     }
 
     /// Overwrites a rectangle of `size` = `[columns, rows]` samples from `start` = `[column, row]`, with heights in
@@ -72,11 +72,11 @@ impl Simulation {
 
     /// The height of the floor that the fish see at an x and z, in metres. `None` off the map and where it has no data.
     pub fn floor_height(&self, point: impl Into<DVec2>) -> Option<f32> {
-        self.floor.height_at(point.into())
+        self.around.floor.height_at(point.into())
     }
 
     fn field_mut(&mut self) -> Result<&mut Heightfield> {
-        match &mut self.floor {
+        match &mut self.around.floor {
             Floor::Field(field) => Ok(field),
             Floor::Flat(_) => Err(Error::invalid("heightfield", "not set", "call `set_heightfield` first")),
         }

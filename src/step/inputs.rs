@@ -1,28 +1,27 @@
 //! What a step is told besides the fish, and the resources that its stages bind.
 
+use super::Trees;
 use crate::gpu::buffers::{Buffers, COUNTER_BYTES};
-use crate::gpu::layout::{self, CROWDED_CELL, FISH_PER_BUCKET, MAX_CAPSULES};
-use crate::gpu::{Gpu, fixed, heights, memory};
+use crate::gpu::layout::{self, CROWDED_CELL, FISH_PER_BUCKET};
+use crate::gpu::{Gpu, heights, memory};
 use crate::roster::Roster;
-use crate::world::heightfield::Floor;
-use crate::world::threat::Capsule;
+use crate::world::surroundings::Surroundings;
 use crate::{Result, wgpu};
 
 pub struct Inputs<'a> {
     pub step: u64,
     pub dt: f32,
     pub roster: &'a Roster,
-    pub floor: &'a Floor,
-    pub threats: &'a [Capsule],
-    pub obstacles: &'a [Capsule],
+    pub around: &'a Surroundings,
+    pub trees: &'a Trees,
 }
 
 /// Everything that a stage may bind, by its name in WGSL, and how much work there is.
 pub struct Resources<'a> {
     pub frame: &'a wgpu::Buffer,
-    pub capsules: &'a wgpu::Buffer,
     pub schools: &'a wgpu::Buffer,
     pub lists: &'a wgpu::Buffer,
+    pub trees: &'a wgpu::Buffer,
     pub positions: &'a wgpu::Buffer,
     pub motions: &'a wgpu::Buffer,
     pub sorted_positions: &'a wgpu::Buffer,
@@ -38,23 +37,15 @@ pub struct Resources<'a> {
 
 pub struct Uniforms {
     frame: wgpu::Buffer,
-    capsules: wgpu::Buffer,
 }
 
 impl Uniforms {
     pub fn new(device: &wgpu::Device) -> Result<Self> {
-        Ok(Self {
-            frame: memory::uniform(device, "shoaling frame", size_of::<layout::Frame>())?,
-            capsules: memory::uniform(
-                device,
-                "shoaling capsules",
-                size_of::<[layout::Capsule; MAX_CAPSULES as usize]>(),
-            )?,
-        })
+        Ok(Self { frame: memory::uniform(device, "shoaling frame", size_of::<layout::Frame>())? })
     }
 
     pub fn bytes(&self) -> u64 {
-        self.frame.size() + self.capsules.size()
+        self.frame.size()
     }
 
     /// Uploads the inputs, and clears what the step counts into.
@@ -65,27 +56,21 @@ impl Uniforms {
         inputs: &Inputs<'_>,
     ) -> Result<Resources<'a>> {
         let frame = describe(inputs, &gpu.buffers);
-        let capsules = inputs.threats.iter().chain(inputs.obstacles).map(|capsule| to_gpu(capsule, inputs.dt));
-        let mut upload = gpu.uploads.begin(encoder);
-        upload.write(&[&self.frame], 0, &[frame])?;
-        upload.write(&[&self.capsules], 0, &Vec::from_iter(capsules))?;
-        drop(upload);
+        gpu.uploads.begin(encoder).write(&[&self.frame], 0, &[frame])?;
         clear_counts(encoder, &gpu.buffers.grid, &frame, inputs.roster);
 
-        let Buffers {
-            schools, lists, positions, motions, sorted_positions, sorted_motions, coarse_points, grid, ..
-        } = &gpu.buffers;
+        let buffers = &gpu.buffers;
         Ok(Resources {
             frame: &self.frame,
-            capsules: &self.capsules,
-            schools,
-            lists,
-            positions,
-            motions,
-            sorted_positions,
-            sorted_motions,
-            coarse_points,
-            grid,
+            schools: &buffers.schools,
+            lists: &buffers.lists,
+            trees: &buffers.trees,
+            positions: &buffers.positions,
+            motions: &buffers.motions,
+            sorted_positions: &buffers.sorted_positions,
+            sorted_motions: &buffers.sorted_motions,
+            coarse_points: &buffers.coarse_points,
+            grid: &buffers.grid,
             heights: &gpu.heights.view,
             heights_sampler: &gpu.heights.sampler,
             slots: frame.awake_slots,
@@ -98,7 +83,7 @@ impl Uniforms {
 fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
     let ((blocks_at, awake_slots), capacity) = (inputs.roster.awake(), buffers.capacity);
     layout::Frame {
-        terrain: heights::describe(inputs.floor),
+        terrain: heights::describe(&inputs.around.floor),
         step: inputs.step as u32,
         dt: inputs.dt,
         awake_slots,
@@ -108,8 +93,10 @@ fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
         bounds_at: capacity.bounds_at(),
         tiles_at: capacity.tiles_at(),
         scratch_at: capacity.scratch_at(),
-        threats: inputs.threats.len() as u32,
-        obstacles: inputs.obstacles.len() as u32,
+        extents_at: inputs.trees.places.extents_at,
+        threats: inputs.trees.places.threats,
+        solids: inputs.trees.places.solids,
+        placed_meshes: inputs.around.solids.set.len() as u32,
         padding: 0,
     }
 }
@@ -126,14 +113,4 @@ fn clear_counts(encoder: &mut wgpu::CommandEncoder, grid: &wgpu::Buffer, frame: 
     for words in stretches.into_iter().flatten().filter(|words| !words.is_empty()) {
         encoder.clear_buffer(grid, COUNTER_BYTES + 4 * u64::from(words.start), Some(4 * words.len() as u64));
     }
-}
-
-fn to_gpu(capsule: &Capsule, dt: f32) -> layout::Capsule {
-    let Capsule { a, b, radius, strength, velocity } = *capsule;
-    let (metres, fraction) = fixed::split(a.midpoint(b));
-    let half_axis = ((b - a) / 2.0).as_vec3();
-    // Both the capsule and the fish are rounded down to whole metres, which can part them by √3 more.
-    let bound = half_axis.length() + radius + velocity.length() * dt + 1.75;
-    let (half_axis, velocity) = (half_axis.to_array(), velocity.to_array());
-    layout::Capsule { metres, bound, fraction, radius, half_axis, strength, velocity, padding: 0 }
 }

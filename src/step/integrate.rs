@@ -7,12 +7,12 @@ use crate::wgpu::ComputePass;
 shader! {
     pub struct Integrate { integrate }
     files: [
-        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/intent", "water/terrain", "water/shore",
-        "water/capsules", "water/backstop", "steer/swimmer", "steer/integrate",
+        "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "water/tree", "water/terrain",
+        "water/walls", "water/shores", "water/solids", "water/backstop", "steer/swimmer", "steer/integrate",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Write,
-        motions: Write, grid: Write, capsules: Uniform, heights: Texture, heights_sampler: Sampler,
+        motions: Write, grid: Write, trees: Read, heights: Texture, heights_sampler: Sampler,
     },
 }
 

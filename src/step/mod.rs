@@ -7,6 +7,7 @@ mod scan;
 mod sense;
 mod sort;
 mod steer;
+mod trees;
 
 use self::bin::Bin;
 pub use self::inputs::{Inputs, Resources, Uniforms};
@@ -15,6 +16,7 @@ use self::scan::Scan;
 use self::sense::{Sense, Strangers};
 use self::sort::{Link, Sort};
 use self::steer::Steer;
+pub use self::trees::Trees;
 use crate::gpu::shader::begin_pass;
 use crate::wgpu;
 

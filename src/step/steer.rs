@@ -7,13 +7,13 @@ use crate::wgpu::ComputePass;
 shader! {
     pub struct Steer { steer }
     files: [
-        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/intent", "grid/search",
-        "water/terrain", "water/shore", "water/capsules", "water/homing", "steer/swimmer", "steer/glance",
-        "steer/threats", "steer/alarm", "steer/forces", "steer/steer",
+        "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/sums", "grid/search",
+        "water/tree", "water/terrain", "water/walls", "water/shores", "water/solids", "steer/swimmer", "steer/glance",
+        "steer/threats", "steer/alarm", "steer/ways", "steer/homing", "steer/forces", "steer/steer",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,
-        positions: Read, motions: Write, capsules: Uniform, heights: Texture, heights_sampler: Sampler,
+        positions: Read, motions: Write, trees: Read, heights: Texture, heights_sampler: Sampler,
     },
 }
 

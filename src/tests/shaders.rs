@@ -115,7 +115,7 @@ fn the_shaders_species_has_every_parameter_in_order() {
 #[test]
 fn every_shared_struct_matches_its_twin_field_by_field() {
     use layout::*;
-    let twins = [Position::TWIN, Motion::TWIN, School::TWIN, Terrain::TWIN, Capsule::TWIN, Frame::TWIN];
+    let twins = [Position::TWIN, Motion::TWIN, School::TWIN, Terrain::TWIN, Item::TWIN, Frame::TWIN];
     let twins =
         twins.into_iter().chain([Counters::TWIN, Query::TWIN, AnswerHead::TWIN, View::TWIN, FishInstance::TWIN]);
     #[cfg(feature = "render")]
@@ -146,7 +146,7 @@ fn every_shared_constant_matches_its_twin() {
     }
     let numbers =
         named!(UNITS_PER_METRE, UNITS_PER_RADIUS, HEADING_UNITS, DRY, ID_MASK, ALARM_SHIFT, MAX_ALARM, STATE_SHIFT);
-    let more = named!(SWIMMING, HELD, REMOVED, WORKGROUP_SIZE, BLOCK_SLOTS, SCAN_SLOTS, CROWDED_CELL, MAX_CAPSULES);
+    let more = named!(SWIMMING, HELD, REMOVED, WORKGROUP_SIZE, BLOCK_SLOTS, SCAN_SLOTS, CROWDED_CELL, LEAF);
     let sizes = [
         ("FOUND_WORDS", size_of::<layout::FoundFish>() as f64 / 4.0),
         ("TALLY_WORDS", size_of::<layout::Tally>() as f64 / 4.0),

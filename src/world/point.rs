@@ -45,3 +45,9 @@ pub(crate) fn check_point(field: impl Display + Copy, point: DVec3) -> Result<()
 pub(crate) fn check_velocity(field: impl Display + Copy, velocity: Vec3, most: f32) -> Result<()> {
     velocity.to_array().into_iter().try_for_each(|value| check(field, value, -most..=most))
 }
+
+/// How far something moves in so many seconds. What leaves the world stops just outside it.
+pub(crate) fn travel_in(seconds: f64, velocity: Vec3) -> DVec3 {
+    let edge = DVec3::splat(4.0 * limits::WORLD);
+    (velocity.as_dvec3() * seconds).clamp(-edge, edge)
+}

@@ -27,6 +27,9 @@ pub struct School {
     pub current: Vec3,
     /// Above zero, its fish are predators: each frightens other schools' fish within this many metres.
     pub fear_radius: f32,
+    /// The index of the [solid](crate::Simulation::set_solids) that it lives in: a tank, a net pen, a cave. Its fish
+    /// spawn there, and use all of its height in place of their depth band.
+    pub inside: Option<u32>,
     /// A sleeping school keeps its state and is not stepped. Other schools do not sense it; queries and drawing do.
     pub asleep: bool,
     /// Decides where its fish spawn, and how they vary and wander. By default it is made from the home and the count,
@@ -48,6 +51,7 @@ impl School {
             surface: 0.0,
             current: Vec3::ZERO,
             fear_radius: 0.0,
+            inside: None,
             asleep: false,
             seed: mix(mix(mix(count.into()) ^ home.x.to_bits()) ^ home.y.to_bits()),
             label: 0,
@@ -70,6 +74,12 @@ impl School {
     #[must_use]
     pub fn with_fear_radius(self, fear_radius: f32) -> Self {
         Self { fear_radius, ..self }
+    }
+
+    /// Sets [`inside`](Self::inside).
+    #[must_use]
+    pub fn with_inside(self, solid: u32) -> Self {
+        Self { inside: Some(solid), ..self }
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

@@ -117,8 +117,8 @@ species! {
     max_acceleration: "BL/s²", 0.01..=1000.0, [60.0, 60.0, 8.0, 2.5];
     /// The fastest that it turns to the side. It pitches half as fast.
     turn_rate: "°/s", 1.0..=2000.0, [400.0, 400.0, 120.0, 60.0];
-    /// The steepest that it climbs or dives.
-    max_pitch: "°", 1.0..=85.0, [35.0, 35.0, 25.0, 20.0];
+    /// The steepest that it climbs or dives. At zero the school is flat.
+    max_pitch: "°", 0.0..=85.0, [35.0, 35.0, 25.0, 20.0];
     /// How far it senses its schoolmates.
     perception_radius: "BL", 1.0..=50.0, [4.4, 4.4, 5.0, 4.0];
     /// How near another fish may come before it is pushed away.

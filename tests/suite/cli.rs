@@ -104,6 +104,26 @@ fn a_failed_run_leaves_the_old_files_and_no_new_one() {
 }
 
 #[test]
+fn render_does_not_stand_behind_a_long_capsule() {
+    let folder = Folder::new();
+    let school = "[[school]]\npreset = 'bait_ball'\ncount = 60\nhome = [0, 0]\nhome_radius = 1\n";
+    let wall = |a: [i32; 2], b: [i32; 2]| {
+        format!("[[obstacle]]\na = [{}, -4, {}]\nb = [{}, -4, {}]\nradius = 1.5\n", a[0], a[1], b[0], b[1])
+    };
+    let walls = [-3, 3].map(|at| wall([-40, at], [40, at]) + &wall([at, -40], [at, 40])).concat();
+    // Fish glow at night, and nothing else is bright.
+    let [open, walled] = [school.to_owned(), school.to_owned() + &walls].map(|scene| {
+        folder.write("a.toml", scene);
+        folder.run("render a.toml --seconds 0 --night --size 160x120 --zoom 0.4 --out a.png");
+        let mut picture = png::Decoder::new(std::io::Cursor::new(folder.read("a.png"))).read_info().unwrap();
+        let mut bytes = vec![0; picture.output_buffer_size().unwrap()];
+        picture.next_frame(&mut bytes).unwrap();
+        bytes.chunks(bytes.len() / (160 * 120)).filter(|pixel| pixel[1] > 90).count()
+    });
+    assert!(open > 50 && 2 * walled > open, "{walled} of {open} pixels");
+}
+
+#[test]
 fn mistakes_are_refused_by_name() {
     let folder = Folder::new();
     for (line, word) in [

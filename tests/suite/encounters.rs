@@ -46,13 +46,17 @@ fn meet_post(count: u32, radius: f32, seconds: f64, seed: u64) -> (f64, f64) {
     let post = Obstacle::capsule(at.with_y(-12.0), at.with_y(1.0), radius);
     simulation.set_obstacles(std::slice::from_ref(&post)).unwrap();
     let mut sides = vec![0.0; count as usize];
+    let mut nearest = f64::MAX;
     simulation.watch(14.0, |fish| {
+        nearest =
+            fish.iter().map(|fish| on_map(fish.position - at).length() - f64::from(radius)).fold(nearest, f64::min);
         assert_outside(fish, &post);
         assert!(overlapping(fish, 0.15) <= 0.01);
         for fish in fish.iter().filter(|fish| on_map(fish.position - at).dot(course) < 0.0) {
             sides[fish.id as usize] = course.perp_dot(on_map(fish.position - at)).signum();
         }
     });
+    assert!(nearest < 0.6, "the fish did meet it, and came within two body lengths");
     let left = mean(sides.iter().map(|side| side.max(0.0)));
     let rejoined = largest_group(&simulation.run(seconds - 14.0).fish(), 1.5);
     println!("{count} at a post of radius {radius}, seed {seed}: {left:.2} went left, {rejoined:.2} in one group");
@@ -70,9 +74,9 @@ fn a_shoal_parts_around_a_post_and_rejoins() {
 #[test]
 fn a_shoal_is_whole_again_after_a_pier_that_is_wider_than_itself() {
     // Most shoals pass it on one side. With these two seeds it splits them.
-    for seed in seeds().chain([4, 12]) {
-        assert!(meet_post(120, 2.5, 36.0, seed).1 >= 0.9);
-    }
+    let outcomes = Vec::from_iter(seeds().chain([4, 12]).map(|seed| meet_post(120, 2.5, 36.0, seed)));
+    assert!(outcomes.iter().all(|(_, rejoined)| *rejoined >= 0.9));
+    assert!(outcomes.iter().any(|(left, _)| (0.1..0.9).contains(left)));
 }
 
 #[test]

@@ -89,14 +89,12 @@ fn assert_matches(simulation: &mut Simulation, threats: &[Threat], case: &str) -
     before.iter().zip(&after).map(|(old, new)| f64::from(old.velocity.distance(new.velocity))).fold(0.0, f64::max)
 }
 
-/// 1,500 fish over a slope, partly beyond their home, beside a rock, a moving post, threats and a lure.
+/// 1,500 fish between floor and surface, partly beyond their home, beside threats and a lure.
 fn busy_water(species: Species) -> (Simulation, [Threat; 3]) {
-    let mut simulation = over(terrain(80.0, 20.0, |point| -8.5 + 0.5 * point.x), 60.0);
+    let mut simulation = over(terrain(80.0, 20.0, |_| -6.6), 60.0);
     let school = School::new(species, 1500, [-3.0, 0.5], 5.0);
     let id = scatter(&mut simulation, school, [0.0, -3.3, 0.0], [4.0, 3.0, 4.0], &mut Random(1));
     simulation.edit(id, |school| school.current = Vec3::new(0.2, 0.0, -0.1)).unwrap();
-    let post = Obstacle::capsule([1.0, -9.0, -5.0], [0.0, 1.0, -5.2], 0.5).with_velocity([0.5, 0.0, 1.0]);
-    simulation.set_obstacles(&[Obstacle::sphere([-5.8, -4.0, 1.0], 1.5), post]).unwrap();
     let boat =
         Threat::capsule([-3.0, -1.0, 2.0], [1.0, -1.5, 3.0], 2.5).with_velocity([1.0, 0.0, -3.0]).with_strength(0.7);
     (

@@ -7,19 +7,27 @@ use crate::harness::*;
 use crate::metrics::*;
 use crate::water::assert_in_water;
 
-/// Spawns a shoal at the origin, and watches it reach the edge of its home a few times.
-fn assert_stays_home(mut simulation: Simulation, seed: u64, case: &str) {
-    simulation.spawn(School::new(Species::shoal(), 120, [0.0, 0.0], 12.0).with_seed(seed)).unwrap();
-    let film = simulation.run(10.0).film(50.0, 0.2);
-    let farthest = film.iter().flatten().map(|fish| on_map(fish.position).length() / 12.0).fold(0.0, f64::max);
-    let speed = film.iter().map(|fish| mean_speed(fish)).fold(0.0, f64::max);
-    let overlap = film.iter().map(|fish| overlapping(fish, 0.15)).fold(0.0, f64::max);
-    let clamped = simulation.take_census().clamps as f64 / (120.0 * simulation.steps() as f64);
-    println!(
-        "{case}, seed {seed}: {farthest:.2} radii, {speed:.2} m/s, overlap {overlap:.3}, {:.4} % clamped",
-        100.0 * clamped
-    );
-    assert!((0.9..1.5).contains(&farthest) && speed < 1.5 * 1.2 && overlap <= 0.01 && clamped < 0.001);
+/// Spawns shoal fish at the origin, and then koi, and watches each reach the edge of its home a few times.
+fn assert_stays_home(world: impl Fn() -> Simulation, case: &str) {
+    let schools = [(Species::shoal(), 120, 12.0, 50.0), (Species::koi(), 12, 7.0, 90.0)];
+    let mut all_stay = true;
+    for (seed, (species, count, radius, seconds)) in
+        seeds().chain([100]).flat_map(|seed| schools.clone().map(|school| (seed, school)))
+    {
+        let (mut simulation, cruise) = (world(), f64::from(species.cruise_speed * species.body_length));
+        simulation.spawn(School::new(species, count, [0.0, 0.0], radius as f32).with_seed(seed)).unwrap();
+        let film = simulation.run(10.0).film(seconds, 0.2);
+        let farthest = film.iter().flatten().map(|fish| on_map(fish.position).length() / radius).fold(0.0, f64::max);
+        let speed = film.iter().map(|fish| mean_speed(fish) / cruise).fold(0.0, f64::max);
+        let overlap = film.iter().map(|fish| overlapping(fish, 0.15)).fold(0.0, f64::max);
+        let clamped = simulation.take_census().clamps as f64 / (f64::from(count) * simulation.steps() as f64);
+        println!(
+            "{count} {case}, seed {seed}: {farthest:.2} radii, speed ×{speed:.2}, overlap {overlap:.3}, {:.4} % clamped",
+            100.0 * clamped
+        );
+        all_stay &= (0.9..1.5).contains(&farthest) && speed < 1.5 && overlap <= 0.01 && clamped < 0.001;
+    }
+    assert!(all_stay, "{case}");
 }
 
 #[test]
@@ -30,10 +38,8 @@ fn a_shoal_turns_back_in_a_channel_and_along_a_coast_that_its_home_is_behind() {
         ("a winding river", |point| (2.0 * (point.y - 4.0 * (point.x / 4.0).sin()).abs() - 6.0).clamp(-3.0, 2.0)),
         ("a coast", |point| (0.8 * (4.0 - point.y)).clamp(-6.0, 3.0)),
     ];
-    for seed in seeds() {
-        for (case, floor) in floors {
-            assert_stays_home(over(terrain(60.0, 1.0, floor), 30.0), seed, case);
-        }
+    for (case, floor) in floors {
+        assert_stays_home(|| over(terrain(60.0, 1.0, floor), 30.0), case);
     }
 }
 
@@ -42,13 +48,14 @@ fn a_shoal_neither_races_along_a_long_obstacle_nor_follows_it_from_home() {
     let rod = |y: f64, z: f64, radius| Obstacle::capsule([-100.0, y, z], [100.0, y, z], radius);
     let nets = (0..7).flat_map(|layer| [-2.5, 2.5].map(|z| rod(-0.7 * f64::from(layer), z, 0.5)));
     let cases = [("between two nets", nets.collect()), ("a hull over the home", vec![rod(-1.5, 0.0, 3.0)])];
-    for seed in seeds() {
-        for (case, obstacles) in &cases {
+    for (case, obstacles) in &cases {
+        let world = || {
             let mut simulation = open_water(30.0);
             simulation.set_floor(-4.0).unwrap();
             simulation.set_obstacles(obstacles).unwrap();
-            assert_stays_home(simulation, seed, case);
-        }
+            simulation
+        };
+        assert_stays_home(world, case);
     }
 }
 

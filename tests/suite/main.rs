@@ -11,7 +11,10 @@ mod harness;
 mod home;
 mod instances;
 mod lifecycle;
+#[cfg(feature = "cli")]
+mod mesh_files;
 mod metrics;
+mod pinning;
 mod questions;
 mod reference;
 mod refusals;
@@ -22,8 +25,11 @@ mod render;
 #[cfg(feature = "cli")]
 mod scenes;
 mod schooling;
+mod shapes;
 mod snapshots;
+mod solids;
 mod streaming;
+mod tanks;
 #[cfg(feature = "cli")]
 mod terrain_files;
 mod water;

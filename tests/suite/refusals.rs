@@ -131,7 +131,7 @@ fn bad_threats_obstacles_fish_and_questions_are_refused() {
     let threat = Threat::sphere([0.0; 3], 1.0);
     assert_harmless(|simulation| {
         let live = simulation.schools().next().unwrap().0;
-        assert_eq!(refused_field(simulation.set_threats(&vec![threat.clone(); 257])), "threats");
+        assert_eq!(refused_field(simulation.set_threats(&vec![threat.clone(); 4097])), "threats");
         assert_eq!(
             refused_field(simulation.set_threats(&[threat.clone(), Threat::sphere([0.0; 3], -1.0)])),
             "threats[1].fear_radius"
@@ -156,10 +156,16 @@ fn the_most_threats_and_obstacles_all_count() {
     let mut simulation = open_water(60.0);
     let school = simulation.spawn(shoal(1)).unwrap();
     simulation.place_fish(school, &[([0.0, -3.0, 0.0], [1.2, 0.0, 0.0])]).unwrap();
-    let last_near = |index: u32, x: f64| [if index == 255 { x } else { 500.0 }, -3.0, 0.0];
-    simulation.set_threats(&Vec::from_iter((0..256).map(|index| Threat::sphere(last_near(index, -1.0), 5.0)))).unwrap();
+    let last_near = |left: u32, x: f64| [if left == 0 { x } else { 500.0 }, -3.0, 0.0];
     simulation
-        .set_obstacles(&Vec::from_iter((0..256).map(|index| Obstacle::sphere(last_near(index, 1.065), 1.0))))
+        .set_threats(&Vec::from_iter(
+            (0..limits::THREATS).rev().map(|index| Threat::sphere(last_near(index, -1.0), 5.0)),
+        ))
+        .unwrap();
+    simulation
+        .set_obstacles(&Vec::from_iter(
+            (0..limits::OBSTACLES).rev().map(|index| Obstacle::sphere(last_near(index, 1.065), 1.0)),
+        ))
         .unwrap();
     let fish = simulation.take_steps(1).fish()[0];
     assert!(fish.position.x < 0.006 && simulation.take_census().clamps == 1);

@@ -105,8 +105,11 @@ fn a_mistake_gives_the_file_the_line_and_the_key() {
             Scene::from_text("bay.toml", &SCENE.replace(right, wrong)).and_then(|scene| scene.start_with(&PIPELINES));
         assert_mentions(outcome.unwrap_err(), words);
     }
-    let threats = "[[threat]]\nposition = [0, 0, 0]\nfear_radius = 1\n".repeat(256);
-    assert_mentions(Scene::from_text("bay.toml", &(SCENE.to_owned() + &threats)).unwrap_err(), &["257 threats", "256"]);
+    let threats = "[[threat]]\nposition = [0, 0, 0]\nfear_radius = 1\n".repeat(4096);
+    assert_mentions(
+        Scene::from_text("bay.toml", &(SCENE.to_owned() + &threats)).unwrap_err(),
+        &["4097 threats", "4096"],
+    );
 }
 
 #[test]
@@ -130,6 +133,20 @@ fn the_project_s_scenes_start_and_the_manual_lists_every_number() {
         include_str!("../../scenes/reef.toml"),
     ];
     assert!(scenes.into_iter().all(|text| !after(text, 1).fish().is_empty()));
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("meshes")).unwrap();
+    for (name, text) in [
+        ("meshes/arch.obj", include_str!("../../scenes/meshes/arch.obj")),
+        ("meshes/rock.obj", include_str!("../../scenes/meshes/rock.obj")),
+        ("meshes/tank.obj", include_str!("../../scenes/meshes/tank.obj")),
+        ("meshes/wreck.obj", include_str!("../../scenes/meshes/wreck.obj")),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    for text in [include_str!("../../scenes/aquarium.toml"), include_str!("../../scenes/wreck.toml")] {
+        let scene = Scene::from_text(folder.path().join("a.toml"), text).unwrap();
+        crate::shapes::watch_solids(&mut scene.start_with(&PIPELINES).unwrap(), 0.2, |fish| assert!(fish.len() > 150));
+    }
     for parameter in Species::PARAMETERS {
         let values =
             Species::PRESETS.iter().map(|name| format!(" {} |", parameter.get(&Species::preset(name).unwrap())));

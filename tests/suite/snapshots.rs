@@ -127,7 +127,7 @@ fn cut_damaged_newer_and_foreign_files_are_told_apart() {
         bytes[at] ^= 1 << (at % 8);
         assert_mentions(open(&bytes), &["damaged"]);
     }
-    assert_mentions(open(&[&VERSION_1[..8], &[2], &VERSION_1[9..]].concat()), &["version 2", "upgrade"]);
+    assert_mentions(open(&[&VERSION_1[..8], &[99], &VERSION_1[9..]].concat()), &["version 99", "upgrade"]);
     assert_mentions(open(b"time,school,id,x,y,z,vx,vy,vz\n"), &["other kind of file"]);
 }
 

@@ -7,7 +7,8 @@ struct Terrain {
     wrap: vec2f,    // the texel that holds the first sample
     cells_per_metre: f32,
     flat_floor: f32,
-    padding: vec2u,
+    cell_metres: i32, // the size of a cell, as whole metres and the rest
+    cell_fraction: f32,
 }
 
 struct Frame {
@@ -21,8 +22,10 @@ struct Frame {
     bounds_at: u32,    // where it has six bounds for each school
     tiles_at: u32,     // where it has the scan's partial sums
     scratch_at: u32,   // where it has a word for each slot: a rank, then a predator's link, then a neighbour count
-    threats: u32,      // `capsules` holds the threats, then the obstacles
-    obstacles: u32,
+    extents_at: u32,   // where `trees` has the lowest and highest point of each placed mesh
+    threats: vec2u,    // where it has the trees of threats, from and to
+    solids: vec2u,     // and those of obstacles and placed meshes
+    placed_meshes: u32,
     padding: u32,
 }
 

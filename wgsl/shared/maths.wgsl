@@ -67,3 +67,8 @@ fn project(offset: vec3f, axis: vec3f) -> f32 {
 fn off_segment(offset: vec3f, half_axis: vec3f) -> vec3f {
     return offset - half_axis * clamp(project(offset, half_axis), -1.0, 1.0);
 }
+
+// Turns a vector by a unit quaternion.
+fn turn_by(rotation: vec4f, vector: vec3f) -> vec3f {
+    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
+}

@@ -57,6 +57,7 @@ struct School {
     cos_half_view: f32,
     calming_steps: u32, // steps for the alarm to fall by one; zero for a fish that is never wary
     wander_rate: u32,   // noise knots a step, in 16.16 fixed point
-    padding: vec2u,
+    inside: u32,        // the placed mesh that it lives in, or more than there are
+    padding: u32,
     species: Species,
 }

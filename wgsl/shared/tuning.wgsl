@@ -17,14 +17,18 @@ const SLIDE_SPEED = 0.5;
 const FULL_NEIGHBOURHOOD = 8.0;
 // How much a fish that rejoins matches the course of its schoolmates, against how much it makes for them.
 const FALL_IN = 0.8;
+// It hurries after them, or waits for them, this many times as hard again. At their own speed it would never catch up.
+const CATCH_UP = 2.0;
+// The most that two courses count as differing by, in cruising speeds: that of two groups that meet head on.
+const HEAD_ON = 2.0;
 // In perception radii. Mates that are nearer than the first belong to the fish's own group; the second ends its sight.
 const GLANCE_FADE_IN = vec2f(2.0, 3.5);
 const GLANCE_FADE_OUT = vec2f(10.0, 12.0);
 
 // Fish stray less up and down than to the side, by this share.
 const VERTICAL_WANDER = 0.3;
-// The wave in the wander: its share of the strength, and its length in BL. Its period is 16 drifts. A shorter wave
-// turns the two ends of a shoal different ways, and in time tears it.
+// The wave in the wander: its share of the strength, and its length in BL. A shorter wave turns the two ends of a
+// shoal different ways, and in time tears it.
 const MEANDER = 0.08;
 const MEANDER_LENGTH = 400.0;
 // The way that the wave runs: along neither axis, which walls and channels so often follow.
@@ -35,6 +39,70 @@ const BAND_VARIATION = 0.2;
 // In shallow water the band's top and bottom give way, to these shares of the depth from the surface and the floor.
 const BAND_TOP_SHARE = 0.3;
 const BAND_BOTTOM_SHARE = 0.35;
+
+// The rise and fall is a quarter of a period behind the meander, so that together they make a helix and not a slant.
+const RISE_PHASE = 0.25;
+
+// A fish pulls out of a dive or a climb that, this share of a look-ahead from now, would be within so many BL of the
+// floor or the surface. In shallow water the margin is this share of the depth, so that the two never meet.
+const FLOOR_FORESIGHT = 0.25;
+const FLOOR_MARGIN = 1.5;
+const FLOOR_MARGIN_SHARE = 0.45;
+// With that foresight and the presets' avoidance, this damps the pull-out about critically.
+const FLOOR_STIFFNESS = 8.0;
+
+// Half a body's height, in BL: how near a fish's centre may come to any wall.
+const CLEARANCE = 0.2;
+// The least water that a fish will enter, in BL. It is stranded in less than twice the clearance.
+const DRAUGHT = 0.5;
+// A move that slides along a wall ends this many BL farther from it, so that rounding does not touch it again.
+const SKIN = 0.02;
+// The squared sine of the narrowest wedge that squeezes a fish out, about 13°. A narrower one would fling it.
+const NARROWEST_WEDGE = 0.05;
+
+// Even a fish at rest looks this many BL ahead.
+const SIGHT = 2.0;
+// A look is a cone, in BL. It starts within the clearance, so that a fish beside a wall can see along it, and widens
+// to one, so that fish give walls a berth and still take gaps of two.
+const LOOK_RADIUS = 0.15;
+const LOOK_SPREAD = 0.85;
+// Whatever its `shallows`, a fish turns from water of less than this many BL, before the backstop must act.
+const LEAST_SHALLOWS = 0.6;
+// To a fish in the shallows, water of less than this share of its own depth is a shore.
+const SHALLOWER = 0.97;
+// A floor is a wall if it rises more steeply than this share of the steepest climb.
+const CLIMB = 0.5;
+// Each 30° of turn takes this share off the worth of a way. So in a tank a fish follows the walls, and does not zigzag.
+const TURN_COST = 0.06;
+// Where a wall is square to a fish, the side of home decides. A school that all takes that side turns as one.
+const HOME_LEANING = 0.02;
+// A swerve is the reciprocal of this times as strong at a wall as it would be in proportion.
+const NEAREST_URGENCY = 0.3;
+// Within this many BL a wall pushes a fish off, at up to this many cruising speeds. Turning alone cannot hold
+// against a school that presses from the side.
+const BERTH = 1.0;
+const STAND_OFF = 1.5;
+// A swerve slows a fish by this share of its turn.
+const BRAKING = 0.25;
+// Threats and lures act wholly along the open way once this share of the line ahead is closed.
+const DRIVE_GIVES_WAY = 0.5;
+
+// Containment grows to full strength over this share of the home radius.
+const HOME_EDGE = 0.25;
+// A fish that heads out is taken to be this share of a look-ahead farther on, so that it turns in time.
+const HOME_FORESIGHT = 0.5;
+// A fish that has turned for home keeps turning as though it were this share of the radius farther out. It then
+// crosses its water, where it would otherwise glance off the edge and orbit.
+const HOME_LINGER = 0.35;
+// Within this many home radii a fish has only just left, so it turns back at a wall that runs out of its home. Farther
+// off it has no way to tell such a wall from a breakwater, and follows it.
+const JUST_LEFT = 1.6;
+// It looks for a way back toward the centre of its home, and this share of the radius to either side.
+const HOME_FLANK = 0.8;
+// It has turned back once the cosine of its angle to that way is this, and then avoids walls like any other.
+const TURNED_BACK = 0.3;
+// It swings past a wall only while that is this many BL ahead. Nearer, it would touch.
+const TURNING_ROOM = 1.0;
 
 // A swerve of this share of the cruising speed in a second is a whole dodge.
 const DODGE = 0.25;

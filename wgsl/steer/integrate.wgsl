@@ -8,7 +8,7 @@
 @group(0) @binding(5) var<storage, read_write> positions: array<Position>;
 @group(0) @binding(6) var<storage, read_write> motions: array<Motion>;
 @group(0) @binding(7) var<storage, read_write> grid: AtomicGrid;
-@group(0) @binding(8) var<uniform> capsules: array<Capsule, MAX_CAPSULES>;
+@group(0) @binding(8) var<storage, read> trees: array<vec4u>;
 @group(0) @binding(9) var heights: texture_2d<f32>;
 @group(0) @binding(10) var heights_sampler: sampler;
 
@@ -39,7 +39,16 @@ fn accelerate(fish: Swimmer, species: Species, force: vec3f) -> vec3f {
 
 // Touching bodies each slide half the overlap. Steering alone cannot part two fish that meet head on.
 fn sidestep(species: Species, overlap: vec3f) -> vec3f {
-    return limit_length(0.5 * overlap, SLIDE_SPEED * species.max_speed * frame.dt);
+    let axes = vec3f(1.0, f32(species.max_pitch > 0.0), 1.0);
+    return limit_length(0.5 * overlap * axes, SLIDE_SPEED * species.max_speed * frame.dt);
+}
+
+fn record(slot: u32, motion: Motion, report: u32) {
+    motions[slot] = motion;
+    atomicStore(&grid.words[frame.scratch_at + slot], neighbours_in(report));
+    if (report & SAMPLED) != 0u {
+        atomicAdd(&grid.counters.sampled, 1u);
+    }
 }
 
 fn count_clamp() {
@@ -56,37 +65,33 @@ fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
         return;
     }
     let motion = sorted_motions[member.slot];
-    let fish = swimmer_of(member, motion);
-    let species = schools[member.school].species;
-    let water = water_at(fish.place, member.school);
-
-    var next = motion;
-    var travel = vec3i();
-    var neighbours = 0u;
+    let fish = swimmer_of(member);
     if state_of(motion.tag) >= HELD {
-        // Held and removed fish stay as they are.
-    } else if is_stranded(water, species) {
-        // With no ground to lie on, it stays put.
-        let to_ground = water.floor + CLEARANCE * species.body_length - fish.local.y;
-        next.tag = with_state(motion.tag, STRANDED);
-        travel.y = to_fixed(vec3f(select(to_ground, 0.0, water.floor > 0.5 * DRY))).y;
-    } else {
-        let intent = Intent(motions[member.slot].velocity, motions[member.slot].tag);
-        next.velocity = accelerate(fish, species, intent.acceleration);
-        next.tag = with_alarm(with_state(motion.tag, SWIMMING), alarm_of(intent.report));
-        let drift = (next.velocity + schools[member.school].current) * frame.dt;
-        let wanted = drift + sidestep(species, to_metres(positions[member.slot].fixed));
-        travel = backstop(fish, species, water, nearby_obstacles(fish, species), wanted);
-
-        neighbours = neighbours_in(intent.report);
-        if any(abs(vec3f(travel) - wanted * UNITS_PER_METRE) > vec3f(1.5)) {
-            count_clamp();
-        }
-        if (intent.report & SAMPLED) != 0u {
-            atomicAdd(&grid.counters.sampled, 1u);
-        }
+        record(member.slot, motion, 0u);
+        positions[member.slot].fixed = fish.fixed;
+        return;
     }
+    let species = schools[member.school].species;
+    let site = site_at(fish.fixed, member.school);
+    if is_stranded(site, species.body_length) {
+        // With no ground to lie on, it stays put.
+        let to_ground = floor_of(site) + CLEARANCE * species.body_length - fish.local.y;
+        let travel = vec3f(0.0, select(to_ground, 0.0, floor_of(site) > 0.5 * DRY), 0.0);
+        record(member.slot, Motion(motion.velocity, with_state(motion.tag, STRANDED)), 0u);
+        positions[member.slot].fixed = fish.fixed + to_fixed(travel);
+        return;
+    }
+
+    let intent = Intent(motions[member.slot].velocity, motions[member.slot].tag);
+    let velocity = accelerate(fish, species, intent.acceleration);
+    let overlap = to_metres(positions[member.slot].fixed);
+    let wanted = (velocity + schools[member.school].current) * frame.dt + sidestep(species, overlap);
+    let tag = with_alarm(with_state(motion.tag, SWIMMING), alarm_of(intent.report));
+    record(member.slot, Motion(velocity, tag), intent.report);
+
+    let travel = backstop(fish, site, wanted);
     positions[member.slot].fixed = fish.fixed + travel;
-    motions[member.slot] = next;
-    atomicStore(&grid.words[frame.scratch_at + member.slot], neighbours);
+    if any(abs(vec3f(travel) - wanted * UNITS_PER_METRE) > vec3f(1.5)) {
+        count_clamp();
+    }
 }

@@ -8,49 +8,65 @@
 @group(0) @binding(5) var<storage, read> sorted_motions: array<Motion>;
 @group(0) @binding(6) var<storage, read> positions: array<Position>;
 @group(0) @binding(7) var<storage, read_write> motions: array<Intent>;
-@group(0) @binding(8) var<uniform> capsules: array<Capsule, MAX_CAPSULES>;
+@group(0) @binding(8) var<storage, read> trees: array<vec4u>;
 @group(0) @binding(9) var heights: texture_2d<f32>;
 @group(0) @binding(10) var heights_sampler: sampler;
 
-// Register budget: 160
+// Register budget: 96
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn steer(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let member = member_of(id, groups);
     if !member.is_awake {
         return;
     }
-    let motion = sorted_motions[member.slot];
-    let fish = swimmer_of(member, motion);
-    let species = schools[member.school].species;
-    let water = water_at(fish.place, member.school);
-    if state_of(motion.tag) >= HELD || is_stranded(water, species) {
+    let tag = sorted_motions[member.slot].tag;
+    if state_of(tag) >= HELD {
         return;
     }
-    let intent = motions[member.slot];
-    let nearby = nearby_obstacles(fish, species);
-    let lookout = lookout_of(fish, water, species);
-    let ahead = sound(lookout, fish.bearing);
-    let stimuli = sense_threats(fish, species);
-    let frightened = (intent.report & HUNTED) != 0u || is_a_fright(species, flee(species, stimuli));
-    let alarm = alarm_after_threats(fish, alarm_of(motion.tag), frightened);
-    let room = room_around(species, neighbours_in(intent.report));
-    let homeward = homing_of(fish, species, room, fright_in(alarm), lookout, nearby);
-    let homing = beside_walls(homeward, fish, species, lookout, nearby);
-    let avoidance = avoid_shore(fish, species, homing, lookout, ahead)
-        + avoid_obstacles(fish, species, homing, water, nearby);
-    let dodging = dodging_of(species, avoidance);
-    let freedom = select(room * (1.0 - dodging), 0.0, alarm_of(motion.tag) == 0u);
+    var mates: Glance;
+    var falling_in = vec3f();
+    var rejoining = vec3f();
+    if alarm_of(tag) > 0u {
+        let fish = swimmer_of(member);
+        mates = glance(fish, schools[member.school].species);
+        falling_in = fall_in(fish, schools[member.school].species, mates);
+        rejoining = rejoin(fish, schools[member.school].species, mates);
+    }
+    let outlook = look_around(member, mates.offset);
 
-    let acceleration = intent.acceleration
-        + part(fish, species, intent.report)
-        + rejoin(fish, species, freedom, water, nearby)
-        + pace(fish, species)
-        + wander(fish, species)
-        + containment(fish, homing)
-        + depth(fish, species, ahead)
-        + avoid_floor_and_surface(fish, species, ahead)
+    let fish = swimmer_of(member);
+    let species = schools[member.school].species;
+    let intent = motions[member.slot];
+    let stimuli = sense_threats(fish);
+    let is_hunted = (intent.report & HUNTED) != 0u;
+    let is_frightened = is_hunted || is_a_fright(species, flee(species, stimuli));
+    let alarm = alarm_after_threats(fish, alarm_of(tag), is_frightened);
+    let room = room_around(species, neighbours_in(intent.report));
+
+    var homeward = direction2_or(-fish.local.xz, fish.bearing);
+    var way = way_of(fish, outlook.best, outlook);
+    // One that is being chased is left free to escape along a shore.
+    if outlook.way_home != 0u && species.containment > 0.0 && !is_frightened {
+        homeward = normalize(way_into_home(fish, outlook.way_home - TO_HOME));
+        // In a channel the nearest open way is always onward, so a fish that turns back must swing past the bank.
+        let has_room = outlook.ahead * look_ahead(fish) > TURNING_ROOM * species.body_length;
+        way = select(way, horizontal(homeward), has_room && dot(fish.bearing, homeward) < TURNED_BACK);
+    }
+    let avoidance = avoid_walls(fish, species, outlook, way);
+    let dodging = dodging_of(species, avoidance);
+    let water = water_column(fish, outlook.floor);
+    // What was sensed includes the flight from predators.
+    let flight = select(vec3f(), intent.acceleration, is_hunted);
+
+    let acceleration = intent.acceleration - flight
+        + along_walls(flight + flee(species, stimuli) + feed(species, stimuli), species, outlook, way)
         + avoidance
-        + flee(species, stimuli)
-        + feed(species, stimuli);
+        + part(fish, species, intent.report)
+        + (falling_in + select(vec3f(), rejoining, outlook.sees_mates)) * (room * (1.0 - dodging))
+        + pace(fish, species, outlook.space)
+        + wander(fish, species)
+        + containment(fish, species, homeward, room, fright_in(alarm))
+        + depth(fish, species, water)
+        + avoid_floor_and_surface(fish, species, water);
     motions[member.slot] = Intent(acceleration, with_alarm(intent.report, alarm_after_dodge(species, alarm, dodging)));
 }

@@ -4,7 +4,6 @@ struct Swimmer {
     school: u32,
     seed: u32,
     fixed: vec3i,
-    place: Place,
     local: vec3f, // from the home; y is from the surface
     velocity: vec3f,
     speed: f32,
@@ -12,7 +11,8 @@ struct Swimmer {
     bearing: vec2f,
 }
 
-fn swimmer_of(member: Member, motion: Motion) -> Swimmer {
+fn swimmer_of(member: Member) -> Swimmer {
+    let motion = sorted_motions[member.slot];
     let fixed = sorted_positions[member.slot].fixed;
     let seed = fish_seed(schools[member.school].seed, motion.tag);
     let bearing = bearing_of(motion.velocity, seed);
@@ -20,7 +20,6 @@ fn swimmer_of(member: Member, motion: Motion) -> Swimmer {
         member.school,
         seed,
         fixed,
-        place_of(fixed, schools[member.school].home_metres),
         to_metres(fixed - schools[member.school].home),
         motion.velocity,
         length(motion.velocity),

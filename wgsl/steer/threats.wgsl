@@ -5,18 +5,30 @@ struct Stimuli {
     lure: vec3f,   // the same over lures, whose strength is negative
 }
 
-fn sense_threats(fish: Swimmer, species: Species) -> Stimuli {
-    var stimuli = Stimuli();
-    for (var index = 0u; index < frame.threats; index++) {
-        if is_near_capsule(fish.place, index, 0.0) {
-            let threat = capsules[index];
-            let offset = off_swept_capsule(fish.place, threat, threat.velocity * frame.dt);
+// What is left of `offset` from the nearest point that a capsule's axis passes through as it moves by `sweep`.
+fn off_swept_axis(offset: vec3f, half_axis: vec3f, sweep: vec3f) -> vec3f {
+    let across = sweep - half_axis * project(sweep, half_axis);
+    let first_guess = sweep * saturate(project(offset, across));
+    let along = half_axis * clamp(project(offset - first_guess, half_axis), -1.0, 1.0);
+    return off_segment(offset - sweep * saturate(project(offset - along, sweep)), half_axis);
+}
+
+fn sense_threats(fish: Swimmer) -> Stimuli {
+    var stimuli: Stimuli;
+    var at = frame.threats.x;
+    while at < frame.threats.y {
+        let node = trees[at];
+        let met = all(abs(vec3f(node_centre(node) - fish.fixed)) <= node_reach(node, frame.dt));
+        if met && is_leaf(node) {
+            let threat = item_at(at + 1u);
+            let offset = off_swept_axis(from_item(fish, threat), threat.size, threat.velocity * frame.dt);
             let distance = length(offset);
             let away = direction_or(offset, fish.heading) * saturate(1.0 - distance / threat.radius);
             stimuli.fright += away * max(threat.strength, 0.0);
             // A lure lets go within a body length, so that fish mill about it and do not pile into it.
-            stimuli.lure += away * min(threat.strength, 0.0) * saturate(distance / species.body_length);
+            stimuli.lure += away * min(threat.strength, 0.0) * saturate(distance / schools[fish.school].species.body_length);
         }
+        at = next_node(at, node, met);
     }
     return stimuli;
 }

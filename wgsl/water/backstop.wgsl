@@ -1,73 +1,66 @@
-// The backstops, which keep a move in the water whatever the forces ask.
+// Keeps a move in the water, whatever the forces ask.
+//
+// Each wall that the move would touch gives a plane, and the move becomes the nearest one that the last two planes allow.
+// So a fish slides along a wall or a crease. Only a move that has been swept and found open is ever made.
 
-// Refuses a move through water that is too shallow or into a cliff, then clamps between floor and surface. A refused
-// move is tried along x alone and along z alone, so that a fish slides past a corner.
-fn keep_in_water(fish: Swimmer, species: Species, water: Water, wanted: vec3i) -> vec3i {
-    let clearance = CLEARANCE * species.body_length;
-    let step_up = fish.local.y - clearance + 2.0 * length(to_metres(wanted));
-    let highest_allowed = max(min(-DRAUGHT * species.body_length, step_up), water.floor);
+const SLIDES = 4u;
 
-    var travel = vec3i(0, wanted.y, 0);
-    var ground = water.floor;
-    for (var axes = 3; axes > 0; axes--) {
-        let tried = wanted * vec3i(axes & 1, 1, axes >> 1u);
-        // The end is looked up as the next step will look it up, so that rounding cannot strand the fish.
-        let end = map_point(place_of(fish.fixed + tried, schools[fish.school].home_metres));
-        let end_floor = floor_near(water.site, end) - water.surface;
-        if max(highest_floor(water.site, end - water.site.point) - water.surface, end_floor) <= highest_allowed {
-            travel = tried;
-            ground = end_floor;
-            break;
-        }
-    }
-
-    let height = fish.local.y + to_metres(travel).y;
-    if height < ground + clearance || height > -clearance {
-        travel.y = to_fixed(vec3f(min(max(height, ground + clearance), -clearance) - fish.local.y)).y;
-    }
-    return travel;
+// Moves whose dot product with the normal is at least the bound are allowed.
+struct Plane {
+    normal: vec3f,
+    bound: f32,
 }
 
-// Keeps a move on its own side of each obstacle's tangent plane. A capsule is convex, so nothing can tunnel through.
-fn slide_along_obstacles(fish: Swimmer, species: Species, nearby: vec2u, wanted: vec3f) -> vec3f {
+// The nearest move to `wanted` that lies on plane `a`, and that `b` allows unless the two all but face each other.
+fn slide(wanted: vec3f, a: Plane, b: Plane) -> vec3f {
+    let on_a = wanted + a.normal * max(a.bound - dot(wanted, a.normal), 0.0);
+    let along_a = b.normal - a.normal * dot(a.normal, b.normal);
+    let sine2 = dot(along_a, along_a);
+    return on_a + along_a * select(0.0, max(b.bound - dot(on_a, b.normal), 0.0) / sine2, sine2 > NARROWEST_WEDGE);
+}
+
+// The move that the walls allow.
+fn move_among_walls(fish: Swimmer, wanted: vec3f) -> vec3i {
+    let body_length = schools[fish.school].species.body_length;
+    let clearance = CLEARANCE * body_length;
+    let surface = Plane(vec3f(0.0, -1.0, 0.0), min(fish.local.y + clearance, 0.0));
     var travel = wanted;
-    for (var index = nearby.x; index < nearby.y; index++) {
-        let face = face_of_obstacle(fish, species, index, vec3f(), 0.0);
-        let approach = dot(capsules[index].velocity * frame.dt - travel, face.normal);
-        travel += face.normal * max(approach - face.gap, 0.0);
-    }
-    return travel;
-}
-
-// The level push that frees a fish from the obstacles that a move ends in, as under a hull in shallow water.
-fn squeeze_out(fish: Swimmer, species: Species, nearby: vec2u, travel: vec3f) -> vec3f {
-    var push = vec3f();
-    for (var index = nearby.x; index < nearby.y; index++) {
-        let face = face_of_obstacle(fish, species, index, travel + push, frame.dt);
-        if face.gap < -0.25 * CLEARANCE * species.body_length {
-            let radius = capsules[index].radius + CLEARANCE * species.body_length;
-            let offset = face.normal * (radius + face.gap);
-            let needed = sqrt(max(radius * radius - offset.y * offset.y, 0.0)) - length(offset.xz);
-            push += horizontal(direction2_or(offset.xz, fish.bearing)) * needed;
+    var last = surface;
+    var carried = vec3f();
+    for (var slides = 0u; slides <= SLIDES + 1u; slides++) {
+        // A fish that cannot slide is carried by what pushes it. If that leaves no room either, the water wins.
+        travel = select(travel, carried, slides > SLIDES);
+        let rounded = to_fixed(vec3f(travel.x, min(travel.y, -surface.bound), travel.z));
+        let probe = Probe(to_metres(rounded), frame.dt, clearance, 0.0, -DRAUGHT * body_length, 0.0, true, slides <= SLIDES);
+        let wall = sweep(fish, probe).wall;
+        if wall.share >= 1.0 {
+            return rounded;
+        }
+        let plane = Plane(wall.normal, dot(wall.velocity, wall.normal) * frame.dt - wall.room + SKIN * body_length);
+        travel = slide(travel, plane, last);
+        travel = select(travel, slide(travel, plane, surface), travel.y > -surface.bound);
+        last = plane;
+        if wall.room < 0.0 {
+            carried = horizontal(wanted.xz);
+        } else if any(wall.velocity != vec3f()) {
+            carried = wall.velocity * frame.dt + horizontal(wall.normal.xz) * (SKIN * body_length);
         }
     }
-    return push;
+    return vec3i();
 }
 
-// The move that the water and the obstacles allow. Where the two leave no room at all, the water wins.
-fn backstop(fish: Swimmer, species: Species, water: Water, nearby: vec2u, wanted: vec3f) -> vec3i {
-    if nearby.x >= nearby.y {
-        return keep_in_water(fish, species, water, to_fixed(wanted));
-    }
-    var travel = to_fixed(slide_along_obstacles(fish, species, nearby, wanted));
-    for (var attempt = 0u; attempt < 4u; attempt++) {
-        travel = keep_in_water(fish, species, water, travel);
-        let push = squeeze_out(fish, species, nearby, to_metres(travel));
-        if all(push == vec3f()) || attempt == 3u {
-            break;
-        }
-        // A fish that is wedged after its first try stays where it was, and is squeezed out from there if need be.
-        travel = select(travel + to_fixed(push), vec3i(), attempt == 1u);
-    }
-    return travel;
+fn backstop(swimmer: Swimmer, site: Site, wanted: vec3f) -> vec3i {
+    // A fish that the floor has risen over, or the surface has fallen past, is first put back between them.
+    var fish = swimmer;
+    let clearance = CLEARANCE * schools[fish.school].species.body_length;
+    let strayed = height_in_water(fish.local.y, floor_of(site), clearance) - fish.local.y;
+    let lift = to_fixed(vec3f(0.0, select(0.0, strayed, abs(strayed) > 0.5 * clearance), 0.0));
+    fish.fixed += lift;
+    fish.local += to_metres(lift);
+
+    // The end is looked up as the next step will look it up, so that rounding cannot strand the fish or bury it.
+    let travel = move_among_walls(fish, wanted);
+    let ground = floor_of(site_at(fish.fixed + travel, fish.school));
+    let is_wet = ground <= min(-2.0 * clearance, fish.local.y + to_metres(travel).y - 0.25 * clearance);
+    return lift + select(vec3i(), travel, is_wet);
 }

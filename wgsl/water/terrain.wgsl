@@ -1,82 +1,66 @@
 // The floor: bilinear between the heightfield's samples, and dry land off the map or beside a sample without data.
-// Points on the map are in cells from the first sample. Over a flat floor, every place is the point zero.
+// Heights are from the school's surface.
 
 // Samples without data are stored as this height.
 const DRY: f32 = 1e30;
-// A move is traced through at most this many cells.
-const MAX_CELLS_CROSSED = 64u;
+const NO_DATA = vec4f(DRY, 0.0, 0.0, 0.0);
+
+// A point on the map, with its cell's surface, which serves again for any point in that cell.
+struct Site {
+    cell: vec2f,
+    within: vec2f,
+    surface: vec4f, // the cell's height as a + b·u + c·v + d·u·v
+    level: f32,     // the world height of the water
+}
 
 fn has_heightfield() -> bool {
     return frame.terrain.samples.x > 0.0;
 }
 
-fn map_point(place: Place) -> vec2f {
-    let terrain = frame.terrain;
-    let metres = vec2f(place.metres.xz - terrain.origin_metres) + (place.fraction.xz - terrain.origin_fraction);
-    return metres * terrain.cells_per_metre;
-}
-
-// A cell's height as a + b·u + c·v + d·u·v. The texture wraps, so that a sliding window rewrites only its new edge.
-fn cell_surface(cell: vec2f) -> vec4f {
+// The texture wraps, so that a sliding window rewrites only its new edge.
+fn cell_surface(cell: vec2f, level: f32) -> vec4f {
     let terrain = frame.terrain;
     let corners = textureGather(0, heights, heights_sampler, (cell + terrain.wrap + 1.0) / terrain.samples);
     let wet = all(cell >= vec2f(0.0)) && all(cell < terrain.samples - 1.0) && all(corners < vec4f(0.5 * DRY));
     let along_x = corners.z - corners.w;
-    let surface = vec4f(corners.w, along_x, corners.x - corners.w, corners.y - corners.x - along_x);
-    return select(vec4f(DRY, 0.0, 0.0, 0.0), surface, wet);
+    let surface = vec4f(corners.w - level, along_x, corners.x - corners.w, corners.y - corners.x - along_x);
+    return select(NO_DATA, surface, wet);
 }
 
 fn height_on(surface: vec4f, within: vec2f) -> f32 {
     return surface.x + surface.y * within.x + (surface.z + surface.w * within.x) * within.y;
 }
 
-// A point with its cell's surface, which serves again for any point in that cell.
-struct Site {
-    point: vec2f,
-    surface: vec4f,
+// The cell, and the point within it. The whole metres of the cells before it come off as integers, so that the point
+// is as exact at the far end of a large map as at its origin.
+fn map_point(fixed: vec3i, school: u32) -> vec4f {
+    let terrain = frame.terrain;
+    let place = place_of(fixed, schools[school].home_metres);
+    let metres = place.metres.xz - terrain.origin_metres;
+    let about = floor(vec2f(metres) * terrain.cells_per_metre);
+    let rest = vec2f(metres - vec2i(about) * terrain.cell_metres) - about * terrain.cell_fraction;
+    let cells = (rest + (place.fraction.xz - terrain.origin_fraction)) * terrain.cells_per_metre;
+    return vec4f(about + floor(cells), cells - floor(cells));
 }
 
-fn site_at(point: vec2f) -> Site {
+fn site_at(fixed: vec3i, school: u32) -> Site {
+    let level = to_metres(schools[school].home).y;
     if !has_heightfield() {
-        return Site(point, vec4f(frame.terrain.flat_floor, 0.0, 0.0, 0.0));
+        return Site(vec2f(), vec2f(), vec4f(frame.terrain.flat_floor - level, 0.0, 0.0, 0.0), level);
     }
-    return Site(point, cell_surface(floor(point)));
+    let point = map_point(fixed, school);
+    return Site(point.xy, point.zw, cell_surface(point.xy, level), level);
 }
 
 fn floor_of(site: Site) -> f32 {
-    return height_on(site.surface, site.point - floor(site.point));
+    return height_on(site.surface, site.within);
 }
 
-fn floor_near(site: Site, point: vec2f) -> f32 {
-    if all(floor(point) == floor(site.point)) {
-        return floor_of(Site(point, site.surface));
-    }
-    return floor_of(site_at(point));
+fn height_in_water(height: f32, floor: f32, clearance: f32) -> f32 {
+    return min(max(height, floor + clearance), -clearance);
 }
 
-// The highest floor on a straight move, exactly: along a line, each cell's surface is a parabola.
-fn highest_floor(start: Site, travel: vec2f) -> f32 {
-    let forward = travel > vec2f(0.0);
-    var cell = floor(start.point);
-    var surface = start.surface;
-    var entered = 0.0;
-    var highest = -DRY;
-    for (var crossed = 0u; crossed < MAX_CELLS_CROSSED; crossed++) {
-        let within = start.point - cell;
-        let exits = select(within, 1.0 - within, forward) / max(abs(travel), vec2f(1e-20));
-        let edges = select(exits, vec2f(1.0), travel == vec2f(0.0));
-        let left = min(min(edges.x, edges.y), 1.0);
-
-        let slope = dot(surface.yz + surface.w * within.yx, travel);
-        let crest = clamp(slope / max(-2.0 * surface.w * travel.x * travel.y, 1e-20), entered, left);
-        highest = max(highest, height_on(surface, within + travel * crest));
-        highest = max(highest, height_on(surface, within + travel * left));
-        if left >= 1.0 {
-            return highest;
-        }
-        cell += select(vec2f(0.0, sign(travel.y)), vec2f(sign(travel.x), 0.0), edges.x <= edges.y);
-        surface = cell_surface(cell);
-        entered = left;
-    }
-    return DRY;
+// Such a fish lies on the ground until the water comes back.
+fn is_stranded(site: Site, body_length: f32) -> bool {
+    return floor_of(site) > -2.0 * CLEARANCE * body_length;
 }

@@ -83,12 +83,12 @@ impl Capsule for Obstacle {
 
 /// Where an entity was as the frame began, and the velocity with which the frame's steps carry it to where it now is.
 pub struct Pose {
-    start: GlobalTransform,
-    velocity: Vec3,
+    pub start: GlobalTransform,
+    pub velocity: Vec3,
 }
 
 impl Pose {
-    fn new(now: &GlobalTransform, before: Option<Vec3>, seconds: f32) -> Self {
+    pub fn new(now: &GlobalTransform, before: Option<Vec3>, seconds: f32) -> Self {
         // No comparison holds for NaN, so a paused clock and a broken transform count as teleports too.
         let velocity = before.map(|before| (now.translation() - before) / seconds);
         let velocity = velocity.filter(|velocity| velocity.length() <= TELEPORT_SPEED).unwrap_or_default();
@@ -105,8 +105,8 @@ impl Pose {
 /// What is kept of an entity from one frame to the next.
 #[derive(Default)]
 pub struct Track {
-    position: Option<Vec3>,
-    complaint: Complaint,
+    pub position: Option<Vec3>,
+    pub complaint: Complaint,
 }
 
 pub fn sync<C: Capsule>(

@@ -12,7 +12,7 @@ pub struct Complaint {
 
 impl Complaint {
     /// The value of an attempt that succeeded. A refusal is logged, unless the attempt before was refused too.
-    pub fn check<T>(&mut self, subject: impl Display, attempt: shoaling::Result<T>) -> Option<T> {
+    pub fn check<T>(&mut self, subject: impl Display, attempt: Result<T, impl Display>) -> Option<T> {
         let stood = std::mem::replace(&mut self.standing, attempt.is_err());
         if !stood && let Err(error) = &attempt {
             error!("{subject} was refused: {error}");

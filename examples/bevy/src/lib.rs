@@ -1,7 +1,8 @@
 //! Schools of fish as Bevy components, stepped and drawn on Bevy's own device.
 //!
-//! Add [`ShoalingPlugin`] after Bevy's default plugins. [`School`], [`Threat`] and [`Obstacle`] are components, placed
-//! by their entities' transforms. [`Floor`] and [`Daylight`] are resources, and [`Sea`] answers questions about the
+//! Add [`ShoalingPlugin`] after Bevy's default plugins. [`School`], [`Threat`], [`Obstacle`] and [`Solid`] are
+//! components, placed by their entities' transforms.
+//! [`Floor`] and [`Daylight`] are resources, and [`Sea`] answers questions about the
 //! fish. Every `Camera3d` draws them, unless it has [`HideFish`]. What the simulation refuses is logged.
 //!
 //! ```no_run
@@ -29,6 +30,7 @@ mod draw;
 mod floor;
 mod schools;
 mod sea;
+mod solids;
 
 use bevy::prelude::*;
 use bevy::render::RenderApp;
@@ -41,6 +43,7 @@ pub use crate::draw::HideFish;
 pub use crate::floor::Floor;
 pub use crate::schools::School;
 pub use crate::sea::Sea;
+pub use crate::solids::{Inside, Solid};
 
 /// Steps the fish in virtual time, and draws them between the opaque and the transparent pass of each 3D camera.
 #[derive(Clone, Debug)]
@@ -61,16 +64,18 @@ impl Default for ShoalingPlugin {
 
 impl Plugin for ShoalingPlugin {
     fn build(&self, app: &mut App) {
-        // A school is placed above the floor and outside the obstacles, so those come first.
+        // A school is placed above the floor and outside the obstacles and solids, so those come first.
         let systems = (
             floor::sync.run_if(resource_exists_and_changed::<Floor>),
             capsules::sync::<Obstacle>,
+            solids::sync.run_if(resource_exists::<Assets<Mesh>>),
             capsules::sync::<Threat>,
             schools::sync,
             sea::step,
         );
         app.init_resource::<Floor>()
             .init_resource::<Daylight>()
+            .init_resource::<solids::Placed>()
             .configure_sets(
                 PostUpdate,
                 ShoalingSystems.after(TransformSystems::Propagate).run_if(resource_exists::<Sea>),

@@ -5,13 +5,14 @@ use bevy::prelude::*;
 use shoaling::{SchoolId, Simulation, Species};
 
 use crate::complaint::Complaint;
-use crate::{Floor, Sea};
+use crate::solids::Placed;
+use crate::{Floor, Inside, Sea};
 
 /// Fish of one species. The entity stands on the water's surface, above the centre of their home; its rotation and
 /// scale are ignored. Move it and they swim after it.
 ///
-/// A change that is refused leaves the school as it was, and is tried again when the component, the transform or the
-/// [`Floor`] changes.
+/// A change that is refused leaves the school as it was, and is tried again when the component, the transform, the
+/// [`Floor`] or the set of solids changes.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 pub struct School {
@@ -57,6 +58,7 @@ pub struct Register(EntityHashMap<Entry>);
 #[derive(Default)]
 struct Entry {
     school: Option<SchoolId>,
+    inside: Option<u32>,
     complaint: Complaint,
 }
 
@@ -66,17 +68,26 @@ impl Register {
     }
 }
 
-pub fn sync(schools: Query<(Entity, Ref<School>, Ref<GlobalTransform>)>, floor: Res<Floor>, sea: ResMut<Sea>) {
+type Parts<'a> = (Entity, Ref<'a, School>, Ref<'a, GlobalTransform>, Option<&'a Inside>);
+
+pub fn sync(schools: Query<Parts>, floor: Res<Floor>, solids: Res<Placed>, sea: ResMut<Sea>) {
     let Sea { simulation, register, .. } = sea.into_inner();
     for (_, gone) in register.0.extract_if(|entity, _| !schools.contains(*entity)) {
         // The one error is that game code has already despawned it.
         gone.school.and_then(|id| simulation.despawn(id).ok());
     }
-    for (entity, school, transform) in &schools {
+    for (entity, school, transform, tank) in &schools {
         let entry = register.0.entry(entity).or_default();
+        let inside = tank.and_then(|Inside(tank)| solids.indices.get(tank).copied());
+        if entry.school.is_none() && (solids.is_loading || inside.is_some() != tank.is_some()) {
+            continue;
+        }
         let is_new = entry.school.is_none() && !entry.complaint.stands();
-        if is_new || school.is_changed() || transform.is_changed() || (entry.complaint.stands() && floor.is_changed()) {
-            let wanted = school.describe(entity, transform.translation());
+        let may_now_work = entry.complaint.stands() && (floor.is_changed() || solids.is_changed());
+        let has_moved_in = std::mem::replace(&mut entry.inside, inside) != inside;
+        if is_new || school.is_changed() || transform.is_changed() || has_moved_in || may_now_work {
+            let mut wanted = school.describe(entity, transform.translation());
+            wanted.inside = inside;
             let attempt = apply(simulation, entry.school, wanted, school.seed);
             entry.school = entry.complaint.check(format_args!("the school of {entity}"), attempt).or(entry.school);
         }

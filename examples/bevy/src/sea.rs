@@ -53,8 +53,9 @@ impl Sea {
         &self.simulation
     }
 
-    /// The simulation, for what no component covers, such as placing fish or editing terrain. Threats and obstacles set
-    /// here are replaced before the next step, and edits to a [`School`](crate::School)'s school when it next changes.
+    /// The simulation, for what no component covers, such as placing fish or editing terrain. Threats, obstacles and
+    /// solids set here are replaced before the next step, and edits to a [`School`](crate::School)'s school when it
+    /// next changes.
     pub fn simulation_mut(&mut self) -> &mut Simulation {
         &mut self.simulation
     }

@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
-use super::{Fault, read_file, text_of};
+use crate::formats::file::{Fault, read_file, text_of};
 use crate::random::mix;
 use crate::roster::placement;
 use crate::world::heightfield::Floor;
 use crate::world::point::check_point;
-use crate::{Error, Obstacle, Pipelines, Result, School, Simulation, Snapshot, Threat, limits, wgpu};
+use crate::world::surroundings::{Moving, Surroundings};
+use crate::{Error, Obstacle, Pipelines, Result, School, Simulation, Snapshot, Solid, Threat, limits, wgpu};
 
 /// A scene file, read and checked.
 ///
@@ -31,6 +32,7 @@ pub struct Scene {
     schools: Vec<Timed<SceneSchool>>,
     threats: Vec<Timed<Threat>>,
     obstacles: Vec<Timed<Obstacle>>,
+    solids: Vec<Solid>,
 }
 
 #[derive(Clone)]
@@ -50,7 +52,7 @@ struct SceneSchool {
 }
 
 impl Scene {
-    /// Reads a scene, and the terrain file that it names.
+    /// Reads a scene, and the terrain and mesh files that it names.
     ///
     /// # Errors
     /// [`Error::File`], with the line and the key.
@@ -99,11 +101,17 @@ impl Scene {
         if fish > room.into() {
             return Err(self.fault_of(first[first.len() - 1], Error::TooManyFish { count: fish, room }));
         }
+        let mut around =
+            Surroundings { floor: self.floor.clone(), solids: Moving::of_solids(&self.solids)?, ..Default::default() };
         for index in later {
-            drop(placement::place(&self.school(index), &self.floor, &[]).map_err(|error| self.fault_of(index, error))?);
+            around.solids.age = self.schools[index].steps.start;
+            let school = self.school(index);
+            let placed = placement::place(&school, &around.walls_of(&school, self.step_rate));
+            drop(placed.map_err(|error| self.fault_of(index, error))?);
         }
         simulation.reserve(fish as u32)?;
         simulation.replace_floor(self.floor.clone()).map_err(|error| Fault::new(error).in_file(&self.path))?;
+        simulation.set_solids(&self.solids)?;
         self.apply(&mut simulation)?;
         Ok(simulation)
     }

@@ -1,22 +1,35 @@
 //! From a scene's text to its parts, each of them checked.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::ops::Range;
 use std::path::Path;
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3, Quat, Vec3};
 
 use super::table::Table;
 use super::{Scene, SceneSchool, Timed};
 use crate::error::check;
-use crate::formats::Fault;
-use crate::simulation::DEFAULT_FLOOR;
+use crate::formats::file::Fault;
 use crate::world::clock::check_step_rate;
 use crate::world::heightfield::Floor;
 use crate::world::point::check_height;
-use crate::{Obstacle, Parameter, School, Species, TerrainFile, TerrainOptions, Threat, limits};
+use crate::world::surroundings::DEFAULT_FLOOR;
+use crate::{Mesh, Obstacle, Parameter, School, Solid, Species, TerrainFile, TerrainOptions, Threat, limits};
 
-const SCHOOL_KEYS: [&str; 11] =
-    ["preset", "count", "home", "home_radius", "surface", "current", "fear_radius", "seed", "start", "end", "look"];
+const SCHOOL_KEYS: [&str; 12] = [
+    "preset",
+    "count",
+    "home",
+    "home_radius",
+    "surface",
+    "current",
+    "fear_radius",
+    "seed",
+    "start",
+    "end",
+    "look",
+    "inside",
+];
 const FILE_KEYS: [&str; 8] =
     ["file", "cell_size", "origin", "height_range", "size", "big_endian", "flip_rows", "nodata"];
 
@@ -28,7 +41,7 @@ pub fn scene(path: &Path, text: &str) -> Result<Scene, Fault> {
         Fault::at(text.as_bytes(), offset, message)
     })?;
     let root = Table::root(text, entries.get_ref());
-    root.refuse_keys_but(&["seed", "step_rate", "terrain", "school", "threat", "obstacle"])?;
+    root.refuse_keys_but(&["seed", "step_rate", "terrain", "school", "threat", "obstacle", "solid"])?;
     let step_rate = root.number("step_rate")?.unwrap_or(60.0);
     check_step_rate(step_rate).map_err(|error| root.locate(error))?;
 
@@ -38,8 +51,16 @@ pub fn scene(path: &Path, text: &str) -> Result<Scene, Fault> {
             "it has no `school`: add a [[school]] table, with `preset`, `count`, `home` and `home_radius`",
         ));
     }
+    let solids = solids(&root.tables("solid")?, path)?;
+    for table in &schools {
+        let inside = table.count("inside", limits::SOLIDS)?.filter(|inside| *inside as usize >= solids.len());
+        if let Some(inside) = inside {
+            let fix = format!("the scene has {} [[solid]] tables, counted from 0", solids.len());
+            return Err(table.fault("inside", format!("`inside` is {inside}: {fix}")));
+        }
+    }
     let mut schools = timed(&schools, "schools", limits::SCHOOLS, step_rate, school)?;
-    let mut copies = std::collections::HashMap::new();
+    let mut copies = HashMap::new();
     for Timed { item, steps } in &mut schools {
         let earlier = copies.entry((item.school.seed, steps.start)).or_insert(0);
         item.copy = std::mem::replace(earlier, *earlier + 1);
@@ -50,6 +71,7 @@ pub fn scene(path: &Path, text: &str) -> Result<Scene, Fault> {
         seed: root.seed("seed")?.unwrap_or(0),
         step_rate,
         schools,
+        solids,
         threats: timed(&root.tables("threat")?, "threats", limits::THREATS, step_rate, threat)?,
         obstacles: timed(&root.tables("obstacle")?, "obstacles", limits::OBSTACLES, step_rate, obstacle)?,
         floor: root.table("terrain")?.map_or(Ok(Floor::Flat(DEFAULT_FLOOR)), |table| floor(&table, path))?,
@@ -116,6 +138,7 @@ fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
         surface: table.float("surface")?.unwrap_or(0.0),
         current: velocity(table, "current")?,
         fear_radius: table.float("fear_radius")?.unwrap_or(0.0),
+        inside: table.count("inside", limits::SOLIDS)?,
         ..School::new(
             species,
             count,
@@ -147,6 +170,47 @@ fn obstacle(table: &Table<'_>) -> Result<Obstacle, Fault> {
         .with_velocity(velocity(table, "velocity")?);
     obstacle.to_capsule().map_err(|error| table.locate(error))?;
     Ok(obstacle)
+}
+
+fn solids(tables: &[Table<'_>], scene_path: &Path) -> Result<Vec<Solid>, Fault> {
+    if let Some(table) = tables.get(limits::SOLIDS as usize) {
+        return Err(table.fault("", format!("there are {} solids, and the limit is {}", tables.len(), limits::SOLIDS)));
+    }
+    let (mut meshes, mut triangles) = (HashMap::new(), 0);
+    let solids = tables.iter().map(|table| {
+        table.refuse_keys_but(&["file", "position", "scale", "yaw", "velocity"])?;
+        let mesh = match meshes.entry(table.require("file", Table::text)?) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let mesh = read_mesh(&scene_path.with_file_name("").join(new.key()));
+                let mesh = mesh.map_err(|error| table.fault("file", format!("`file` {error}")))?;
+                triangles += mesh.triangles().len();
+                Mesh::check_size(0, triangles as u64)
+                    .map_err(|error| table.fault("file", format!("with this `file`, {error}")))?;
+                new.insert(mesh)
+            }
+        };
+        let yaw = table.float("yaw")?.unwrap_or(0.0);
+        check("yaw", yaw, -1e6..=1e6).map_err(|error| table.locate(error))?;
+        let scale = table.numbers("scale").map(|axes| axes.map(|axes: [f64; 3]| DVec3::from(axes).as_vec3()));
+        let scale = scale.or_else(|_| table.float("scale").map(|scale| scale.map(Vec3::splat)))?;
+        let solid = Solid::new(mesh, table.numbers::<3>("position")?.unwrap_or_default())
+            .with_rotation(Quat::from_rotation_y(yaw.to_radians()))
+            .with_scale(scale.unwrap_or(Vec3::ONE))
+            .with_velocity(velocity(table, "velocity")?);
+        solid.validated().map_err(|error| table.locate(error))
+    });
+    solids.collect()
+}
+
+#[cfg(feature = "mesh")]
+fn read_mesh(path: &Path) -> crate::Result<Mesh> {
+    Mesh::read(path)
+}
+
+#[cfg(not(feature = "mesh"))]
+fn read_mesh(path: &Path) -> crate::Result<Mesh> {
+    Err(Fault::new("this build reads no meshes: enable the feature `mesh`").in_file(path))
 }
 
 fn floor(table: &Table<'_>, scene_path: &Path) -> Result<Floor, Fault> {

@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::Error;
-use crate::formats::Fault;
+use crate::formats::file::Fault;
 
 type Value<'a> = Spanned<DeValue<'a>>;
 

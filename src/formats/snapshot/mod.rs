@@ -6,7 +6,7 @@ mod write;
 use crate::{Error, FishState, Result, Snapshot};
 
 const MAGIC: &[u8; 8] = b"SHOALING";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The magic, the version and the file's length.
 const HEADER_BYTES: usize = 20;
 const CHECKSUM_BYTES: usize = 8;
@@ -51,7 +51,7 @@ impl Snapshot {
         if version == 0 || length != bytes.len() as u64 || stored != checksum(checked).to_le_bytes() {
             return refuse("it is damaged: its checksum or its length does not match".into());
         }
-        read::snapshot(&checked[HEADER_BYTES..]).or_else(|error| match error {
+        read::snapshot(&checked[HEADER_BYTES..], version).or_else(|error| match error {
             Error::Snapshot { .. } => Err(error),
             other => refuse(other.to_string()),
         })

@@ -6,14 +6,15 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::STATES;
 use crate::error::check;
-use crate::questions::answers::FishRecord;
+use crate::questions::answers::{FishRecord, records};
 use crate::roster::History;
 use crate::simulation::snapshot::{SavedSchool, Snapshot, World};
+use crate::world::capsule::Capsule;
 use crate::world::clock::check_step_rate;
 use crate::world::heightfield::Floor;
 use crate::world::point::{check_height, check_velocity};
-use crate::world::threat::{Capsule, Capsules};
-use crate::{Error, Heightfield, Parameter, Result, School, SchoolId, Species, limits};
+use crate::world::surroundings::{Moving, Surroundings};
+use crate::{Error, Heightfield, Mesh, Parameter, Result, School, SchoolId, Solid, Species, limits};
 
 const FISH_BYTES: u64 = 41;
 /// Far above any real count of steps, and far enough below the largest that counting on cannot overflow.
@@ -65,14 +66,14 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub fn snapshot(bytes: &[u8]) -> Result<Snapshot> {
+pub fn snapshot(bytes: &[u8], version: u32) -> Result<Snapshot> {
     let reader = &mut Reader(bytes);
     let step_rate = reader.f64()?;
     check_step_rate(step_rate)?;
-    let world = reader.flag("has_world")?.then(|| world(reader)).transpose()?;
+    let world = reader.flag("has_world")?.then(|| world(reader, version)).transpose()?;
     let parameters = (0..reader.u8()?).map(|_| parameter(reader)).collect::<Result<Vec<_>>>()?;
     let count = reader.count("schools", limits::SCHOOLS)?;
-    let schools = (0..count).map(|_| school(reader, &parameters)).collect::<Result<Vec<_>>>()?;
+    let schools = (0..count).map(|_| school(reader, &parameters, version)).collect::<Result<Vec<_>>>()?;
 
     let mut indices = HashSet::new();
     let in_order = schools.is_sorted_by(|a, b| a.id.serial < b.id.serial);
@@ -85,13 +86,16 @@ pub fn snapshot(bytes: &[u8]) -> Result<Snapshot> {
     Ok(Snapshot { step_rate, world, schools })
 }
 
-fn world(reader: &mut Reader<'_>) -> Result<World> {
+fn world(reader: &mut Reader<'_>, version: u32) -> Result<World> {
     Ok(World {
         steps: reader.steps("steps")?,
         next_serial: reader.count("next_serial", u32::MAX - 1)?,
-        floor: floor(reader)?,
-        threats: capsules(reader, "threats", limits::THREATS)?,
-        obstacles: capsules(reader, "obstacles", limits::OBSTACLES)?,
+        around: Surroundings {
+            floor: floor(reader)?,
+            threats: capsules(reader, "threats", limits::THREATS)?,
+            obstacles: capsules(reader, "obstacles", limits::OBSTACLES)?,
+            solids: if version >= 2 { solids(reader)? } else { Moving::of_solids(&[])? },
+        },
     })
 }
 
@@ -103,18 +107,38 @@ fn floor(reader: &mut Reader<'_>) -> Result<Floor> {
     let (size, cell_size, origin) = ([reader.u32()?, reader.u32()?], reader.f64()?, reader.dvec2()?);
     Heightfield::check_size(size[0].into(), size[1].into())?;
     let samples = u64::from(size[0] * size[1]);
-    let heights = crate::questions::answers::records(reader.take(4 * samples, format_args!("{samples} heights"))?)
-        .map(f32::from_le_bytes);
+    let heights = records(reader.take(4 * samples, format_args!("{samples} heights"))?).map(f32::from_le_bytes);
     Ok(Floor::Field(Heightfield::new(size, cell_size, Vec::from_iter(heights))?.with_origin(origin)?))
 }
 
-fn capsules(reader: &mut Reader<'_>, field: &str, most: u32) -> Result<Capsules> {
+fn capsules(reader: &mut Reader<'_>, field: &str, most: u32) -> Result<Moving<Capsule>> {
     let age = reader.steps("age")?;
     let set = (0..reader.count(field, most)?).map(|_| {
         let (a, b, radius) = (reader.dvec3()?, reader.dvec3()?, reader.f32()?);
         Capsule { a, b, radius, velocity: reader.vec3()?, strength: reader.f32()? }.validated("radius")
     });
-    Ok(Capsules { set: set.collect::<Result<_>>()?, age })
+    Ok(Moving { set: set.collect::<Result<_>>()?, age })
+}
+
+fn solids(reader: &mut Reader<'_>) -> Result<Moving<Solid>> {
+    let mut all_triangles = 0;
+    let meshes = (0..reader.count("meshes", limits::SOLIDS)?).map(|_| {
+        let (vertices, triangles) = (u64::from(reader.u32()?), u64::from(reader.u32()?));
+        all_triangles += triangles;
+        Mesh::check_size(vertices, all_triangles)?;
+        let mut rows =
+            |count, what| reader.take(12 * count, format_args!("{count} {what}")).map(records::<[[u8; 4]; 3]>);
+        let vertices = Vec::from_iter(rows(vertices, "vertices")?.map(|vertex| vertex.map(f32::from_le_bytes)));
+        Mesh::new(&vertices, &Vec::from_iter(rows(triangles, "triangles")?.map(|row| row.map(u32::from_le_bytes))))
+    });
+    let meshes = meshes.collect::<Result<Vec<_>>>()?;
+    let age = reader.steps("age")?;
+    let set = (0..reader.count("solids", limits::SOLIDS)?).map(|_| {
+        let mesh = meshes.get(reader.u32()? as usize).ok_or_else(|| Error::snapshot("a solid's mesh is not in it"))?;
+        let solid = Solid::new(mesh, reader.dvec3()?).with_rotation(reader.vec3()?.extend(reader.f32()?));
+        solid.with_scale(reader.vec3()?).with_velocity(reader.vec3()?).validated()
+    });
+    Ok(Moving { set: set.collect::<Result<_>>()?, age })
 }
 
 fn parameter(reader: &mut Reader<'_>) -> Result<&'static Parameter> {
@@ -124,7 +148,7 @@ fn parameter(reader: &mut Reader<'_>) -> Result<&'static Parameter> {
         .ok_or_else(|| Error::snapshot(format!("its species have {name:?}, which is newer: upgrade shoaling")))
 }
 
-fn school(reader: &mut Reader<'_>, parameters: &[&Parameter]) -> Result<SavedSchool> {
+fn school(reader: &mut Reader<'_>, parameters: &[&Parameter], version: u32) -> Result<SavedSchool> {
     let id =
         SchoolId { serial: reader.count("serial", u32::MAX - 1)?, index: reader.count("index", limits::SCHOOLS - 1)? };
     let history = History { age: reader.steps("age")?, unedited: reader.steps("unedited")?, lag: reader.f64()? };
@@ -148,6 +172,7 @@ fn school(reader: &mut Reader<'_>, parameters: &[&Parameter]) -> Result<SavedSch
         asleep: reader.flag("asleep")?,
         seed: reader.u64()?,
         label: reader.u64()?,
+        inside: (version >= 2).then(|| reader.u32()).transpose()?.filter(|solid| *solid != u32::MAX),
     };
     school.validate()?;
 

@@ -1,10 +1,13 @@
 //! Writes a snapshot's body. `read.rs` is its mirror.
 
+use std::collections::HashMap;
+
 use super::STATES;
-use crate::Species;
 use crate::simulation::snapshot::{SavedSchool, Snapshot, World};
+use crate::world::capsule::Capsule;
 use crate::world::heightfield::Floor;
-use crate::world::threat::Capsules;
+use crate::world::surroundings::Moving;
+use crate::{Solid, Species};
 
 /// Appends numbers, little-endian.
 macro_rules! put {
@@ -27,22 +30,40 @@ pub fn snapshot(bytes: &mut Vec<u8>, snapshot: &Snapshot) {
 
 fn world(bytes: &mut Vec<u8>, world: &World) {
     put!(bytes, world.steps, world.next_serial);
-    match &world.floor {
+    match &world.around.floor {
         Floor::Flat(height) => put!(bytes, 0u8, height),
         Floor::Field(field) => {
             put!(bytes, 1u8, field.size()[0], field.size()[1], field.cell_size(), field.origin().x, field.origin().y);
             bytes.extend(field.heights().flat_map(f32::to_le_bytes));
         }
     }
-    capsules(bytes, &world.threats);
-    capsules(bytes, &world.obstacles);
+    capsules(bytes, &world.around.threats);
+    capsules(bytes, &world.around.obstacles);
+    solids(bytes, &world.around.solids);
 }
 
-fn capsules(bytes: &mut Vec<u8>, capsules: &Capsules) {
+fn capsules(bytes: &mut Vec<u8>, capsules: &Moving<Capsule>) {
     put!(bytes, capsules.age, capsules.set.len() as u32);
     for capsule in &capsules.set {
         let (a, b, velocity) = (capsule.a, capsule.b, capsule.velocity);
         put!(bytes, a.x, a.y, a.z, b.x, b.y, b.z, capsule.radius, velocity.x, velocity.y, velocity.z, capsule.strength);
+    }
+}
+
+fn solids(bytes: &mut Vec<u8>, solids: &Moving<Solid>) {
+    let meshes = solids.meshes();
+    put!(bytes, meshes.len() as u32);
+    for mesh in &meshes {
+        put!(bytes, mesh.vertices().len() as u32, mesh.triangles().len() as u32);
+        bytes.extend(mesh.vertices().iter().flat_map(|vertex| vertex.to_array()).flat_map(f32::to_le_bytes));
+        bytes.extend(mesh.triangles().as_flattened().iter().flat_map(|index| index.to_le_bytes()));
+    }
+    let indices: HashMap<_, _> = meshes.iter().map(|mesh| mesh.address()).zip(0u32..).collect();
+    put!(bytes, solids.age, solids.set.len() as u32);
+    for Solid { mesh, position, rotation, scale, velocity } in &solids.set {
+        put!(bytes, indices[&mesh.address()], position.x, position.y, position.z);
+        put!(bytes, rotation.x, rotation.y, rotation.z, rotation.w);
+        put!(bytes, scale.x, scale.y, scale.z, velocity.x, velocity.y, velocity.z);
     }
 }
 
@@ -52,7 +73,7 @@ fn school(bytes: &mut Vec<u8>, saved: &SavedSchool) {
     bytes.extend(Species::PARAMETERS.iter().flat_map(|parameter| parameter.get(&school.species).to_le_bytes()));
     put!(bytes, school.species.look, school.count, school.home.x, school.home.y, school.home_radius, school.surface);
     put!(bytes, school.current.x, school.current.y, school.current.z, school.fear_radius);
-    put!(bytes, u8::from(school.asleep), school.seed, school.label);
+    put!(bytes, u8::from(school.asleep), school.seed, school.label, school.inside.unwrap_or(u32::MAX));
     for fish in fish {
         let (position, velocity) = (fish.position, fish.velocity);
         let state = STATES.iter().position(|state| *state == fish.state).unwrap_or_default() as u8;

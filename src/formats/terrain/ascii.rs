@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Spacing, Stored, USUAL_NO_DATA, checked_size, guess_spacing};
-use crate::formats::{Fault, text_of};
+use crate::formats::file::{Fault, text_of};
 
 const KEYS: [&str; 10] =
     ["ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];

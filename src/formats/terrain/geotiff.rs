@@ -7,7 +7,7 @@ use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
 use super::{Spacing, Stored, checked_size, guess_spacing};
-use crate::formats::Fault;
+use crate::formats::file::Fault;
 
 const GDAL_METADATA: u16 = 42112;
 // GeoTIFF keys, and the values of theirs that matter here.

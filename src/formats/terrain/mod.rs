@@ -9,7 +9,7 @@ mod raw;
 
 use std::path::{Path, PathBuf};
 
-use super::{Fault, read_file};
+use crate::formats::file::{Fault, read_file};
 use crate::{Heightfield, Result, limits};
 
 /// What most tools write for no data when a file does not say.

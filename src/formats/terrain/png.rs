@@ -2,7 +2,7 @@
 
 use super::{Stored, TerrainOptions, checked_size};
 use crate::Heightfield;
-use crate::formats::Fault;
+use crate::formats::file::Fault;
 
 /// Deflate packs at most 1,032 to one, and a one-bit pixel expands to at most four bytes.
 const MAX_EXPANSION: usize = 1032 * 32;

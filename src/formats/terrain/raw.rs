@@ -1,7 +1,7 @@
 //! Headerless RAW: 16-bit levels, or float32 metres.
 
 use super::{Stored, TerrainOptions, checked_size};
-use crate::formats::Fault;
+use crate::formats::file::Fault;
 
 pub fn read_levels(bytes: &[u8], options: &TerrainOptions) -> Result<Stored, Fault> {
     let decode = if options.big_endian { u16::from_be_bytes } else { u16::from_le_bytes };

@@ -7,7 +7,7 @@ use bevy::log::tracing_subscriber::{Layer, layer::Context};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy_shoaling::shoaling::limits;
-use bevy_shoaling::{Floor, Heightfield, Obstacle, School, Species, Threat};
+use bevy_shoaling::{Floor, Heightfield, Inside, Obstacle, School, Solid, Species, Threat};
 
 use crate::harness::{FRAME_TIME, app, app_with, plugins, read_fish, sea, simulation};
 
@@ -120,4 +120,25 @@ fn a_refusal_is_logged_once_and_spares_the_rest() {
     app.world_mut().spawn_batch((0..limits::OBSTACLES).map(|_| Obstacle::sphere(0.1)));
     assert_eq!(errors_in_three_frames(&mut app), 1);
     assert_eq!(simulation(&app).obstacles().count(), limits::OBSTACLES as usize);
+}
+
+#[test]
+fn a_school_lives_in_a_mesh_and_goes_where_it_is_carried() {
+    let mut app = app();
+    let cuboid = app.world_mut().resource_mut::<Assets<Mesh>>().add(Cuboid::new(2.0, 1.0, 2.0));
+    let at = |x| Transform::from_xyz(x, -9.0, 0.0).with_scale(Vec3::splat(2.0));
+    let rocks = [-9.0, -19.0].map(|x| app.world_mut().spawn((Solid(cuboid.clone()), at(x))).id());
+    let tank = app.world_mut().spawn((Solid(cuboid), at(5.0))).id();
+    let entity = app.world_mut().spawn((School::new(Species::shoal(), 20, 30.0), Inside(tank))).id();
+    app.update();
+    assert_eq!(simulation(&app).solids().count(), 3);
+
+    rocks.into_iter().for_each(|rock| _ = app.world_mut().despawn(rock));
+    for frame in 1..=30u8 {
+        app.world_mut().entity_mut(tank).insert(at(5.0 + 0.2 * f32::from(frame)));
+        app.update();
+    }
+    assert_eq!(simulation(&app).school(sea(&app).school(entity).unwrap()).unwrap().inside, Some(0));
+    let fish = read_fish(&mut app);
+    assert!(fish.len() == 20 && fish.iter().all(|fish| (fish.position.x - 11.0).abs() < 2.0 && fish.position.y < -8.0));
 }

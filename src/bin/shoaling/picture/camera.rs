@@ -2,13 +2,18 @@
 
 use shoaling::glam::camera::rh::{proj::directx, view};
 use shoaling::glam::{DVec3, Vec3};
-use shoaling::{Simulation, View};
+use shoaling::{Fish, Simulation, Solid, View};
 
 use super::Subject;
 
 const FIELD_OF_VIEW: f64 = 0.85;
 /// The camera comes no farther than this many body lengths, past which a fish is a speck.
 const MAX_DISTANCE: f64 = 90.0;
+
+/// The largest tank that is shown whole, in body lengths.
+const TANK_RADIUS: f64 = 50.0;
+/// How many of the fish each stand is tried on.
+const SIGHT_LINES: usize = 16;
 
 pub struct Camera {
     pub view: View,
@@ -23,28 +28,35 @@ pub struct Camera {
 impl Camera {
     pub fn framing(subject: &Subject, simulation: &Simulation, [width, height]: [u32; 2], zoom: f64) -> Self {
         let (target, radius, heading) = main_group(subject);
+        // A tank is shown whole, unless its fish would then be specks.
+        let tank =
+            subject.tank.as_ref().map(ball_round).filter(|(_, radius)| *radius < TANK_RADIUS * subject.body_length);
+        let (target, radius) = tank.map_or((target, radius), |(centre, radius)| (centre, 0.9 * radius));
         let aspect = f64::from(width) / f64::from(height);
         let fit = (radius + subject.body_length) / ((FIELD_OF_VIEW / 2.0).tan() * aspect.min(1.3));
         let distance = fit.min(MAX_DISTANCE * subject.body_length) / zoom;
 
         // Fish at the surface are seen from above, as in a pond, and deeper ones from the side.
-        let shallow = subject.surface - target.y < 3.2 * subject.body_length && subject.body_length < 1.0;
+        let near_surface = subject.surface - target.y < 3.2 * subject.body_length;
+        let shallow = near_surface && subject.body_length < 1.0 && tank.is_none();
         let elevations: &[f64] = if shallow { &[0.95, 1.3] } else { &[0.03, 0.25, 0.5, 0.95, 1.3] };
         let flank = heading.z.atan2(heading.x) + 1.25;
         let turns = [0.0, -2.5, 0.6, -3.1, -0.6, -1.9, 1.9];
-        let mut stands = elevations.iter().flat_map(|elevation| {
+        let stands = elevations.iter().flat_map(|elevation| {
             turns.map(|turn| {
                 DVec3::new((flank + turn).cos(), elevation.tan(), (flank + turn).sin()).normalize() * distance
             })
         });
-        let is_clear = |offset: &DVec3| {
-            (1..=24).map(|step| target + offset * (f64::from(step) / 22.0)).all(|point| {
-                let floor = simulation.floor_height([point.x, point.z]).map_or(subject.surface + 1.0, f64::from);
-                let in_rock = simulation.obstacles().any(|rock| rock.a.distance(point) < f64::from(rock.radius));
-                point.y > floor + 0.3 * subject.body_length && !in_rock
-            })
+        // The first stand that sees nearly as many of the fish as the best does.
+        let open = |from: &Fish, offset: DVec3| {
+            simulation.open_share(from.position, target + 1.1 * offset, 0.1 * subject.body_length as f32).unwrap_or(0.0)
         };
-        let eye = stands.find(is_clear).unwrap_or(DVec3::new(0.05, 1.0, 0.0) * distance).as_vec3();
+        let sample = Vec::from_iter(subject.fish.iter().step_by(subject.fish.len().div_ceil(SIGHT_LINES)));
+        let seen = |offset: DVec3| sample.iter().filter(|fish| open(fish, offset) == 1.0).count();
+        let stands =
+            Vec::from_iter(stands.chain([DVec3::new(0.05, 1.0, 0.0) * distance]).map(|stand| (stand, seen(stand))));
+        let most = stands.iter().map(|(_, seen)| *seen).max().unwrap_or(0);
+        let eye = stands.iter().find(|(_, seen)| 5 * seen >= 4 * most).map_or(DVec3::Y, |(stand, _)| *stand).as_vec3();
 
         let projection =
             directx::perspective_infinite_reverse(FIELD_OF_VIEW as f32, aspect as f32, 0.02 * distance as f32);
@@ -53,6 +65,13 @@ impl Camera {
         let under_water = if shallow { 6.0 * (subject.surface - target.y) } else { 2.6 * distance };
         Self { view, centre: target.with_y(subject.surface), from_above: shallow, clear_for: under_water as f32 }
     }
+}
+
+/// The centre and radius of a ball round a solid's box.
+fn ball_round(solid: &Solid) -> (DVec3, f64) {
+    let corners = solid.mesh.vertices().iter().map(|vertex| solid.rotation * (vertex * solid.scale));
+    let (min, max) = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+    (solid.position + min.midpoint(max).as_dvec3(), f64::from(min.distance(max)) / 2.0)
 }
 
 /// The centre, radius and heading of the nearest two thirds of the fish around the most central one.

@@ -7,7 +7,7 @@ mod encode;
 
 use std::path::PathBuf;
 
-use shoaling::Fish;
+use shoaling::{Fish, Solid};
 
 use self::camera::Camera;
 use self::canvas::Canvas;
@@ -72,6 +72,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     playback.play_to(steps[0])?;
     let opening = playback.gpu.ask(|encoder| playback.simulation.save(encoder))?;
     let subject = follow(&mut playback, &steps, arguments.school)?;
+    // A tank is drawn as glass, so it is no bar to the camera. The load puts it back.
+    let tanks = Vec::from_iter(playback.simulation.schools().filter_map(|(_, school)| school.inside));
+    let opaque = (0..).zip(playback.simulation.solids()).filter(|(index, _)| !tanks.contains(index));
+    playback.simulation.set_solids(&Vec::from_iter(opaque.map(|(_, solid)| solid)))?;
     let camera = Camera::framing(&subject, &playback.simulation, size, arguments.zoom);
     playback.simulation.load(&opening)?;
 
@@ -110,11 +114,13 @@ pub struct Subject {
     fish: Vec<Fish>,
     body_length: f64,
     surface: f64,
+    /// The solid that they live in.
+    tank: Option<Solid>,
 }
 
 fn follow(playback: &mut Playback, steps: &[u64], school: Option<u64>) -> Result<Subject> {
     let mut chosen = school;
-    let mut subject = Subject { fish: Vec::new(), body_length: 1.0, surface: 0.0 };
+    let mut subject = Subject { fish: Vec::new(), body_length: 1.0, surface: 0.0, tank: None };
     for step in steps.iter().step_by(steps.len().div_ceil(16)) {
         playback.play_to(*step)?;
         let schools = || playback.simulation.schools().map(|(_, school)| school);
@@ -122,6 +128,7 @@ fn follow(playback: &mut Playback, steps: &[u64], school: Option<u64>) -> Result
             .or_else(|| schools().min_by_key(|school| std::cmp::Reverse(school.count)).map(|school| school.label));
         if let Some(school) = schools().find(|school| Some(school.label) == chosen) {
             (subject.body_length, subject.surface) = (school.species.body_length.into(), school.surface.into());
+            subject.tank = school.inside.and_then(|index| playback.simulation.solids().nth(index as usize));
         }
         subject
             .fish

@@ -2,11 +2,11 @@
 
 use glam::{DVec3, Vec3};
 
+use super::point::{check_point, check_velocity, travel_in};
+use super::surroundings::Moves;
+use super::tree::Bounds;
 use crate::error::check;
-use crate::world::point::{check_point, check_velocity};
 use crate::{Error, Point, Result, limits};
-
-const MAX_SIZE: f32 = 10_000.0;
 
 /// Something that fish flee from or, with a negative strength, are drawn to.
 #[derive(Clone, Debug, PartialEq)]
@@ -106,54 +106,24 @@ impl Capsule {
     pub fn validated(self, radius_field: &str) -> Result<Self> {
         check_point("a", self.a)?;
         check_point("b", self.b)?;
-        if self.a.distance(self.b) > MAX_SIZE.into() {
-            return Err(Error::invalid("b", self.b, format!("keep it within {MAX_SIZE} m of the other end")));
+        if self.a.distance(self.b) > limits::SIZE.into() {
+            return Err(Error::invalid("b", self.b, format!("keep it within {} m of the other end", limits::SIZE)));
         }
-        check(radius_field, self.radius, 0.001..=MAX_SIZE)?;
+        check(radius_field, self.radius, 0.001..=limits::SIZE)?;
         check_velocity("velocity", self.velocity, limits::SPEED)?;
         check("strength", self.strength, -1000.0..=1000.0)?;
         Ok(self)
     }
-
-    /// Where it is after so many seconds. One that leaves the world stops just outside it.
-    pub fn after(self, seconds: f64) -> Self {
-        let edge = DVec3::splat(4.0 * limits::WORLD);
-        let travel = (self.velocity.as_dvec3() * seconds).clamp(-edge, edge);
-        Self { a: self.a + travel, b: self.b + travel, ..self }
-    }
-
-    /// The distance from a point to its surface: negative inside.
-    pub fn gap_to(&self, point: DVec3) -> f64 {
-        let axis = self.b - self.a;
-        let along = ((point - self.a).dot(axis) / axis.length_squared().max(1e-12)).clamp(0.0, 1.0);
-        point.distance(self.a + axis * along) - f64::from(self.radius)
-    }
 }
 
-/// Capsules as they were set, and how long they have been moving since.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Capsules {
-    pub set: Vec<Capsule>,
-    pub age: u64,
-}
-
-impl Capsules {
-    pub fn new(field: &str, most: u32, capsules: impl ExactSizeIterator<Item = Result<Capsule>>) -> Result<Self> {
-        if capsules.len() > most as usize {
-            return Err(Error::invalid(field, format!("{} long", capsules.len()), format!("set at most {most}")));
-        }
-        let numbered = capsules.enumerate().map(|(index, capsule)| {
-            capsule.map_err(|error| match error {
-                Error::Invalid { field: inner, value, fix } => {
-                    Error::invalid(format!("{field}[{index}].{inner}"), value, fix)
-                }
-                other => other,
-            })
-        });
-        Ok(Self { set: numbered.collect::<Result<_>>()?, age: 0 })
+impl Moves for Capsule {
+    fn after(&self, seconds: f64) -> Self {
+        let travel = travel_in(seconds, self.velocity);
+        Self { a: self.a + travel, b: self.b + travel, ..*self }
     }
 
-    pub fn now(&self, step_rate: f64) -> impl Iterator<Item = Capsule> {
-        self.set.iter().map(move |capsule| capsule.after(self.age as f64 / step_rate))
+    fn bounds(&self) -> Bounds {
+        let half_width = (self.b - self.a).abs() / 2.0 + f64::from(self.radius);
+        Bounds::around(self.a.midpoint(self.b), half_width, self.velocity.abs().max_element().into())
     }
 }

@@ -1,0 +1,95 @@
+//! Threats, obstacles and solids are set and asked about.
+
+use glam::DVec3;
+
+#[cfg(doc)]
+use crate::Error;
+use crate::error::check;
+use crate::world::capsule::Capsule;
+use crate::world::point::check_point;
+use crate::world::surroundings::Moving;
+use crate::world::tree::Bounds;
+use crate::{Obstacle, Point, Result, Simulation, Solid, Threat, limits};
+
+/// # Things in the water
+///
+/// Each list is set whole, as often as you like. What is near a fish costs it time; the length and the order do not.
+impl Simulation {
+    /// Replaces the threats and lures, for the steps recorded from now on.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for more than [`limits::THREATS`], or a number out of range.
+    pub fn set_threats(&mut self, threats: &[Threat]) -> Result<()> {
+        self.around.threats = Moving::new("threats", limits::THREATS, threats.iter().map(Threat::to_capsule))?;
+        self.trees.mark_stale();
+        Ok(())
+    }
+
+    /// Replaces the obstacles, for the steps recorded and the schools spawned from now on.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for more than [`limits::OBSTACLES`], or a number out of range.
+    pub fn set_obstacles(&mut self, obstacles: &[Obstacle]) -> Result<()> {
+        self.around.obstacles =
+            Moving::new("obstacles", limits::OBSTACLES, obstacles.iter().map(Obstacle::to_capsule))?;
+        self.trees.mark_stale();
+        Ok(())
+    }
+
+    /// Replaces the solids, for the steps recorded and the schools spawned from now on. A mesh is uploaded when it is
+    /// first placed, so moving or removing a solid costs little.
+    ///
+    /// ```
+    /// # use shoaling::{Headless, Mesh, School, Simulation, Solid, Species};
+    /// # let mut simulation = Simulation::new(Headless::new()?.device(), 60.0)?;
+    /// let corners = [[-5.0, 0.0, 0.0], [5.0, 0.0, 0.0], [5.0, -30.0, 0.0], [-5.0, -30.0, 0.0]];
+    /// let net = Mesh::new(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+    /// simulation.set_solids(&[Solid::new(&net, [0.0, 0.0, 8.0]).with_velocity([0.0, 0.0, -0.5])])?;
+    /// # Ok::<(), shoaling::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for more than [`limits::SOLIDS`] or [`limits::TRIANGLES`], or a number out of range.
+    pub fn set_solids(&mut self, solids: &[Solid]) -> Result<()> {
+        self.around.solids = Moving::of_solids(solids)?;
+        self.trees.mark_stale();
+        Ok(())
+    }
+
+    /// The threats and lures, where they now are.
+    pub fn threats(&self) -> impl Iterator<Item = Threat> {
+        let threat =
+            |Capsule { a, b, radius, velocity, strength }| Threat { a, b, fear_radius: radius, velocity, strength };
+        self.around.threats.now(self.step_rate).map(threat)
+    }
+
+    /// The obstacles, where they now are.
+    pub fn obstacles(&self) -> impl Iterator<Item = Obstacle> {
+        self.around.obstacles.now(self.step_rate).map(|Capsule { a, b, radius, velocity, .. }| Obstacle {
+            a,
+            b,
+            radius,
+            velocity,
+        })
+    }
+
+    /// The solids, where they now are.
+    pub fn solids(&self) -> impl Iterator<Item = Solid> {
+        self.around.solids.now(self.step_rate)
+    }
+
+    /// The share of the way from one point to another that a ball of `radius` metres goes before it touches the floor,
+    /// an obstacle or a solid: 1 if it touches none. The host answers, so ask a few times a frame and not for each fish.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for a point or a radius out of range, or points more than [`limits::LEASH`] apart.
+    pub fn open_share(&self, from: impl Into<Point>, to: impl Into<Point>, radius: f32) -> Result<f32> {
+        let (from, to): (DVec3, DVec3) = (from.into().0, to.into().0);
+        check_point("from", from)?;
+        check_point("to", to)?;
+        check("the distance", from.distance(to), 0.0..=limits::LEASH)?;
+        check("radius", radius, 0.0..=limits::SIZE)?;
+        let walls = self.around.walls_near(Bounds::of_points([from, to]), radius.into(), self.step_rate);
+        Ok(walls.sweep(from, to - from, radius.into()) as f32)
+    }
+}

@@ -1,0 +1,154 @@
+//! Keeps the `trees` buffer: each mesh once, then the trees over solids and over threats.
+//!
+//! What rests and what moves have a tree each, end to end, so that a step rebuilds only the second and one walk takes both.
+
+use std::collections::HashMap;
+
+use glam::{DVec3, Quat};
+
+use crate::gpu::fixed;
+use crate::gpu::layout::{Item, UNITS_PER_METRE};
+use crate::gpu::mirror::Mirror;
+use crate::world::capsule::Capsule;
+use crate::world::surroundings::{Moves, Surroundings};
+use crate::world::tree::{self, Bounds, Vector};
+use crate::{Mesh, Solid, limits};
+
+/// A mesh's tree has at most four vectors for each triangle.
+const MESH_VECTORS: usize = 4 * limits::TRIANGLES as usize;
+/// Shaders take the index zero to mean nothing.
+const FIRST: u32 = 1;
+
+#[derive(Default)]
+pub struct Trees {
+    /// The meshes in the buffer and where they start, by their addresses. Some may no longer be placed.
+    meshes: HashMap<usize, (Mesh, u32)>,
+    mesh_vectors: u32,
+    walls: Forest,
+    threats: Forest,
+    is_current: bool,
+    pub places: Places,
+}
+
+/// Where things are in the buffer, for the frame.
+#[derive(Clone, Copy, Default)]
+pub struct Places {
+    pub solids: [u32; 2],
+    pub threats: [u32; 2],
+    pub extents_at: u32,
+}
+
+/// The trees over one list of things.
+#[derive(Default)]
+struct Forest {
+    resting: Vec<Item>,
+    resting_tree: Vec<Vector>,
+    moving: Vec<usize>,
+}
+
+impl Trees {
+    /// Notes that threats, obstacles or solids have been set.
+    pub fn mark_stale(&mut self) {
+        self.is_current = false;
+    }
+
+    pub fn update(&mut self, buffer: &mut Mirror<Vector>, around: &Surroundings, step_rate: f64) {
+        let is_stale = !std::mem::replace(&mut self.is_current, true);
+        if is_stale {
+            self.store_meshes(buffer, &around.solids.meshes());
+        }
+        let obstacles = around.obstacles.set.len();
+        let wall = |index: usize| match index.checked_sub(obstacles) {
+            None => of_capsule(around.obstacles.one_now(index, step_rate)),
+            Some(index) => {
+                let solid = around.solids.one_now(index, step_rate);
+                of_solid(&solid, self.meshes[&solid.mesh.address()].1)
+            }
+        };
+        let threat = |index| of_capsule(around.threats.one_now(index, step_rate));
+
+        let walls_at = FIRST + self.mesh_vectors;
+        let walls = is_stale.then_some(obstacles + around.solids.set.len());
+        let threats_at = self.walls.write(buffer, walls_at, walls, wall);
+        let extents_at = self.threats.write(buffer, threats_at, is_stale.then_some(around.threats.set.len()), threat);
+        self.places = Places { solids: [walls_at, threats_at], threats: [threats_at, extents_at], extents_at };
+
+        if is_stale || self.walls.moving.last().is_some_and(|index| *index >= obstacles) {
+            let extent = |Bounds { min, max, .. }| [min.y as f32, max.y as f32, 0.0, 0.0].map(f32::to_bits);
+            buffer
+                .update(extents_at, &Vec::from_iter(around.solids.now(step_rate).map(|solid| extent(solid.bounds()))));
+        }
+    }
+
+    /// New meshes go after the old. Once most of those are no longer placed, or there is no room, it starts afresh.
+    fn store_meshes(&mut self, buffer: &mut Mirror<Vector>, meshes: &[&Mesh]) {
+        let vectors = |stored: bool| -> usize {
+            let chosen = meshes.iter().filter(|mesh| self.meshes.contains_key(&mesh.address()) == stored);
+            chosen.map(|mesh| mesh.tree().len()).sum()
+        };
+        let (kept, new, stored) = (vectors(true), vectors(false), self.mesh_vectors as usize);
+        if 2 * kept < stored || stored + new > MESH_VECTORS {
+            (self.meshes, self.mesh_vectors) = Default::default();
+        }
+        for &mesh in meshes {
+            self.meshes.entry(mesh.address()).or_insert_with(|| {
+                let at = FIRST + self.mesh_vectors;
+                buffer.write(at, mesh.tree());
+                self.mesh_vectors += mesh.tree().len() as u32;
+                (mesh.clone(), at)
+            });
+        }
+    }
+}
+
+impl Forest {
+    /// Writes its trees from `at`, and returns their end. `new_count` is the list's length if it has been set anew.
+    fn write(
+        &mut self,
+        buffer: &mut Mirror<Vector>,
+        at: u32,
+        new_count: Option<usize>,
+        thing: impl Fn(usize) -> (Bounds, Item),
+    ) -> u32 {
+        if let Some(count) = new_count {
+            self.moving.clear();
+            let mut resting = Vec::new();
+            for (index, thing) in (0..count).map(&thing).enumerate() {
+                if thing.0.speed == 0.0 { resting.push(thing) } else { self.moving.push(index) }
+            }
+            if !resting.iter().map(|(_, item)| item).eq(&self.resting) {
+                self.resting = resting.iter().map(|(_, item)| *item).collect();
+                self.resting_tree = tree_over(resting);
+            }
+            buffer.update(at, &self.resting_tree);
+        }
+        let moving_at = at + self.resting_tree.len() as u32;
+        let moving_tree = tree_over(self.moving.iter().map(|index| thing(*index)).collect());
+        buffer.update(moving_at, &moving_tree);
+        moving_at + moving_tree.len() as u32
+    }
+}
+
+fn tree_over(mut things: Vec<(Bounds, Item)>) -> Vec<Vector> {
+    let mut tree = Vec::new();
+    tree::build(&mut things, 1, &|item| bytemuck::cast::<Item, [Vector; 5]>(*item), &mut tree);
+    tree
+}
+
+fn item_at(centre: DVec3, rotation: Quat, velocity: glam::Vec3) -> Item {
+    let (metres, fraction) = fixed::split(centre);
+    Item { metres, fraction, rotation: rotation.to_array(), velocity: velocity.to_array(), ..Default::default() }
+}
+
+fn of_capsule(capsule: Capsule) -> (Bounds, Item) {
+    let Capsule { a, b, radius, strength, velocity } = capsule;
+    let size = ((b - a) / 2.0).as_vec3().to_array();
+    let item = Item { radius, strength, size, ..item_at(a.midpoint(b), Quat::IDENTITY, velocity) };
+    (capsule.bounds().scaled(UNITS_PER_METRE), item)
+}
+
+fn of_solid(solid: &Solid, mesh_at: u32) -> (Bounds, Item) {
+    let (mesh_end, size) = (mesh_at + solid.mesh.tree().len() as u32, solid.unit().as_vec3().to_array());
+    let item = Item { mesh_at, mesh_end, size, ..item_at(solid.centre(), solid.turn().as_quat(), solid.velocity) };
+    (solid.bounds().scaled(UNITS_PER_METRE), item)
+}

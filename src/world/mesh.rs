@@ -1,0 +1,136 @@
+//! Triangles, made ready to be walls.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use super::tree::{self, Bounds, Vector};
+use crate::{Error, Result, limits};
+
+const LEAF_TRIANGLES: usize = 4;
+/// A mesh's own units are such that its box reaches this far from its centre.
+const HALF_WIDTH_UNITS: f64 = (1 << 28) as f64;
+
+/// A shape made of triangles, to be placed as a [`Solid`](crate::Solid) any number of times. Clones share it.
+///
+/// Each triangle is a wall from both sides. So a mesh may have holes, parts that pass through each other, and sheets of
+/// no thickness.
+#[derive(Clone)]
+pub struct Mesh(Arc<Baked>);
+
+struct Baked {
+    vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    bounds: Bounds,
+    /// In the mesh's own units, from the centre of its box.
+    tree: Vec<Vector>,
+}
+
+impl Mesh {
+    /// A mesh of these vertices, and of triangles that are three indices each. Those with no area are left out.
+    ///
+    /// It sorts the triangles into a tree, which takes about a second for a million.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for no triangles or more than [`limits::TRIANGLES`], an index out of range, or a vertex that
+    /// is not finite.
+    pub fn new<V: Into<Vec3> + Copy>(vertices: &[V], triangles: &[[u32; 3]]) -> Result<Self> {
+        Self::check_size(vertices.len() as u64, triangles.len() as u64)?;
+        let vertices = Vec::from_iter(vertices.iter().map(|&vertex| vertex.into()));
+        if let Some(index) = vertices.iter().position(|vertex| !vertex.is_finite()) {
+            return Err(Error::invalid(format_args!("vertices[{index}]"), vertices[index], "use finite numbers"));
+        }
+        let is_stray = |triangle: &[u32; 3]| triangle.iter().any(|corner| *corner as usize >= vertices.len());
+        if let Some(index) = triangles.iter().position(is_stray) {
+            let fix = format!("use indices below the number of vertices, which is {}", vertices.len());
+            return Err(Error::invalid(
+                format_args!("triangles[{index}]"),
+                format_args!("{:?}", triangles[index]),
+                fix,
+            ));
+        }
+        let corners = |triangle: &[u32; 3]| triangle.map(|corner| vertices[corner as usize].as_dvec3());
+        let has_area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a) != DVec3::ZERO;
+        let triangles = Vec::from_iter(triangles.iter().copied().filter(|triangle| has_area(corners(triangle))));
+        if triangles.is_empty() {
+            return Err(Error::invalid("triangles", "empty", "give at least one triangle that has an area"));
+        }
+
+        let bounds = Bounds::of_points(triangles.iter().flat_map(corners));
+        let in_units = |triangle| corners(triangle).map(|corner| (corner - bounds.centre()) / unit_of(bounds));
+        let mut boxed =
+            Vec::from_iter(triangles.iter().map(|triangle| (Bounds::of_points(in_units(triangle)), triangle)));
+        let store = |triangle: &_| {
+            let [a, b, c] = in_units(*triangle).map(|corner| corner.as_vec3());
+            [a, b - a, c - a].map(|vector| vector.extend(0.0).to_array().map(f32::to_bits))
+        };
+        let mut tree = Vec::with_capacity(4 * triangles.len());
+        tree::build(&mut boxed, LEAF_TRIANGLES, &store, &mut tree);
+        Ok(Self(Arc::new(Baked { vertices, triangles, bounds, tree })))
+    }
+
+    /// Its vertices, as they were given.
+    pub fn vertices(&self) -> &[Vec3] {
+        &self.0.vertices
+    }
+
+    /// Its triangles that have an area.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.0.triangles
+    }
+
+    pub(crate) fn check_size(vertices: u64, triangles: u64) -> Result<()> {
+        let most = u64::from(limits::TRIANGLES);
+        match [("triangles", triangles, most), ("vertices", vertices, 3 * most)]
+            .into_iter()
+            .find(|(_, n, most)| n > most)
+        {
+            Some((field, count, most)) => {
+                Err(Error::invalid(field, format!("{count} long"), format!("simplify the mesh to at most {most}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The same for clones, and different for any other live mesh.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.0.bounds
+    }
+
+    /// The length of one of its own units, in those of its vertices.
+    pub(crate) fn unit(&self) -> f64 {
+        unit_of(self.0.bounds)
+    }
+
+    pub(crate) fn tree(&self) -> &[Vector] {
+        &self.0.tree
+    }
+
+    /// The triangles that may come within `margin` of a line, each as a corner and two edges. All are in its own units.
+    pub(crate) fn along(&self, start: DVec3, travel: DVec3, margin: DVec3) -> impl Iterator<Item = [DVec3; 3]> {
+        let read = |[x, y, z, _]: Vector| Vec3::from([x, y, z].map(f32::from_bits)).as_dvec3();
+        let leaves = tree::along(self.tree(), start, travel, margin);
+        leaves.flat_map(move |leaf| leaf.as_chunks().0.iter().map(move |triangle| triangle.map(read)))
+    }
+}
+
+fn unit_of(bounds: Bounds) -> f64 {
+    (bounds.max - bounds.min).max_element() / 2.0 / HALF_WIDTH_UNITS
+}
+
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        self.address() == other.address()
+            || (self.triangles(), self.vertices()) == (other.triangles(), other.vertices())
+    }
+}
+
+impl std::fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Mesh({} triangles, from {} to {})", self.triangles().len(), self.bounds().min, self.bounds().max)
+    }
+}

@@ -1,0 +1,109 @@
+//! A mesh, placed in the world.
+
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+
+use super::point::{check_point, check_velocity, travel_in};
+use super::surroundings::Moves;
+use super::tree::Bounds;
+use crate::{Error, Mesh, Point, Result, limits};
+
+/// A placed [`Mesh`] that fish steer round and never pass through: a wreck, a rock, a net, the glass of a tank.
+///
+/// A vertex is scaled, then rotated, then moved to the position.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solid {
+    /// Its shape.
+    pub mesh: Mesh,
+    /// Where the mesh's origin is, in metres.
+    pub position: DVec3,
+    /// Any quaternion but zero; none by default. Fish do not foresee a change of it, so turn solids slowly.
+    pub rotation: Quat,
+    /// Metres for each unit of the mesh, along its own axes; 1 by default. Below zero it mirrors.
+    pub scale: Vec3,
+    /// Metres a second. It moves on by itself with each step, and fish make way for it.
+    pub velocity: Vec3,
+}
+
+impl Solid {
+    /// A mesh with its origin at a point.
+    pub fn new(mesh: &Mesh, position: impl Into<Point>) -> Self {
+        let (mesh, position) = (mesh.clone(), position.into().0);
+        Self { mesh, position, rotation: Quat::IDENTITY, scale: Vec3::ONE, velocity: Vec3::ZERO }
+    }
+
+    /// Sets [`rotation`](Self::rotation), from a `Quat` or from its x, y, z and w.
+    #[must_use]
+    pub fn with_rotation(self, rotation: impl Into<[f32; 4]>) -> Self {
+        Self { rotation: Quat::from_array(rotation.into()), ..self }
+    }
+
+    /// Sets [`scale`](Self::scale).
+    #[must_use]
+    pub fn with_scale(self, scale: impl Into<Vec3>) -> Self {
+        Self { scale: scale.into(), ..self }
+    }
+
+    /// Sets [`velocity`](Self::velocity).
+    #[must_use]
+    pub fn with_velocity(self, velocity: impl Into<Vec3>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    pub(crate) fn validated(self) -> Result<Self> {
+        check_point("position", self.position)?;
+        if !self.turn().is_finite() {
+            return Err(Error::invalid("rotation", self.rotation, "use a finite quaternion that is not zero"));
+        }
+        let (bounds, scale) = (self.mesh.bounds(), self.scale.as_dvec3());
+        let size = ((bounds.max - bounds.min) * scale).abs().max_element();
+        let is_flattened = scale.abs().min_element() <= 1e-6 * scale.abs().max_element();
+        if !scale.is_finite() || is_flattened || !(0.001..=limits::SIZE.into()).contains(&size) {
+            let fix = format!(
+                "it makes the mesh {size:.3} m long; use one that is zero along no axis, for 0.001 to {} m",
+                limits::SIZE
+            );
+            return Err(Error::invalid("scale", self.scale, fix));
+        }
+        check_point("position", self.centre())?;
+        check_velocity("velocity", self.velocity, limits::SPEED)?;
+        Ok(self)
+    }
+
+    pub(crate) fn turn(&self) -> DQuat {
+        self.rotation.as_dquat().normalize()
+    }
+
+    /// The centre of its mesh's box, in the world.
+    pub(crate) fn centre(&self) -> DVec3 {
+        self.position + self.turn() * (self.mesh.bounds().centre() * self.scale.as_dvec3())
+    }
+
+    /// The metres in one of the mesh's own units, along each of its axes.
+    pub(crate) fn unit(&self) -> DVec3 {
+        self.scale.as_dvec3() * self.mesh.unit()
+    }
+
+    /// The triangles that may come within `margin` metres of a line, each as a corner and two edges. They are in the
+    /// world's axes, from the line's start.
+    pub(crate) fn along(&self, start: DVec3, travel: DVec3, margin: f64) -> impl Iterator<Item = [DVec3; 3]> {
+        let to_world = DMat3::from_quat(self.turn()) * DMat3::from_diagonal(self.unit());
+        let to_mesh = |vector: DVec3| self.turn().inverse() * vector / self.unit();
+        let start = start - self.centre();
+        let triangles = self.mesh.along(to_mesh(start), to_mesh(travel), margin / self.unit().abs());
+        triangles.map(move |[corner, b, c]| [to_world * corner - start, to_world * b, to_world * c])
+    }
+}
+
+impl Moves for Solid {
+    fn after(&self, seconds: f64) -> Self {
+        Self { position: self.position + travel_in(seconds, self.velocity), ..self.clone() }
+    }
+
+    fn bounds(&self) -> Bounds {
+        let own = self.mesh.bounds();
+        let half_width =
+            DMat3::from_quat(self.turn()).abs() * ((own.max - own.min) / 2.0 * self.scale.as_dvec3()).abs();
+        Bounds::around(self.centre(), half_width, self.velocity.abs().max_element().into())
+    }
+}

@@ -1,0 +1,167 @@
+//! Mesh files, and the scenes that name them.
+
+use serde_json::{Value, json};
+use shoaling::glam::{DVec3, Vec3};
+use shoaling::{Error, Mesh, Scene};
+
+use crate::harness::*;
+use crate::terrain_files::mangle;
+
+const SQUARE: &str =
+    "# a square\nmtllib gone.mtl\nv 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\nvn 0 0 1\nusemtl glass\nf 1//1 2//1 3//1 4//1\n";
+const CORNERS: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [2.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+
+fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<[Vec3; 3]>, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    std::fs::write(folder.path().join("my square.bin"), buffer()).unwrap();
+    let mesh = Mesh::read(folder.path().join(name))?;
+    Ok(mesh.triangles().iter().map(|triangle| triangle.map(|corner| mesh.vertices()[corner as usize])).collect())
+}
+
+fn square() -> Vec<[Vec3; 3]> {
+    [[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|corner: usize| CORNERS[corner].into())).into()
+}
+
+fn buffer() -> Vec<u8> {
+    [bytemuck::cast_slice(&CORNERS), bytemuck::cast_slice(&[0u16, 1, 2, 0, 2, 3])].concat()
+}
+
+fn document() -> Value {
+    json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "children": [1] }, { "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3", "min": [0, 0, 0], "max": [2, 1, 0] },
+            { "bufferView": 1, "componentType": 5123, "count": 6, "type": "SCALAR" },
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": 48 }, { "buffer": 0, "byteOffset": 48, "byteLength": 12 }],
+        "buffers": [{ "byteLength": 60 }],
+    })
+}
+
+fn glb(change: impl FnOnce(&mut Value)) -> Vec<u8> {
+    let mut document = document();
+    change(&mut document);
+    let text = document.to_string();
+    let text = format!("{text:width$}", width = text.len().next_multiple_of(4));
+    let word = |value: usize| (value as u32).to_le_bytes();
+    let head = [*b"glTF", word(2), word(88 + text.len()), word(text.len()), *b"JSON"];
+    [head.as_flattened(), text.as_bytes(), &word(60), b"BIN\0", &buffer()].concat()
+}
+
+#[test]
+fn an_obj_reads_the_same_however_it_was_saved() {
+    let texts = [
+        SQUARE.into(),
+        format!("\u{feff}{}", &SQUARE[SQUARE.find("v 0").unwrap()..]),
+        SQUARE.replace('\n', "\r\n\r\n"),
+        SQUARE.replace('\n', "\r").replace(' ', "\t"),
+        SQUARE.to_uppercase(),
+        SQUARE.replace("1//1 2//1 3//1 4//1", "-4 -3 \\\n -2 -1 # the face"),
+    ];
+    texts.iter().for_each(|text| assert_eq!(read("A.OBJ", text), Ok(square()), "{text}"));
+    assert_eq!(read("a.obj", [b"o caf\xe9\n", SQUARE.as_bytes()].concat()), Ok(square()));
+}
+
+#[test]
+fn a_gltf_reads_the_same_from_any_kind_of_buffer_and_primitive() {
+    let beside = |uri: &str| {
+        let mut document = document();
+        document["buffers"][0]["uri"] = uri.into();
+        read("a.gltf", format!("\u{feff}{document}"))
+    };
+    let data = "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAQAAAAAAAAAAAAAAAQAAAgD8AAAAAAAAAAAAAgD8AAAAAAAABAAIAAAACAAMA";
+    let fan = glb(|file| file["meshes"][0]["primitives"][0] = json!({ "attributes": { "POSITION": 0 }, "mode": 6 }));
+    let unlit = glb(|file| file["extensionsRequired"] = json!(["KHR_materials_unlit"]));
+    for mesh in
+        [read("a.glb", glb(|_| ())), beside("my%20square.bin"), beside(data), read("a.glb", fan), read("a.glb", unlit)]
+    {
+        assert_eq!(mesh, Ok(square()));
+    }
+}
+
+#[test]
+fn a_gltf_s_nodes_place_its_parts() {
+    let placed = glb(|file| {
+        file["nodes"][0]["translation"] = json!([0, 0, 5]);
+        file["nodes"][1]["scale"] = json!([3, 1, 1]);
+    });
+    assert_eq!(read("a.glb", placed).unwrap()[0][2], Vec3::new(6.0, 1.0, 5.0));
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause() {
+    let whole = glb(|_| ());
+    let draco = glb(|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]));
+    let huge = glb(|file| {
+        file["accessors"][1] = json!({ "componentType": 5123, "count": 4_000_000_000u32, "type": "SCALAR", "sparse": {
+            "count": 1, "indices": { "bufferView": 1, "componentType": 5123 }, "values": { "bufferView": 1 } } });
+    });
+    for (name, bytes, words) in [
+        ("a.glb", &whole[..whole.len() - 9], "cut short"),
+        ("a.glb", &draco, "KHR_draco_mesh_compression"),
+        ("a.glb", &huge, "2000000"),
+        ("a.glb", &glb(|file| file["accessors"][0]["count"] = 3.into()), "index 3"),
+        ("a.glb", &glb(|file| file["accessors"][0]["count"] = 5.into()), "accessor 0"),
+        ("a.glb", &glb(|file| file["nodes"][1]["children"] = json!([0])), "ancestor"),
+        ("a.glb", &glb(|file| file["meshes"][0]["primitives"][0]["mode"] = 1.into()), "no triangles"),
+        ("a.glb", &glb(|file| file["buffers"][0]["uri"] = "gone.bin".into()), "gone.bin"),
+        ("a.glb", b"", "not valid glTF"),
+        ("a.obj", b"", "no triangles"),
+        ("a.obj", b"\x1f\x8b\x08\0", "compressed"),
+        ("a.obj", &SQUARE.as_bytes()[..SQUARE.len() - 11], "cut short"),
+        ("a.obj", SQUARE.replace("v 2 1", "v 2,5 1").as_bytes(), "decimal points"),
+        ("a.obj", SQUARE.replace("v 2 1", "v nan 1").as_bytes(), "NaN"),
+        ("a.obj", SQUARE.replace("4//1", "9//1").as_bytes(), "out of bounds"),
+        ("a.fbx", b"", ".glb, .gltf or .obj"),
+    ] {
+        assert_mentions(read(name, bytes).unwrap_err(), &[name, words]);
+    }
+}
+
+/// Replaces one number of a JSON value, if it has so many.
+fn replace_number(value: &mut Value, skip: &mut usize, new: u64) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| replace_number(item, skip, new)),
+        Value::Object(items) => items.values_mut().for_each(|item| replace_number(item, skip, new)),
+        Value::Number(_) if std::mem::replace(skip, skip.wrapping_sub(1)) == 0 => *value = new.into(),
+        _ => {}
+    }
+}
+
+#[test]
+fn any_bytes_give_a_mesh_or_an_error() {
+    let random = &mut Random(1);
+    let numbers = [0, 1, 2, 5, 7, 5120, 5125, u64::from(u32::MAX), u64::MAX];
+    let renumbered = (0..24).flat_map(|at| numbers.map(|new| glb(|file| replace_number(file, &mut { at }, new))));
+    let mangled =
+        (0..1000).flat_map(|_| [("a.glb", mangle(&glb(|_| ()), random)), ("a.obj", mangle(SQUARE.as_bytes(), random))]);
+    for (name, bytes) in renumbered.map(|bytes| ("a.glb", bytes)).chain(mangled) {
+        assert!(matches!(read(name, bytes), Ok(_) | Err(Error::File { .. })));
+    }
+}
+
+#[test]
+fn a_scene_places_its_solids_and_names_their_mistakes() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("net.obj"), SQUARE).unwrap();
+    let text = "[[school]]\npreset = 'koi'\ncount = 2\nhome = [0, 0]\nhome_radius = 4\n\
+                [[solid]]\nfile = 'net.obj'\nposition = [9, -3, 0]\nscale = 2\nyaw = 90\nvelocity = [0, 0, 6]\n";
+    let start = |text: &str| Scene::from_text(folder.path().join("a.toml"), text)?.start_with(&PIPELINES);
+    let solid = start(text).unwrap().take_steps(10).solids().next().unwrap();
+    assert_eq!((solid.position, solid.scale), (DVec3::new(9.0, -3.0, 1.0), Vec3::splat(2.0)));
+    assert!((solid.rotation * Vec3::X).distance(Vec3::NEG_Z) < 1e-6);
+
+    for (right, wrong, words) in [
+        ("net.obj", "gone.obj", ["a.toml:7:", "gone.obj"]),
+        ("scale = 2", "scale = 0", ["a.toml:9:", "scale"]),
+        ("yaw = 90", "yaw = nan", ["a.toml:10:", "yaw"]),
+        ("count = 2", "count = 2\ninside = 1", ["a.toml:4:", "1 [[solid]]"]),
+        ("count = 2", "count = 2\ninside = 0", ["a.toml:1:", "no water"]),
+    ] {
+        assert_mentions(start(&text.replace(right, wrong)).unwrap_err(), &words);
+    }
+}

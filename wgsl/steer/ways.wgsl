@@ -1,0 +1,140 @@
+// Looks along lines from the fish: to its far schoolmates, back into its home, ahead, and for a way round what is there.
+//
+// One loop takes all the lines, so that the kernel holds one copy of `sweep`. Three took FXC six times as long.
+
+// The lines, in the order that they are taken. The first two ways round are one turn to each side, and the next two one
+// turn up and down, or the other way about. The rest turn farther to each side.
+const TO_MATES = 0u;
+const TO_HOME = 1u;
+const AHEAD = 4u;
+const WAYS_ROUND = 5u;
+const LINES = WAYS_ROUND + 14u;
+// Just under 30°, so that even the sixth turn is to one side. Straight back, rounding would choose the side.
+const SEARCH_TURN = 0.518;
+
+struct Outlook {
+    sees_mates: bool,
+    way_home: u32, // the line that leads into its home over open water, or zero
+    ahead: f32,    // the open share of the line ahead
+    floor: f32,    // the highest in that share
+    recoil: vec3f, // the velocity that the fish wants away from the wall there
+    best: u32,     // the nearest line to that which is open or, with none, the most open one
+    space: f32,    // its open share
+    // Which way round to try first, by the slant of the wall ahead.
+    side: f32,
+    climb: f32, // 1 for over, -1 for under, 0 for neither, and doubled if that comes before the sides
+}
+
+fn turns_in(line: u32) -> f32 {
+    return select(f32(max((line - WAYS_ROUND) / 2u, 1u)), 0.0, line < WAYS_ROUND);
+}
+
+fn is_vertical(line: u32, outlook: Outlook) -> bool {
+    return (line - WAYS_ROUND) / 2u == u32(abs(outlook.climb) < 2.0);
+}
+
+// The direction of the line ahead, or of a way round.
+fn way_of(fish: Swimmer, line: u32, outlook: Outlook) -> vec3f {
+    let flip = select(-1.0, 1.0, (line - WAYS_ROUND) % 2u == 0u);
+    let steepest = schools[fish.school].sin_max_pitch;
+    let climb = clamp(fish.heading.y + flip * sign(outlook.climb) * sin(SEARCH_TURN), -steepest, steepest);
+    let rise = select(select(0.0, climb, is_vertical(line, outlook)), fish.heading.y, line == AHEAD);
+    let angle = select(flip * outlook.side * turns_in(line) * SEARCH_TURN, 0.0, is_vertical(line, outlook));
+    let level = rotate(fish.bearing, vec2f(cos(angle), sin(angle))) * sqrt(saturate(1.0 - rise * rise));
+    return vec3f(level.x, rise, level.y);
+}
+
+// The floor and the surface of open water are left to `depth`. A look stays between them, and climbs what it can.
+fn look_along(fish: Swimmer, offset: vec3f) -> Probe {
+    let species = &schools[fish.school].species;
+    let body = (*species).body_length;
+    let metres = length(offset);
+    return Probe(
+        vec3f(offset.x, min(offset.y, max(-DRAUGHT * body - fish.local.y, 0.0)), offset.z),
+        metres / max(fish.speed, (*species).cruise_speed),
+        LOOK_RADIUS * body,
+        LOOK_SPREAD * body,
+        -max((*species).shallows, LEAST_SHALLOWS * body),
+        CLIMB * schools[fish.school].sin_max_pitch * metres - offset.y,
+        false,
+        false,
+    );
+}
+
+// Nothing but a solid or dry land hides a schoolmate.
+fn sight_of(offset: vec3f) -> Probe {
+    return Probe(offset, 0.0, 0.0, 0.0, 0.0, DRY, false, false);
+}
+
+// A fish makes way for a wall that comes at it, and stands off from one that it is pressed toward.
+fn recoil_from(wall: Wall, species: Species) -> vec3f {
+    let onrush = max(dot(wall.velocity, wall.normal), 0.0) * saturate(1.0 - wall.share);
+    let nearness = saturate(1.0 - wall.room / (BERTH * species.body_length));
+    return wall.normal * (onrush + STAND_OFF * species.cruise_speed * nearness);
+}
+
+fn note(before: Outlook, fish: Swimmer, line: u32, seen: Sweep) -> Outlook {
+    var outlook = before;
+    let wall = seen.wall;
+    let clear = saturate(wall.share);
+    if line < AHEAD {
+        outlook.sees_mates |= line == TO_MATES && clear == 1.0;
+        outlook.way_home = select(0u, line, clear == 1.0);
+    } else if line == AHEAD {
+        let slant = cross2(fish.bearing, wall.normal.xz);
+        let homeward = direction2_or(-fish.local.xz, fish.bearing);
+        let climb = select(-1.0, 1.0, wall.normal.y >= 0.0) * select(1.0, 2.0, abs(wall.normal.y) > abs(slant));
+        outlook.ahead = clear;
+        outlook.floor = seen.floor;
+        outlook.recoil = recoil_from(wall, schools[fish.school].species);
+        outlook.side = side_of(fish.bearing, wall.normal.xz + HOME_LEANING * homeward);
+        outlook.climb = select(0.0, climb, seen.is_solid);
+    }
+    if line == AHEAD || (line > AHEAD && is_better(outlook, line, clear)) {
+        outlook.best = line;
+        outlook.space = clear;
+    }
+    return outlook;
+}
+
+fn is_better(outlook: Outlook, line: u32, clear: f32) -> bool {
+    return clear * (1.0 - TURN_COST * turns_in(line)) > outlook.space * (1.0 - TURN_COST * turns_in(outlook.best));
+}
+
+// The first line from this one on that is worth taking, or LINES.
+fn next_line(first: u32, outlook: Outlook) -> u32 {
+    if first <= AHEAD {
+        return select(first, AHEAD, outlook.way_home != 0u);
+    }
+    let line = first + select(0u, 2u, is_vertical(first, outlook) && outlook.climb == 0.0);
+    return select(LINES, line, is_better(outlook, line, 1.0));
+}
+
+// `mates` is the offset to those that it glances at, or zero.
+fn look_around(member: Member, mates: vec3f) -> Outlook {
+    var outlook: Outlook;
+    var probe = sight_of(mates);
+    var line = select(TO_MATES, TO_HOME, all(mates == vec3f()));
+    while line < LINES {
+        // Read for each line, so that little of it is held in registers through the sweep.
+        let fish = swimmer_of(member);
+        if line != TO_MATES {
+            line = select(max(line, AHEAD), line, has_just_left(fish));
+            var offset = way_of(fish, line, outlook) * look_ahead(fish);
+            if line < AHEAD {
+                offset = horizontal(way_into_home(fish, line - TO_HOME));
+            }
+            probe = look_along(fish, offset);
+            // The way home need not be wide, and a thin line is traced farther.
+            probe.spread *= f32(line >= AHEAD);
+        }
+        outlook = note(outlook, fish, line, sweep(fish, probe));
+        line = next_line(line + 1u, outlook);
+    }
+    return outlook;
+}
+
+fn look_ahead(fish: Swimmer) -> f32 {
+    let species = &schools[fish.school].species;
+    return SIGHT * (*species).body_length + (*species).look_ahead * max(fish.speed, (*species).cruise_speed);
+}

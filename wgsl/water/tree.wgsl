@@ -1,0 +1,76 @@
+// Trees of boxes in the `trees` buffer: over threats, over obstacles and placed meshes, and over a mesh's triangles.
+//
+// A tree is laid out depth first, and each node says how far to skip if it is missed. So a walk needs no stack, which
+// on a GPU would be scratch memory. What a leaf holds follows its node. `src/world/tree.rs` builds them.
+//
+// A node is one vector. x, y and z are its centre, with its half-width in their low bytes. w is the skip, LEAF, and in
+// its high byte the top speed of what it holds.
+
+const LEAF = 1u << 23u;
+
+// A threat, an obstacle or a placed mesh, where it is as the step begins.
+struct Item {
+    metres: vec3i,
+    mesh_at: u32,
+    fraction: vec3f,
+    mesh_end: u32, // zero for a capsule
+    velocity: vec3f,
+    radius: f32,
+    size: vec3f, // half a capsule's axis, or the metres in a unit of a mesh
+    strength: f32,
+    rotation: vec4f,
+}
+
+fn item_at(at: u32) -> Item {
+    return Item(
+        bitcast<vec3i>(trees[at].xyz),
+        trees[at].w,
+        bitcast<vec3f>(trees[at + 1u].xyz),
+        trees[at + 1u].w,
+        bitcast<vec3f>(trees[at + 2u].xyz),
+        bitcast<f32>(trees[at + 2u].w),
+        bitcast<vec3f>(trees[at + 3u].xyz),
+        bitcast<f32>(trees[at + 3u].w),
+        bitcast<vec4f>(trees[at + 4u]),
+    );
+}
+
+fn from_item(fish: Swimmer, item: Item) -> vec3f {
+    return offset_between(place_of(fish.fixed, schools[fish.school].home_metres), Place(item.metres, item.fraction));
+}
+
+// A byte as a number from 1 to 2^32: five bits of exponent and three of mantissa.
+fn small_floats(bytes: vec3u) -> vec3f {
+    return bitcast<vec3f>(((bytes & vec3u(0xffu)) << vec3u(20u)) + 0x3f800000u);
+}
+
+fn node_centre(node: vec4u) -> vec3i {
+    return bitcast<vec3i>(node.xyz & vec3u(0xffffff00u));
+}
+
+// Half a node's width, with all that it holds may move in so many seconds.
+fn node_reach(node: vec4u, seconds: f32) -> vec3f {
+    return small_floats(node.xyz) + small_floats(vec3u(node.w >> 24u)) * seconds;
+}
+
+fn is_leaf(node: vec4u) -> bool {
+    return (node.w & LEAF) != 0u;
+}
+
+// It is at least one, so a walk ends whatever the buffer holds.
+fn node_skip(node: vec4u) -> u32 {
+    return max(node.w & (LEAF - 1u), 1u);
+}
+
+fn next_node(at: u32, node: vec4u, met: bool) -> u32 {
+    return at + select(node_skip(node), 1u, met && !is_leaf(node));
+}
+
+// Whether a line from the origin meets a box within `share` of its length. A share below zero counts as zero.
+fn meets_box(centre: vec3f, half_width: vec3f, travel: vec3f, share: f32) -> bool {
+    let per_travel = 1.0 / select(travel, vec3f(1e-9), abs(travel) < vec3f(1e-9));
+    let enters = centre * per_travel - half_width * abs(per_travel);
+    let leaves = centre * per_travel + half_width * abs(per_travel);
+    let last = min(min(leaves.x, leaves.y), min(leaves.z, max(share, 0.0)));
+    return max(max(enters.x, enters.y), max(enters.z, 0.0)) <= last;
+}
