@@ -1,9 +1,10 @@
 //! `cargo bench -- [SECTION]... [FISH]` prints Markdown tables.
 //!
-//! The sections are `baseline`, `workloads`, `neighbours`, `host`, `sizes` and `scaling`; the default is the first
-//! two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter, unless given.
+//! The sections are `baseline`, `workloads`, `neighbours`, `host`, `meshes`, `sizes` and `scaling`; the default is
+//! the first two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter, unless given.
 
 mod baseline;
+mod meshes;
 
 use shoaling::{Headless, Result, School, Simulation, Species, limits};
 
@@ -17,13 +18,14 @@ const ROUNDS: u32 = 21;
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: [(&str, Section); 7] = [
     ("baseline", |bench| bench.beside_baseline(34.0, &[Variant::Textbook, Variant::Strips, Variant::Clipped])),
     ("workloads", Bench::workloads),
     ("neighbours", |bench| {
         [7.0, 65.0].into_iter().try_for_each(|count| bench.beside_baseline(count, &[Variant::Textbook]))
     }),
     ("host", Bench::host),
+    ("meshes", |_| meshes::report()),
     ("sizes", Bench::sizes),
     ("scaling", Bench::scaling),
 ];

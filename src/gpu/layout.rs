@@ -10,6 +10,8 @@ pub const ID_MASK: u32 = crate::limits::FISH - 1;
 pub const ALARM_SHIFT: u32 = 26;
 pub const MAX_ALARM: u32 = 15;
 pub const STATE_SHIFT: u32 = 30;
+pub const STARTLE_SHIFT: u32 = 27;
+pub const MAX_STARTLE: u32 = 31;
 pub const SWIMMING: u32 = 0;
 pub const HELD: u32 = 2;
 pub const REMOVED: u32 = 3;
@@ -41,7 +43,7 @@ impl Default for Species {
 
 impl From<&crate::Species> for Species {
     fn from(species: &crate::Species) -> Self {
-        let parameters = crate::Species::PARAMETERS;
+        let (parameters, species) = (crate::Species::PARAMETERS, &species.in_effect());
         Self(std::array::from_fn(|index| parameters.get(index).map_or(0.0, |parameter| parameter.in_si_units(species))))
     }
 }
@@ -71,7 +73,7 @@ pub(crate) use twins;
 twins! {
     pub struct Position {
         fixed: [i32; 3],
-        school: u32,
+        owner: u32,
     }
 
     pub struct Motion {
@@ -100,9 +102,9 @@ twins! {
         sin_max_pitch: f32,
         cos_half_view: f32,
         calming_steps: u32,
-        wander_rate: u32,
         inside: u32,
-        padding: u32,
+        wander_rate: u32,
+        burst_rate: u32,
         species: Species,
     }
 
@@ -190,6 +192,9 @@ twins! {
         detail_distance: f32,
         dt: f32,
         slots: u32,
+        step: u32,
+        padding: u32,
+        more_padding: [u32; 2],
         batch_starts: [[u32; 4]; 8],
     }
 }

@@ -5,7 +5,7 @@ use crate::wgpu;
 
 shader! {
     pub struct Fill { fill }
-    files: ["shared/instance", "draw/instances"],
+    files: ["shared/gait", "shared/instance", "draw/instances"],
     bindings: Resources {
         view: Uniform, schools: Read, positions: Read, motions: Read, previous_positions: Read,
         previous_motions: Read, poses: Write, instances: Write, draws: Write,

@@ -132,7 +132,7 @@ impl Instances {
         let steps_passed = steps as f64 - step as f64 + f64::from(view.fraction - fraction);
         uniform.elapsed = (steps_passed.max(0.0) / step_rate) as f32;
         uniform.dt = step_rate.recip() as f32;
-        uniform.slots = fish.slots;
+        (uniform.slots, uniform.step) = (fish.slots, steps as u32);
 
         let mut upload = fish.uploads.begin(encoder);
         upload.write(&[&self.view], 0, &[uniform])?;

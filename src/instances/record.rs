@@ -28,7 +28,8 @@ twins! {
         id: u32,
         /// 0 while it swims, 1 when it is stranded, and 2 when it is held. Later releases may add states.
         state: u32,
-        /// Room for later releases.
+        /// Packed: read it with [`startle`](Self::startle) and [`stroke`](Self::stroke). The rest is room for later
+        /// releases.
         reserved: [u32; 3],
     }
 }
@@ -37,6 +38,11 @@ impl FishInstance {
     /// WGSL to put before your shader: the struct `FishInstance`, for reading the buffer as storage, and
     /// `fish_rotate(orientation, vector)`.
     pub const WGSL: &str = include_str!("../../wgsl/shared/instance.wgsl");
+
+    /// WGSL that reads the packed part, to put before your shader: `fish_startle(packed)` and `fish_stroke(packed)`.
+    /// `packed` is `reserved[1]`, or the third word of location 15 in [`PACKED_LAYOUT`](Self::PACKED_LAYOUT), whose
+    /// input is this text's struct `FishPackedInput`.
+    pub const PACKED_WGSL: &str = include_str!("../../wgsl/shared/packed_input.wgsl");
 
     /// WGSL for the struct `FishVertexInput`, which has the same fields, but for `reserved`, at the locations of
     /// [`VERTEX_LAYOUT`](Self::VERTEX_LAYOUT). Take it as a parameter of your vertex shader.
@@ -51,4 +57,23 @@ impl FishInstance {
             11 => Float32, 12 => Float32, 13 => Uint32, 14 => Uint32, 15 => Uint32,
         ],
     };
+
+    /// As [`VERTEX_LAYOUT`](Self::VERTEX_LAYOUT), with the state and `reserved` as four words at location 15.
+    pub const PACKED_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        attributes: &wgpu::vertex_attr_array![
+            6 => Float32x3, 7 => Float32, 8 => Float32x3, 9 => Float32, 10 => Float32x4,
+            11 => Float32, 12 => Float32, 13 => Uint32, 14 => Uint32, 15 => Uint32x4,
+        ],
+        ..Self::VERTEX_LAYOUT
+    };
+
+    /// From 0 to 1: how much it is darting. A renderer can flash its flanks by this.
+    pub fn startle(&self) -> f32 {
+        f32::from(self.reserved[1].to_le_bytes()[0]) / 255.0
+    }
+
+    /// From 0 to 1: how hard its tail beats. It is near zero in a glide, and 1 for a fish that does not glide.
+    pub fn stroke(&self) -> f32 {
+        f32::from(self.reserved[1].to_le_bytes()[1]) / 255.0
+    }
 }

@@ -3,7 +3,9 @@
 use glam::{DVec3, IVec3, UVec3, Vec3};
 
 use crate::gpu::fixed;
-use crate::gpu::layout::{self, ALARM_SHIFT, HEADING_UNITS, ID_MASK, MAX_ALARM, STATE_SHIFT, UNITS_PER_METRE};
+use crate::gpu::layout::{
+    self, ALARM_SHIFT, HEADING_UNITS, ID_MASK, MAX_ALARM, MAX_STARTLE, STARTLE_SHIFT, STATE_SHIFT, UNITS_PER_METRE,
+};
 use crate::{FishState, SchoolId};
 
 /// One fish, as it was when it was read.
@@ -20,6 +22,8 @@ pub struct Fish {
     pub velocity: Vec3,
     /// What it is doing.
     pub state: FishState,
+    /// From 0 to 1: how much it is darting, at a fright of its own or of a neighbour.
+    pub startle: f32,
 }
 
 /// A fish's whole state, free of the buffers' layout. Its id is its place in a list.
@@ -30,6 +34,7 @@ pub(crate) struct FishRecord {
     pub velocity: Vec3,
     /// How wary it still is, from 0 to 1.
     pub alarm: f32,
+    pub startle: f32,
     /// `None` once it is removed.
     pub state: Option<FishState>,
 }
@@ -44,24 +49,32 @@ pub(crate) fn state_bits(state: Option<FishState>) -> u32 {
 
 impl FishRecord {
     pub fn swimming((position, velocity): (DVec3, Vec3)) -> Self {
-        Self { position, velocity, alarm: 0.0, state: Some(FishState::Swimming) }
+        Self { position, velocity, alarm: 0.0, startle: 0.0, state: Some(FishState::Swimming) }
     }
 
     /// The record and its id. `near` is the school's home.
     pub fn from_gpu(position: layout::Position, motion: layout::Motion, near: DVec3) -> (u32, Self) {
         let state = STATES[(motion.tag >> STATE_SHIFT) as usize];
         let alarm = ((motion.tag >> ALARM_SHIFT) & MAX_ALARM) as f32 / MAX_ALARM as f32;
+        let startle = (position.owner >> STARTLE_SHIFT) as f32 / MAX_STARTLE as f32;
         (
             motion.tag & ID_MASK,
-            Self { position: fixed::unwrap(position.fixed, near), velocity: motion.velocity.into(), alarm, state },
+            Self {
+                position: fixed::unwrap(position.fixed, near),
+                velocity: motion.velocity.into(),
+                alarm,
+                startle,
+                state,
+            },
         )
     }
 
     pub fn to_gpu(self, school: SchoolId, id: u32) -> (layout::Position, layout::Motion) {
         let state = state_bits(self.state);
         let alarm = (self.alarm * MAX_ALARM as f32).round() as u32;
+        let startle = (self.startle * MAX_STARTLE as f32).round() as u32;
         (
-            layout::Position { fixed: fixed::wrap(self.position), school: school.index },
+            layout::Position { fixed: fixed::wrap(self.position), owner: school.index | (startle << STARTLE_SHIFT) },
             layout::Motion {
                 velocity: self.velocity.to_array(),
                 tag: id | (alarm << ALARM_SHIFT) | (state << STATE_SHIFT),
@@ -71,7 +84,7 @@ impl FishRecord {
 
     pub fn to_fish(self, school: SchoolId, id: u32) -> Option<Fish> {
         let velocity = if self.state? == FishState::Swimming { self.velocity } else { Vec3::ZERO };
-        Some(Fish { school, id, position: self.position, velocity, state: self.state? })
+        Some(Fish { school, id, position: self.position, velocity, state: self.state?, startle: self.startle })
     }
 }
 
@@ -97,7 +110,7 @@ impl Found {
         let entries = records::<layout::FoundFish>(entries).take(head.written as usize).filter_map(|entry| {
             let near = IVec3::new(entry.home_metres[0], 0, entry.home_metres[1]).as_dvec3();
             let (id, record) = FishRecord::from_gpu(entry.position, entry.motion, near);
-            record.to_fish(SchoolId { serial: entry.serial, index: entry.position.school }, id)
+            record.to_fish(SchoolId { serial: entry.serial, index: entry.position.owner % (1 << STARTLE_SHIFT) }, id)
         });
         let mut fish: Vec<Fish> = entries.collect();
         fish.sort_by_key(|fish| (fish.school, fish.id));

@@ -8,7 +8,7 @@ use crate::{Detail, Error, FishInstance, Instances, Result, Simulation, Species,
 
 pub const SHADER: &str = concat!(
     include_str!("../../wgsl/shared/instance.wgsl"),
-    include_str!("../../wgsl/shared/vertex_input.wgsl"),
+    include_str!("../../wgsl/shared/packed_input.wgsl"),
     include_str!("../../wgsl/draw/water.wgsl"),
     include_str!("../../wgsl/draw/fish_shape.wgsl"),
     include_str!("../../wgsl/draw/fish.wgsl"),
@@ -46,7 +46,7 @@ impl FishRenderer {
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes: &wgpu::vertex_attr_array![0 => Float32x3],
         };
-        let (groups, buffers) = (&[Some(&layout); 2], &[mesh_layout, FishInstance::VERTEX_LAYOUT]);
+        let (groups, buffers) = (&[Some(&layout); 2], &[mesh_layout, FishInstance::PACKED_LAYOUT]);
         let pipeline = |name, layer| target.pipeline(device, &Stages { module, name, groups, buffers, layer });
 
         let (near, far) = (mesh(device, NEAR_PARTS), mesh(device, FAR_PARTS));

@@ -6,7 +6,7 @@ use super::territories::Circle;
 use crate::gpu::fixed;
 use crate::gpu::layout::{self, MAX_ALARM, UNITS_PER_METRE, UNITS_PER_RADIUS};
 use crate::random::mix;
-use crate::{School, SchoolId};
+use crate::{School, SchoolId, Species};
 
 /// The width of a cell of the predator grid in fear radii: two, and slack for rounding.
 const PREDATOR_CELL: f64 = 2.02;
@@ -89,8 +89,14 @@ impl Member {
             calming_steps: (f64::from(species.wariness) * step_rate / f64::from(MAX_ALARM)).ceil() as u32,
             wander_rate: (65536.0 / (f64::from(species.wander_period) * step_rate)).round() as u32,
             inside: school.inside.unwrap_or(u32::MAX),
-            padding: 0,
+            burst_rate: burst_rate(species, step_rate),
             species: species.into(),
         }
     }
+}
+
+/// A burst and its glide take at least four steps, so that no burst falls between two.
+fn burst_rate(species: &Species, step_rate: f64) -> u32 {
+    let steps = (f64::from(species.burst_period) * step_rate).max(4.0);
+    if species.burst > 0.0 && species.burst_period > 0.0 { (65536.0 / steps).ceil() as u32 } else { 0 }
 }

@@ -27,7 +27,7 @@ shader! {
     pub struct Strangers { sense_strangers }
     files: [
         "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/intent", "grid/search",
-        "shared/predators", "sense/strangers",
+        "shared/predators", "sense/hunt", "sense/strangers",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,

@@ -74,7 +74,11 @@ fn every_shader_is_valid_without_optional_capabilities() {
 fn every_wgsl_file_is_part_of_a_shader() {
     for path in super::files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("wgsl")) {
         let text = std::fs::read_to_string(&path).unwrap();
-        assert!(sources().iter().any(|(_, source)| source.contains(&text)), "{} is unused", path.display());
+        assert!(
+            sources().iter().any(|(_, source)| source.contains(&text)) || text == FishInstance::VERTEX_WGSL,
+            "{} is unused",
+            path.display()
+        );
     }
 }
 
@@ -156,7 +160,16 @@ fn every_shared_constant_matches_its_twin() {
     for (name, value) in numbers
         .into_iter()
         .chain(more)
-        .chain(named!(DIGITS, DIGIT_VALUES, CENSUS_SLOTS, BATCHES, SINGLE_CELL_FISH, FISH_PER_BUCKET))
+        .chain(named!(
+            DIGITS,
+            DIGIT_VALUES,
+            CENSUS_SLOTS,
+            BATCHES,
+            STARTLE_SHIFT,
+            MAX_STARTLE,
+            SINGLE_CELL_FISH,
+            FISH_PER_BUCKET
+        ))
         .chain(sizes)
     {
         let in_wgsl = modules.iter().find_map(|module| {

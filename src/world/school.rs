@@ -111,7 +111,7 @@ impl School {
 
     /// How far its fish sense each other, in metres.
     pub(crate) fn perception(&self) -> f32 {
-        self.species.perception_radius * self.species.body_length
+        self.species.in_effect().perception_radius * self.species.body_length
     }
 
     /// How far from one of its fish another can be affected by it, in metres.

@@ -75,8 +75,8 @@ macro_rules! species {
                 #[doc = concat!(" From ", $low, " to ", $high, " ", $unit)]
                 pub $name: f32,
             )*
-            /// Which batch of [`Instances`](crate::Instances) draws it: below [`Species::LOOKS`]. The shoal and bait
-            /// ball presets have look 0, koi 1 and the cruiser 2.
+            /// Which batch of [`Instances`](crate::Instances) draws it: below [`Species::LOOKS`]. The koi preset has
+            /// look 1, the cruiser 2, and the others 0.
             pub look: u32,
         }
 
@@ -97,70 +97,100 @@ macro_rules! species {
     };
 }
 
-const PRESET_LOOKS: [u32; Species::PRESETS.len()] = [0, 0, 1, 2];
+const PRESET_LOOKS: [u32; Species::PRESETS.len()] = [0, 0, 1, 2, 0];
 
 // Each row has a name, a unit, a range, and the value in each of `Species::PRESETS`.
 species! {
     /// The length of an average fish.
-    body_length: "m", 0.01..=30.0, [0.3, 0.3, 0.5, 2.0];
+    body_length: "m", 0.01..=30.0, [0.3, 0.3, 0.5, 2.0, 0.25];
     /// How far a fish's drawn size may differ from the average.
-    size_variation: "", 0.0..=0.5, [0.15, 0.15, 0.25, 0.1];
+    size_variation: "", 0.0..=0.5, [0.15, 0.15, 0.25, 0.1, 0.1];
     /// How far a fish's preferred speed may differ from the cruising speed.
-    speed_variation: "", 0.0..=0.5, [0.12, 0.12, 0.25, 0.1];
+    speed_variation: "", 0.0..=0.5, [0.12, 0.12, 0.25, 0.1, 0.12];
     /// The slowest that it swims.
-    min_speed: "BL/s", 0.0..=50.0, [1.5, 1.5, 0.25, 0.25];
+    min_speed: "BL/s", 0.0..=50.0, [0.75, 1.5, 0.25, 0.25, 0.75];
     /// The speed that it prefers.
-    cruise_speed: "BL/s", 0.01..=50.0, [4.0, 3.0, 0.6, 0.55];
+    cruise_speed: "BL/s", 0.01..=50.0, [4.0, 3.0, 0.6, 0.55, 3.0];
     /// The fastest that it swims.
-    max_speed: "BL/s", 0.01..=50.0, [13.0, 13.0, 3.5, 2.5];
+    max_speed: "BL/s", 0.01..=50.0, [13.0, 13.0, 3.5, 2.5, 13.0];
     /// The limit on the sum of all forces.
-    max_acceleration: "BL/s²", 0.01..=1000.0, [60.0, 60.0, 8.0, 2.5];
+    max_acceleration: "BL/s²", 0.01..=1000.0, [60.0, 60.0, 8.0, 2.5, 60.0];
     /// The fastest that it turns to the side. It pitches half as fast.
-    turn_rate: "°/s", 1.0..=2000.0, [400.0, 400.0, 120.0, 60.0];
+    turn_rate: "°/s", 1.0..=2000.0, [400.0, 400.0, 120.0, 60.0, 400.0];
     /// The steepest that it climbs or dives. At zero the school is flat.
-    max_pitch: "°", 0.0..=85.0, [35.0, 35.0, 25.0, 20.0];
-    /// How far it senses its schoolmates.
-    perception_radius: "BL", 1.0..=50.0, [4.4, 4.4, 5.0, 4.0];
+    max_pitch: "°", 0.0..=85.0, [35.0, 35.0, 25.0, 20.0, 35.0];
+    /// How far it senses its schoolmates, unless the separation radius is larger.
+    perception_radius: "BL", 1.0..=50.0, [4.4, 2.6, 5.0, 4.0, 2.6];
     /// How near another fish may come before it is pushed away.
-    separation_radius: "BL", 0.1..=50.0, [2.2, 2.2, 2.2, 2.0];
+    separation_radius: "BL", 0.1..=50.0, [2.2, 1.4, 2.2, 2.0, 1.4];
     /// The full angle within which it aligns and coheres.
-    field_of_view: "°", 10.0..=360.0, [300.0, 360.0, 280.0, 280.0];
+    field_of_view: "°", 10.0..=360.0, [350.0, 360.0, 280.0, 280.0, 300.0];
     /// The push from one fish at half the separation radius.
-    separation: "BL/s²", 0.0..=1000.0, [14.0, 14.0, 1.0, 1.0];
+    separation: "BL/s²", 0.0..=1000.0, [9.0, 12.0, 1.0, 1.0, 8.0];
     /// How quickly it matches its neighbours' velocity.
-    alignment: "1/s", 0.0..=50.0, [5.5, 1.0, 0.2, 0.0];
+    alignment: "1/s", 0.0..=50.0, [3.0, 1.0, 0.2, 0.0, 5.5];
     /// The pull toward its neighbours' mean position.
-    cohesion: "1/s²", 0.0..=100.0, [3.0, 0.0, 0.03, 0.0];
+    cohesion: "1/s²", 0.0..=100.0, [3.5, 0.0, 0.03, 0.0, 7.0];
     /// How quickly it returns to its preferred speed.
-    pace: "1/s", 0.0..=50.0, [1.5, 0.7, 1.0, 0.8];
+    pace: "1/s", 0.0..=50.0, [1.5, 0.7, 1.0, 0.8, 1.5];
     /// How sharply it turns back from beyond the home radius.
-    containment: "rad/s", 0.0..=50.0, [1.5, 1.5, 0.8, 0.6];
+    containment: "rad/s", 0.0..=50.0, [1.0, 1.5, 0.8, 0.6, 1.0];
     /// How sharply it turns toward home from anywhere, which winds a school into a mill.
-    tether: "rad/s", 0.0..=50.0, [0.0, 1.6, 0.0, 0.0];
+    tether: "rad/s", 0.0..=50.0, [0.0, 1.6, 0.0, 0.0, 0.0];
     /// The top of its depth band, below the surface.
-    depth_min: "BL", 0.0..=100000.0, [6.0, 10.0, 0.7, 1.2];
+    depth_min: "BL", 0.0..=100000.0, [6.0, 10.0, 0.7, 1.2, 6.0];
     /// The bottom of its depth band, below the surface.
-    depth_max: "BL", 0.0..=100000.0, [17.0, 17.0, 3.0, 3.0];
+    depth_max: "BL", 0.0..=100000.0, [17.0, 17.0, 3.0, 3.0, 17.0];
     /// How quickly it levels out and returns to its band.
-    depth_pull: "1/s", 0.0..=50.0, [1.0, 3.0, 0.5, 0.5];
+    depth_pull: "1/s", 0.0..=50.0, [1.0, 5.0, 0.5, 0.5, 1.0];
     /// The least depth of water that it likes, and the height that it keeps above the floor.
-    shallows: "BL", 0.0..=1000.0, [4.0, 4.0, 1.2, 1.2];
+    shallows: "BL", 0.0..=1000.0, [4.0, 4.0, 1.2, 1.2, 4.0];
     /// How far ahead it looks for shores and obstacles.
-    look_ahead: "s", 0.05..=30.0, [2.0, 2.0, 2.5, 3.0];
+    look_ahead: "s", 0.05..=30.0, [2.0, 2.0, 2.5, 3.0, 2.0];
     /// How sharply it turns from shores, obstacles, the floor and the surface.
-    avoidance: "1/s", 0.0..=100.0, [5.0, 5.0, 2.0, 1.5];
+    avoidance: "1/s", 0.0..=100.0, [5.0, 5.0, 2.0, 1.5, 5.0];
     /// The push at the centre of a threat of strength 1.
-    fear: "BL/s²", 0.0..=1000.0, [55.0, 55.0, 8.0, 1.0];
+    fear: "BL/s²", 0.0..=1000.0, [55.0, 55.0, 8.0, 1.0, 55.0];
     /// How long it seeks its school after a fright. After a dodge it is a third of this.
-    wariness: "s", 0.0..=600.0, [70.0, 0.0, 0.0, 0.0];
+    wariness: "s", 0.0..=600.0, [70.0, 0.0, 0.0, 0.0, 70.0];
     /// The pull near a lure of strength −1.
-    appetite: "BL/s²", 0.0..=1000.0, [12.0, 12.0, 1.5, 0.8];
+    appetite: "BL/s²", 0.0..=1000.0, [12.0, 12.0, 1.5, 0.8, 12.0];
     /// The strongest random sideways drift.
-    wander: "BL/s²", 0.0..=100.0, [5.0, 1.5, 0.25, 0.13];
+    wander: "BL/s²", 0.0..=100.0, [5.0, 1.5, 0.25, 0.13, 5.0];
     /// How long one drift lasts.
-    wander_period: "s", 0.1..=60.0, [1.2, 1.2, 4.0, 6.0];
+    wander_period: "s", 0.1..=60.0, [1.2, 1.2, 4.0, 6.0, 1.2];
     /// The strength of its glow at full night.
-    glow: "", 0.0..=100.0, [1.0, 1.0, 0.6, 0.4];
+    glow: "", 0.0..=100.0, [1.0, 1.0, 0.6, 0.4, 1.0];
+    /// How much it swims by bursts and glides, and not at one pace.
+    burst: "", 0.0..=1.0, [0.85, 0.5, 0.6, 0.6, 0.7];
+    /// The mean time from one burst to the next.
+    burst_period: "s", 0.0..=60.0, [0.7, 0.7, 3.0, 5.0, 0.7];
+    /// How far the speed that it bursts to drifts, over four bursts.
+    mood: "", 0.0..=1.0, [0.33, 0.15, 0.2, 0.15, 0.2];
+    /// How far it turns at random in a burst.
+    veer: "°", 0.0..=90.0, [27.0, 6.0, 10.0, 4.0, 12.0];
+    /// How much it aligns with its neighbours' headings alone, and not their speeds.
+    heading_match: "", 0.0..=1.0, [0.95, 0.9, 0.0, 0.0, 0.9];
+    /// The strongest drift in eddies that neighbours share, which bend and stretch a school.
+    meander: "BL/s²", 0.0..=100.0, [0.8, 0.0, 0.0, 0.0, 0.9];
+    /// How much it rises and sinks through its depth band.
+    rise: "", 0.0..=1.0, [0.8, 0.0, 0.6, 0.6, 0.8];
+    /// How much a calm fish makes for schoolmates farther off, as a share of what a wary one does.
+    gathering: "", 0.0..=1.0, [0.35, 0.0, 0.0, 0.0, 0.15];
+    /// How many cruising speeds faster it swims when it is wholly startled.
+    dart: "", 0.0..=10.0, [2.0, 2.0, 2.5, 0.5, 2.0];
+    /// The share of a neighbour's startle that it catches.
+    contagion: "", 0.0..=0.95, [0.9, 0.9, 0.6, 0.0, 0.9];
+    /// How far from straight away it flees a moving threat, toward its tail.
+    fountain: "°", 0.0..=85.0, [60.0, 60.0, 40.0, 0.0, 65.0];
+    /// How hard it rushes smaller fish, if its school has a fear radius.
+    hunt: "BL/s²", 0.0..=1000.0, [0.0, 0.0, 0.0, 1.5, 0.0];
+    /// How much its body is a rod to its schoolmates, and not a ball. Rods pack closely.
+    slenderness: "", 0.0..=1.0, [0.3, 0.8, 0.0, 0.0, 0.95];
+    /// How sharply it turns to circle its home. Above zero that is anticlockwise from above.
+    spin: "rad/s", -50.0..=50.0, [0.0, 0.5, 0.0, 0.0, 0.0];
+    /// How much a crush widens its home, so that a school spreads out and not up and down.
+    elbow_room: "", 0.0..=1.0, [0.6, 0.0, 0.0, 0.0, 0.6];
 }
 
 impl Species {
@@ -168,7 +198,7 @@ impl Species {
     pub const LOOKS: u32 = 16;
 
     /// The names that [`preset`](Self::preset) knows.
-    pub const PRESETS: &[&str] = &["shoal", "bait_ball", "koi", "cruiser"];
+    pub const PRESETS: &[&str] = &["shoal", "bait_ball", "koi", "cruiser", "herring"];
 
     /// The preset with this name.
     pub fn preset(name: &str) -> Option<Self> {
@@ -180,7 +210,7 @@ impl Species {
         Self::from_column(0)
     }
 
-    /// Shoal fish that mill round their home in a ball.
+    /// Shoal fish that mill round their home in a dense ball.
     pub fn bait_ball() -> Self {
         Self::from_column(1)
     }
@@ -195,10 +225,20 @@ impl Species {
         Self::from_column(3)
     }
 
+    /// Slim 25 cm fish that pack as densely as a real school.
+    pub fn herring() -> Self {
+        Self::from_column(4)
+    }
+
     /// The same fish at another size, in metres.
     #[must_use]
     pub fn with_body_length(self, body_length: f32) -> Self {
         Self { body_length, ..self }
+    }
+
+    /// The same, with a perception radius that takes in the separation radius.
+    pub(crate) fn in_effect(&self) -> Self {
+        Self { perception_radius: self.perception_radius.max(self.separation_radius), ..self.clone() }
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -209,7 +249,6 @@ impl Species {
         for (field, value, upper, bound) in [
             ("min_speed", self.min_speed, "cruise_speed", self.cruise_speed),
             ("cruise_speed", self.cruise_speed, "max_speed", self.max_speed),
-            ("separation_radius", self.separation_radius, "perception_radius", self.perception_radius),
             ("depth_min", self.depth_min, "depth_max", self.depth_max),
         ] {
             if value > bound {

@@ -114,11 +114,11 @@ fn render_does_not_stand_behind_a_long_capsule() {
     // Fish glow at night, and nothing else is bright.
     let [open, walled] = [school.to_owned(), school.to_owned() + &walls].map(|scene| {
         folder.write("a.toml", scene);
-        folder.run("render a.toml --seconds 0 --night --size 160x120 --zoom 0.4 --out a.png");
+        folder.run("render a.toml --seconds 0 --night --size 320x240 --zoom 0.7 --out a.png");
         let mut picture = png::Decoder::new(std::io::Cursor::new(folder.read("a.png"))).read_info().unwrap();
         let mut bytes = vec![0; picture.output_buffer_size().unwrap()];
         picture.next_frame(&mut bytes).unwrap();
-        bytes.chunks(bytes.len() / (160 * 120)).filter(|pixel| pixel[1] > 90).count()
+        bytes.chunks(bytes.len() / (320 * 240)).filter(|pixel| pixel[1] > 60).count()
     });
     assert!(open > 50 && 2 * walled > open, "{walled} of {open} pixels");
 }

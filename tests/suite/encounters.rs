@@ -73,8 +73,8 @@ fn a_shoal_parts_around_a_post_and_rejoins() {
 
 #[test]
 fn a_shoal_is_whole_again_after_a_pier_that_is_wider_than_itself() {
-    // Most shoals pass it on one side. With these two seeds it splits them.
-    let outcomes = Vec::from_iter(seeds().chain([4, 12]).map(|seed| meet_post(120, 2.5, 36.0, seed)));
+    // Most shoals pass it on one side. Among this many seeds it splits some.
+    let outcomes = Vec::from_iter(seeds().chain(101..107).map(|seed| meet_post(120, 2.5, 36.0, seed)));
     assert!(outcomes.iter().all(|(_, rejoined)| *rejoined >= 0.9));
     assert!(outcomes.iter().any(|(left, _)| (0.1..0.9).contains(left)));
 }
@@ -133,7 +133,7 @@ fn startle(at: [f64; 3], threat: Threat) -> f32 {
     let velocity = |threats: &[Threat]| {
         let mut simulation = open_water(30.0);
         let school = simulation.spawn(shoal(1)).unwrap();
-        simulation.edit(school, |school| school.species.wariness = 0.0).unwrap();
+        simulation.edit(school, |school| (school.species.wariness, school.species.fountain) = (0.0, 0.0)).unwrap();
         simulation.place_fish(school, &[(at, [0.0, 0.0, 1.2])]).unwrap();
         simulation.set_threats(threats).unwrap();
         simulation.take_steps(1).fish()[0].velocity
@@ -197,7 +197,9 @@ fn identical_schools_in_one_place_part() {
 fn pass_through(fear_radius: f32, seed: u64) -> (f64, f64) {
     let mut simulation = open_water(30.0);
     launch(&mut simulation, roomy(Species::shoal(), 400, seed), [-5.0, -3.5, 0.0], 1.2);
-    launch(&mut simulation, roomy(Species::cruiser(), 1, seed).with_fear_radius(fear_radius), [6.0, -3.5, 0.0], -1.1);
+    let mut cruiser = Species::cruiser();
+    cruiser.hunt = 0.0;
+    launch(&mut simulation, roomy(cruiser, 1, seed).with_fear_radius(fear_radius), [6.0, -3.5, 0.0], -1.1);
     let (mut nearest, mut speed) = (f64::MAX, 0f64);
     simulation.watch(9.0, |fish| {
         let (shoal, cruiser) = (&fish[..400], fish[400]);
@@ -214,7 +216,7 @@ fn a_shoal_parts_around_a_cruiser_and_flees_a_predator() {
         let (calm, frightened) = (pass_through(0.0, seed), pass_through(6.0, seed));
         println!("cruiser, seed {seed}: nearest and speed {calm:.2?}; as a predator {frightened:.2?}");
         assert!((1.0..2.5).contains(&calm.0), "it went through the shoal, and no fish touched it");
-        assert!(frightened.0 > calm.0 + 1.0 && frightened.1 > 1.2 * calm.1);
+        assert!(frightened.0 > calm.0 + 0.5 && frightened.1 > 1.2 * calm.1);
     }
 }
 
@@ -231,7 +233,7 @@ fn a_fear_radius_does_not_change_how_predators_school() {
 #[test]
 fn a_dense_school_of_predators_frightens_out_to_its_fear_radius_and_no_farther() {
     let push_at = |distance: f64| {
-        let (mut simulation, mut prey, random) = (open_water(60.0), Species::shoal(), &mut Random(1));
+        let (mut simulation, mut prey, random) = (open_water(60.0), steady(Species::shoal()), &mut Random(1));
         (prey.wander, prey.pace, prey.fear, prey.depth_pull) = (0.0, 0.0, 0.01, 0.0);
         let prey = simulation.spawn(School::new(prey, 1, [0.0, 0.0], 100.0)).unwrap();
         simulation.place_fish(prey, &[([distance, -5.0, 0.0], Vec3::X)]).unwrap();

@@ -7,14 +7,14 @@ use crate::harness::*;
 use crate::metrics::median;
 use crate::reference::World;
 
-/// In m/s, after a step of 1/60 s. Most of it is the 10 and 11 bits of a neighbour's packed velocity.
-const VELOCITY_TOLERANCE: f64 = 5e-4;
+/// In m/s, after a step of 1/60 s. Most of it is the nine bits of a neighbour's packed velocity.
+const VELOCITY_TOLERANCE: f64 = 1.2e-3;
 /// In metres: two steps of the fixed point, and the velocity's error.
 const POSITION_TOLERANCE: f64 = 5e-5;
 /// For a fish that touches a longer one, whose spine is known only from its packed velocity.
 const STRANGER_TOLERANCE: f64 = 2e-3;
 
-const WEIGHTS: [&str; 11] = [
+const WEIGHTS: [&str; 13] = [
     "separation",
     "alignment",
     "cohesion",
@@ -26,12 +26,17 @@ const WEIGHTS: [&str; 11] = [
     "avoidance",
     "fear",
     "appetite",
+    "spin",
+    "slenderness",
 ];
 
 /// A shoal with only these forces. Its limits are wide, so that they do not hide an error in a force.
 fn with_only(forces: &[&str]) -> Species {
-    let mut species = Species::shoal();
-    (species.tether, species.max_acceleration, species.turn_rate, species.max_pitch) = (0.3, 1000.0, 2000.0, 85.0);
+    let mut species = steady(Species::shoal());
+    (species.separation, species.alignment, species.cohesion, species.containment) = (14.0, 5.5, 3.0, 1.5);
+    (species.heading_match, species.fountain, species.slenderness, species.spin) = (0.6, 50.0, 0.7, -0.8);
+    (species.elbow_room, species.field_of_view) = (0.5, 300.0);
+    (species.tether, species.max_acceleration, species.turn_rate, species.max_pitch) = (0.6, 1000.0, 2000.0, 85.0);
     WEIGHTS
         .iter()
         .filter(|name| !forces.contains(name))
@@ -114,7 +119,7 @@ fn each_force_alone_matches_the_reference() {
 
 #[test]
 fn all_forces_together_match_the_reference() {
-    for (case, species) in [("wide limits", with_only(&WEIGHTS)), ("the shoal's limits", Species::shoal())] {
+    for (case, species) in [("wide limits", with_only(&WEIGHTS)), ("the shoal's limits", steady(Species::shoal()))] {
         let (mut simulation, threats) = busy_water(species);
         assert_matches(&mut simulation, &threats, case);
     }
@@ -171,7 +176,8 @@ fn a_missed_neighbour_would_exceed_the_tolerance() {
         Some(subject.step(&neighbours).1.distance(subject.step(neighbours.get(1..)?).1))
     });
     // Weights fade to zero at the edge of range and view. There, the exact count of neighbours catches a miss.
-    assert!(median(errors) > 5.0 * VELOCITY_TOLERANCE);
+    let usual = median(errors);
+    assert!(usual > 2.0 * VELOCITY_TOLERANCE, "{usual}");
 }
 
 #[test]
@@ -194,7 +200,7 @@ fn every_neighbour_is_counted_once_whatever_the_shape_of_the_school() {
 
 #[test]
 fn sixteen_koi_that_see_across_their_pond_count_each_other_once() {
-    let (mut simulation, mut species) = (open_water(60.0), Species::koi());
+    let (mut simulation, mut species) = (open_water(60.0), steady(Species::koi()));
     species.perception_radius = 8.0;
     scatter(
         &mut simulation,
@@ -213,7 +219,7 @@ fn schools_of_three_sizes_and_a_predator_match_the_reference() {
     // A cruiser's spine comes from its packed velocity, so the push of its body is known less exactly.
     (shoal.wariness, shoal.separation, shoal.fear) = (0.0, 1.0, 10.0);
     for (species, count, home) in
-        [(shoal.clone(), 500, -1.0), (shoal.with_body_length(0.4), 200, 2.0), (Species::koi(), 30, 0.0)]
+        [(shoal.clone(), 500, -1.0), (shoal.with_body_length(0.4), 200, 2.0), (steady(Species::koi()), 30, 0.0)]
     {
         scatter(
             &mut simulation,
@@ -223,7 +229,7 @@ fn schools_of_three_sizes_and_a_predator_match_the_reference() {
             random,
         );
     }
-    let predators = School::new(Species::cruiser(), 2, [0.0, 0.0], 20.0).with_fear_radius(9.0);
+    let predators = School::new(steady(Species::cruiser()), 2, [0.0, 0.0], 20.0).with_fear_radius(9.0);
     scatter(&mut simulation, predators, [7.5, -4.0, 0.0], [0.1, 1.0, 4.0], random);
     assert_matches(&mut simulation, &[], "strangers");
 }
@@ -234,7 +240,7 @@ fn prey_feel_each_of_many_predators_that_are_feared_far_beyond_what_they_perceiv
     let mut prey = with_only(&["fear"]);
     prey.fear = 2.0;
     scatter(&mut simulation, School::new(prey, 300, [0.0, 0.0], 90.0), [0.0, -2.0, 0.0], [80.0, 0.5, 80.0], random);
-    let predators = School::new(Species::shoal(), 700, [5.0, 0.0], 90.0).with_fear_radius(12.0);
+    let predators = School::new(steady(Species::shoal()), 700, [5.0, 0.0], 90.0).with_fear_radius(12.0);
     scatter(&mut simulation, predators, [0.0, -6.0, 0.0], [70.0, 1.0, 70.0], random);
     assert!(assert_matches(&mut simulation, &[], "many predators") > 10.0 * VELOCITY_TOLERANCE);
 }

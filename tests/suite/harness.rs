@@ -10,6 +10,9 @@ pub static GPU: LazyLock<Headless> = LazyLock::new(|| Headless::new().unwrap_or_
 
 pub static PIPELINES: LazyLock<Pipelines> = LazyLock::new(|| Pipelines::new(GPU.device()).unwrap());
 
+/// The numbers that a species had in the first release.
+pub const FIRST_PARAMETERS: usize = 30;
+
 /// The seeds that behaviour is checked with: one, or as many as `SHOALING_SEEDS` says.
 pub fn seeds() -> std::ops::RangeInclusive<u64> {
     1..=std::env::var("SHOALING_SEEDS").map_or(1, |count| count.parse().expect("a number of seeds"))
@@ -64,6 +67,12 @@ pub fn over(heightfield: Heightfield, step_rate: f64) -> Simulation {
 /// A shoal at the origin, in a home that is as roomy as 15 m is for 500.
 pub fn shoal(count: u32) -> School {
     School::new(Species::shoal(), count, [0.0, 0.0], 15.0 * (count.max(500) as f32 / 500.0).sqrt())
+}
+
+/// A species with every behaviour that is newer than the first release turned off.
+pub fn steady(mut species: Species) -> Species {
+    Species::PARAMETERS[FIRST_PARAMETERS..].iter().for_each(|newer| newer.set(&mut species, 0.0));
+    species
 }
 
 pub fn on_map(point: DVec3) -> DVec2 {

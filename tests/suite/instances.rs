@@ -1,8 +1,10 @@
 //! Draw instances, read back.
 
+use std::f32::consts::TAU;
+
 use shoaling::glam::camera::rh::{proj::directx, view};
 use shoaling::glam::{DVec3, Quat, Vec3};
-use shoaling::{Detail, FishInstance, Instances, School, Simulation, Species, View};
+use shoaling::{Detail, FishInstance, Instances, School, Simulation, Species, Threat, View};
 
 use crate::harness::*;
 
@@ -93,14 +95,14 @@ fn a_still_koi_and_a_vertical_one_have_an_orientation_and_do_not_snap() {
 fn a_fish_banks_into_a_turn_and_beats_faster_at_speed() {
     let circling = |cruise_speed: f32| {
         let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
-        let mut species = Species::koi();
+        let mut species = steady(Species::koi());
         (species.tether, species.wander, species.cruise_speed) = (0.4, 0.0, cruise_speed);
         let school = simulation.spawn(School::new(species, 1, [0.0, 0.0], 50.0)).unwrap();
         simulation.place_fish(school, &[([0.0, -1.0, -1.25 * cruise_speed], [0.5 * cruise_speed, 0.0, 0.0])]).unwrap();
         let frames = Vec::from_iter((0..40).map(|_| draw(&mut instances, simulation.take_steps(3), 1.0)[0]));
         let (last, inward) = (&frames[39], -Vec3::from(frames[39].position).with_y(0.0).normalize());
         assert!(axis(last, Vec3::Y).dot(inward) > 0.05 && axis(last, Vec3::X).dot(inward) * last.bend > 0.05);
-        (last.tail_phase - frames[38].tail_phase).rem_euclid(std::f32::consts::TAU)
+        (last.tail_phase - frames[38].tail_phase).rem_euclid(TAU)
     };
     assert!(circling(3.0) > 2.0 * circling(0.8));
 }
@@ -169,4 +171,52 @@ fn a_stranded_fish_says_so_and_barely_beats() {
     simulation.set_floor(1.0).unwrap();
     let stranded = beat(&mut simulation);
     assert!((swimming.0, stranded.0) == (0, 1) && stranded.1 < 0.1 * swimming.1);
+}
+
+/// One fish that swims straight, drawn after each step.
+fn swimming(species: Species, steps: u32, mut before: impl FnMut(&mut Simulation, u32)) -> Vec<FishInstance> {
+    let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
+    let velocity = Vec3::X * species.cruise_speed * species.body_length;
+    let school = simulation.spawn(School::new(species, 1, [0.0, 0.0], 500.0)).unwrap();
+    simulation.place_fish(school, &[([0.0, -3.0, 0.0], velocity)]).unwrap();
+    let frames = (0..steps).map(|step| {
+        before(&mut simulation, step);
+        draw(&mut instances, simulation.take_steps(1), 1.0)[0]
+    });
+    frames.collect()
+}
+
+#[test]
+fn a_fast_tail_beats_at_the_real_rate_and_a_slow_one_at_its_stride() {
+    for (speed, beats) in [(4.0, 6.67), (8.0, 12.0), (0.6, 0.92)] {
+        let mut species = steady(Species::shoal());
+        (species.cruise_speed, species.min_speed, species.speed_variation, species.wander) = (speed, 0.0, 0.0, 0.0);
+        let frames = swimming(species, 4, |_, _| ());
+        let rate = 60.0 * (frames[3].tail_phase - frames[2].tail_phase).rem_euclid(TAU) / TAU;
+        assert!((rate - beats).abs() < 0.01 * beats && frames[3].stroke() == 1.0, "{rate} Hz at {speed} BL/s");
+    }
+}
+
+#[test]
+fn a_tail_beats_in_bursts_and_rests_in_glides() {
+    let frames = swimming(Species::shoal(), 400, |_, _| ());
+    let speed = |fish: &FishInstance| Vec3::from(fish.position).distance(fish.previous_position.into());
+    let (bursts, glides): (Vec<_>, Vec<_>) = frames[1..].windows(2).partition(|pair| speed(&pair[1]) > speed(&pair[0]));
+    assert!(bursts.len() > 40 && bursts.iter().all(|pair| pair[1].stroke() > 0.8));
+    assert!(glides.iter().filter(|pair| pair[1].stroke() < 0.15).count() > glides.len() / 3);
+    assert!(frames.windows(2).all(|pair| (pair[0].stroke() - pair[1].stroke()).abs() < 0.35));
+}
+
+#[test]
+fn a_dart_shows_in_the_instance_and_bends_the_body() {
+    let mut species = steady(Species::shoal());
+    (species.dart, species.wander, species.wariness) = (2.0, 0.0, 0.0);
+    let frames = swimming(species, 240, |simulation, step| {
+        simulation
+            .set_threats(&Vec::from_iter((5..25).contains(&step).then(|| Threat::sphere([-5.0, -3.0, 0.0], 9.0))))
+            .unwrap();
+    });
+    let bend = frames.iter().map(|fish| fish.bend.abs()).fold(0.0, f32::max);
+    assert!(frames[24].startle() > 0.8 && bend > 0.5, "{} and {bend}", frames[24].startle());
+    assert!([4, 239].into_iter().all(|step| frames[step].startle() == 0.0 && frames[step].bend.abs() < 0.01));
 }

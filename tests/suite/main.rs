@@ -11,6 +11,7 @@ mod harness;
 mod home;
 mod instances;
 mod lifecycle;
+mod lifelike;
 #[cfg(feature = "cli")]
 mod mesh_files;
 mod metrics;
@@ -28,6 +29,7 @@ mod schooling;
 mod shapes;
 mod snapshots;
 mod solids;
+mod startle;
 mod streaming;
 mod tanks;
 #[cfg(feature = "cli")]

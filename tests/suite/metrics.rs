@@ -98,3 +98,32 @@ pub fn largest_group(fish: &[Fish], link: f64) -> f64 {
     (0..fish.len()).for_each(|node| sizes[root(&mut parents, node)] += 1);
     f64::from(sizes.into_iter().max().unwrap()) / fish.len() as f64
 }
+
+/// The share of fish whose axis, 0.9 of a body long, comes within 0.15 of a body of another's.
+pub fn touching(fish: &[Fish], body: f64) -> f64 {
+    let touches = |&(a, b): &(usize, usize)| {
+        (-18..=18).any(|along| {
+            let point = fish[a].position + heading(&fish[a]) * body * f64::from(along) / 40.0 - fish[b].position;
+            let nearest = heading(&fish[b]) * point.dot(heading(&fish[b])).clamp(-0.45 * body, 0.45 * body);
+            point.distance(nearest) < 0.15 * body
+        })
+    };
+    let touched = close_pairs(fish, 1.05 * body).into_iter().filter(touches).flat_map(|(a, b)| [a, b]);
+    touched.collect::<std::collections::HashSet<_>>().len() as f64 / fish.len() as f64
+}
+
+/// The indices of the points that are nearest to one of them, itself first.
+pub fn nearest(points: &[DVec3], to: usize, count: usize) -> Vec<usize> {
+    let mut all = Vec::from_iter(points.iter().map(|point| point.distance_squared(points[to])).zip(0..));
+    all.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0));
+    all[..count].sort_by(|a, b| a.0.total_cmp(&b.0));
+    all[..count].iter().map(|(_, index)| *index).collect()
+}
+
+/// Cubic body lengths a fish: the median volume of the sphere out to the 20th neighbour, over 20.
+pub fn volume_each(fish: &[Fish], body: f64) -> f64 {
+    let points = Vec::from_iter(fish.iter().map(|fish| fish.position / body));
+    let radii =
+        (0..points.len()).step_by(7).map(|index| points[index].distance(points[nearest(&points, index, 21)[20]]));
+    4.0 / 3.0 * std::f64::consts::PI * median(radii).powi(3) / 20.0
+}

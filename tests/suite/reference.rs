@@ -114,21 +114,37 @@ impl Subject<'_> {
 
     fn flocking(&self, neighbours: &[&Fish]) -> (DVec3, DVec3) {
         let (mut push, mut overlap, mut pull, mut weights) = (DVec3::ZERO, DVec3::ZERO, DVec3::ZERO, 0.0);
+        let contact = (0.9 - 0.35 * n!(self.slenderness)) * self.length;
         for other in neighbours {
             let offset = other.position - self.fish.position;
             let (toward, distance) = (offset.normalize(), offset.length());
             push -= toward * (m!(self.separation_radius) / distance - 1.0).clamp(0.0, 6.0);
-            overlap -= toward * (0.9 * self.length - distance).max(0.0);
+            let rod = self.velocity / self.speed * 0.8 * n!(self.slenderness) * self.length;
+            let gap = off_segment(offset, -rod, rod);
+            overlap -= gap.normalize_or_zero() * (contact - gap.length()).max(0.0);
             let in_view = saturate(
                 1.0 + 4.0
                     * (toward.dot(self.velocity) / self.speed - (n!(self.field_of_view) / 2.0).to_radians().cos()),
             );
             let weight = in_view * (1.0 - (distance / m!(self.perception_radius)).powi(2));
             pull += weight
-                * (n!(self.alignment) * (other.velocity.as_dvec3() - self.velocity) + n!(self.cohesion) * offset);
+                * (n!(self.alignment) * (self.matched(other.velocity.as_dvec3()) - self.matched(self.velocity))
+                    + n!(self.cohesion) * offset);
             weights += weight;
         }
-        (m!(self.separation) * push + pull / weights.max(1.0), overlap)
+        let jostle = 50.0 * m!(self.slenderness) * overlap / contact;
+        (m!(self.separation) * push + pull / weights.max(1.0) + jostle, overlap * (1.0 - 0.7 * n!(self.slenderness)))
+    }
+
+    fn matched(&self, velocity: DVec3) -> DVec3 {
+        velocity.lerp(velocity.normalize() * m!(self.cruise_speed), n!(self.heading_match))
+    }
+
+    /// The way to flee something that is so far behind it, and moves so.
+    fn way_to_flee(&self, offset: DVec3, fear_radius: f64, velocity: DVec3) -> DVec3 {
+        let widest = n!(self.fountain).to_radians() * saturate(offset.length() / fear_radius);
+        let angle = widest * saturate(2.0 * velocity.length() / m!(self.cruise_speed));
+        offset.normalize() * angle.cos() - velocity.reject_from(offset).normalize_or_zero() * angle.sin()
     }
 
     fn strangers(&self) -> (DVec3, DVec3) {
@@ -145,7 +161,9 @@ impl Subject<'_> {
             let share = 2.0 / (1.0 + (self.length / theirs.length).powi(3));
             force += away * m!(self.separation) * share * (berth / distance - 1.0).clamp(0.0, 6.0);
             let from_centre = self.fish.position - other.position;
-            force += from_centre.normalize() * m!(self.fear) * saturate(1.0 - from_centre.length() / fear_radius);
+            force += self.way_to_flee(from_centre, fear_radius, theirs.velocity)
+                * m!(self.fear)
+                * saturate(1.0 - from_centre.length() / fear_radius);
             overlap += away * share * ((0.45 * (self.length + theirs.length)).min(reach) - distance).max(0.0);
         }
         (force, overlap)
@@ -189,10 +207,13 @@ impl Subject<'_> {
         let outside = saturate(((from_home.length() + farther) / radius - 1.0) * 4.0);
         let full = 8.0 * (n!(self.perception_radius) / n!(self.separation_radius)).powi(3);
         let room = 1.0 - saturate((neighbours as f64 - full) / full);
+        let outside = outside * (1.0 - n!(self.elbow_room) * (1.0 - room));
         let is_frightened = m!(self.fear) * self.stimuli().0.length() > m!(self.cruise_speed);
         let fright = f64::from(is_frightened && n!(self.wariness) > 0.0);
         (room * n!(self.tether) + n!(self.containment) * outside.max(room * fright))
             * self.turn_toward(-from_home.normalize())
+            + n!(self.spin).abs()
+                * self.turn_toward(on_map(DVec3::Y.cross(level(from_home)) * n!(self.spin)).normalize_or_zero())
     }
 
     /// The terms "depth" and "floor and surface", in depths below the surface.
@@ -218,10 +239,14 @@ impl Subject<'_> {
             let offsets = (0..=100)
                 .map(|moment| off_segment(self.fish.position - sweep * f64::from(moment) / 100.0, threat.a, threat.b));
             let offset = offsets.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap();
-            let push = offset.normalize()
-                * f64::from(threat.strength)
+            let lures = threat.strength < 0.0;
+            let push = self.way_to_flee(
+                offset,
+                threat.fear_radius.into(),
+                if lures { DVec3::ZERO } else { threat.velocity.as_dvec3() },
+            ) * f64::from(threat.strength)
                 * saturate(1.0 - offset.length() / f64::from(threat.fear_radius));
-            if threat.strength > 0.0 { fright += push } else { lure += push * saturate(offset.length() / self.length) }
+            if !lures { fright += push } else { lure += push * saturate(offset.length() / self.length) }
         }
         (fright, lure)
     }

@@ -25,7 +25,7 @@ fn every_species_number_refuses_nan_and_values_out_of_range() {
     assert_harmless(|simulation| {
         let live = simulation.schools().next().unwrap().0;
         for parameter in Species::PARAMETERS {
-            for value in [f32::NAN, f32::INFINITY, -1.0, parameter.range().end() * 1.01] {
+            for value in [f32::NAN, f32::INFINITY, parameter.range().start() - 1.0, parameter.range().end() * 1.01] {
                 let mut school = shoal(10);
                 parameter.set(&mut school.species, value);
                 assert_mentions(
@@ -53,7 +53,7 @@ fn a_school_s_own_numbers_are_checked() {
         ("fear_radius", |school| school.fear_radius = -2.0),
         ("count", |school| school.count += 1),
         ("look", |school| school.species.look = 16),
-        ("separation_radius", |school| school.species.separation_radius = 9.0),
+        ("cruise_speed", |school| school.species.cruise_speed = 19.0),
     ];
     assert_harmless(|simulation| {
         let live = simulation.schools().next().unwrap().0;

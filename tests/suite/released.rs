@@ -5,9 +5,6 @@ use shoaling::{Parameter, Scene, Simulation, Snapshot, Species};
 
 use crate::harness::*;
 
-/// The numbers that a species had in the first release.
-const FIRST_PARAMETERS: usize = 30;
-
 fn scene() -> Scene {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("first-release.asc"), include_str!("data/first-release.asc")).unwrap();

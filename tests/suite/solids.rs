@@ -103,7 +103,7 @@ fn a_shoal_goes_under_a_boom_and_through_an_arch_to_its_home() {
 
 /// The change in the velocity of a fish that swims along x at a wall 0.9 m off.
 fn swerve(build: impl Fn(&mut Simulation)) -> Vec3 {
-    let (mut simulation, mut species) = (open_water(60.0), Species::shoal());
+    let (mut simulation, mut species) = (open_water(60.0), steady(Species::shoal()));
     (species.wander, species.pace, species.depth_pull, species.max_acceleration) = (0.0, 0.0, 0.0, 1000.0);
     let school = simulation.spawn(School::new(species, 1, [0.0, 5.0], 50.0)).unwrap();
     simulation.place_fish(school, &[([0.1, -4.0, 0.0], [1.2, 0.0, 0.0])]).unwrap();

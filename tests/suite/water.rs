@@ -138,7 +138,7 @@ fn two_ponds_side_by_side_never_flock_together() {
 fn a_current_carries_fish() {
     let travel = |current: Vec3| {
         let mut simulation = open_water(60.0);
-        let school = simulation.spawn(shoal(50)).unwrap();
+        let school = simulation.spawn(School::new(steady(Species::shoal()), 50, [0.0, 0.0], 15.0)).unwrap();
         simulation.edit(school, |school| school.current = current).unwrap();
         centre(&simulation.run(2.0).fish())
     };

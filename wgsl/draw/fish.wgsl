@@ -6,24 +6,26 @@ struct Skin {
     @location(1) normal: vec3f,
     @location(2) rest: vec3f,
     @location(3) vertex: vec3f,
-    @location(4) @interpolate(flat, either) traits: vec3f, // two random numbers, and the glow
+    @location(4) @interpolate(flat, either) traits: vec4f, // two random numbers, the glow and the startle
 }
 
-fn traits_of(fish: FishVertexInput) -> vec3f {
+fn traits_of(fish: FishPackedInput) -> vec4f {
     let key = vec3f(vec3u(fish.id & 0xfffu, fish.id >> 12u, fish.school));
     let own = vec2f(random(key), random(key + vec3f(0.0, 0.0, 1e6)));
     let pulse = 0.75 + 0.25 * sin(2.0 * PI * fract(scenery.time * (0.15 + 0.2 * own.x) + own.y) - PI);
-    return vec3f(own, fish.glow * pulse * (0.5 + own.x * own.x));
+    let startle = fish_startle(fish.words.z);
+    return vec4f(own, fish.glow * (pulse + startle) * (0.5 + own.x * own.x), startle);
 }
 
 @vertex
-fn fish_vertex(@location(0) vertex: vec3f, fish: FishVertexInput) -> Skin {
-    let point = swimming_point(vertex, fish.tail_phase, fish.bend);
+fn fish_vertex(@location(0) vertex: vec3f, fish: FishPackedInput) -> Skin {
+    let stroke = fish_stroke(fish.words.z);
+    let point = swimming_point(vertex, fish.tail_phase, stroke, fish.bend);
     // The normal is taken a little way in from the edges, where a part may come to a point.
     let inner = vec3f(clamp(vertex.x, 0.01, 0.98), select(max(vertex.y, 0.1), vertex.y, vertex.z == BODY), vertex.z);
-    let base = swimming_point(inner, fish.tail_phase, fish.bend);
-    let along = swimming_point(inner + vec3f(0.01, 0.0, 0.0), fish.tail_phase, fish.bend) - base;
-    let across = swimming_point(inner + vec3f(0.0, 0.01, 0.0), fish.tail_phase, fish.bend) - base;
+    let base = swimming_point(inner, fish.tail_phase, stroke, fish.bend);
+    let along = swimming_point(inner + vec3f(0.01, 0.0, 0.0), fish.tail_phase, stroke, fish.bend) - base;
+    let across = swimming_point(inner + vec3f(0.0, 0.01, 0.0), fish.tail_phase, stroke, fish.bend) - base;
     let normal = fish_rotate(fish.orientation, normalize(1e6 * cross(across, along) + vec3f(1e-9, 0.0, 0.0)));
 
     let position = fish.position + fish_rotate(fish.orientation, point * fish.scale);
@@ -60,14 +62,14 @@ fn fish_fragment(skin: Skin) -> @location(0) vec4f {
     let pupil = (1.0 - fin) * (1.0 - smoothstep(0.8, 1.0, from_eye));
     color *= 1.0 - 0.97 * pupil;
 
-    // Fins are thin, and lit from both sides. Flanks mirror the water, and flash when they catch the sun.
+    // Fins are thin, and lit from both sides. Flanks mirror the water, and flash when they catch the sun or dart.
     let lit_normal = normal * select(1.0, sign(dot(normal, scenery.sun_direction)), fin > 0.0);
     let reflected = reflect(-to_eye, normal);
     let sheen = pow(saturate(dot(reflected, scenery.sun_direction) * 0.5 + 0.5), 7.0);
     let glint = pow(saturate(dot(reflected, scenery.sun_direction)), 40.0);
     let mirror = look.shine * (1.0 - 0.7 * fin);
     let sun = sunlight_at(skin.position);
-    let mirrored = 2.2 * open_water(reflected) + sun * vec3f(0.8, 1.0, 1.0) * (0.2 + 2.6 * sheen);
+    let mirrored = 2.2 * open_water(reflected) + sun * vec3f(0.8, 1.0, 1.0) * (0.2 + 2.6 * sheen + 0.9 * skin.traits.w);
     var light = color * mix(diffuse_light(skin.position, lit_normal), mirrored, 0.7 * mirror);
     light += (0.1 + 0.5 * mirror) * (glint * sun + pow(1.0 - facing, 4.0) * open_water(reflected));
 
@@ -88,7 +90,7 @@ struct Halo {
 // It shares the fish's mesh and indirect arguments: the tail's grid becomes a card that faces the eye, and every other
 // part collapses.
 @vertex
-fn halo_vertex(@location(0) vertex: vec3f, fish: FishVertexInput) -> Halo {
+fn halo_vertex(@location(0) vertex: vec3f, fish: FishPackedInput) -> Halo {
     let offset = select(vec2f(), 2.0 * vertex.xy - 1.0, vertex.z == TAIL && fish.glow > 0.0);
     let to_eye = normalize(scenery.eye - fish.position);
     let spine = fish_rotate(fish.orientation, vec3f(0.0, 0.0, 1.0));

@@ -67,9 +67,9 @@ fn rest_point(vertex: vec3f, phase: f32) -> vec3f {
 }
 
 // A wave runs from head to tail and grows as it goes, and the spine follows the path's curve.
-fn swimming_point(vertex: vec3f, phase: f32, bend: f32) -> vec3f {
+fn swimming_point(vertex: vec3f, phase: f32, stroke: f32, bend: f32) -> vec3f {
     let rest = rest_point(vertex, phase);
     let behind = 0.5 - rest.z;
-    let wave = look.sway * (0.2 - 0.7 * behind + 1.5 * behind * behind) * sin(phase - 5.5 * behind);
+    let wave = stroke * look.sway * (0.2 - 0.7 * behind + 1.5 * behind * behind) * sin(phase - 5.5 * behind);
     return rest + vec3f(wave + 0.7 * bend * (rest.z - 0.1) * (rest.z - 0.1), 0.0, 0.0);
 }

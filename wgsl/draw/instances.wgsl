@@ -4,6 +4,14 @@ const BATCHES = 32u;
 // Body lengths swum in one tail beat, and the beats a second of a fish at rest.
 const STRIDE = 0.9;
 const IDLE_BEATS = 0.25;
+// A fast fish swims 0.75 body lengths a beat, less one a second (Bainbridge 1958). That takes over between these speeds.
+const FAST_STRIDE = 0.75;
+const FAST_SPEEDS = vec2f(1.5, 2.75);
+// The tail beats from this many cycles before a burst until that many after it began, fading in and out.
+const STROKE_IN = vec2f(-0.1, 0.02);
+const STROKE_OUT = vec2f(0.25, 0.5);
+// The bend that a whole startle gives, as it comes on.
+const DART_BEND = 2.5;
 // Radians of bank for each radian per body length of curvature, and the most.
 const BANK = 0.9;
 const MAX_BEND = 0.8;
@@ -22,6 +30,9 @@ struct View {
     detail_distance: f32,
     dt: f32,
     slots: u32,
+    step: u32,
+    padding: u32,
+    more_padding: vec2u,
     batch_starts: array<vec4u, 8>,
 }
 
@@ -68,6 +79,25 @@ fn orientation_of(velocity: vec3f, seed: u32, bank: f32) -> vec4f {
     return normalize(multiply(level, about(vec3f(0.0, 0.0, 1.0), -bank)));
 }
 
+// `speed` is in body lengths a second.
+fn beats_a_second(speed: f32) -> f32 {
+    return mix(IDLE_BEATS + speed / STRIDE, (speed + 1.0) / FAST_STRIDE, smoothstep(FAST_SPEEDS.x, FAST_SPEEDS.y, speed));
+}
+
+// How hard the tail beats, `behind` steps before the last.
+fn stroke_of(school: u32, seed: u32, behind: f32, startle: f32) -> f32 {
+    let rate = schools[school].burst_rate;
+    let gait = gait_at(seed, view.step - schools[school].birth, rate);
+    let back = behind * f32(rate) / 65536.0;
+    let last_start = burst_start(burst_draw(seed, (gait.phase >> 16u) - 1u));
+    let since = vec2f(gait.since, gait.since + burst_start(gait.draw) + 1.0 - last_start) - back;
+    let strokes = smoothstep(vec2f(STROKE_IN.x), vec2f(STROKE_IN.y), since)
+        - smoothstep(vec2f(STROKE_OUT.x), vec2f(STROKE_OUT.y), since);
+    let effort = saturate(max(max(strokes.x, strokes.y), 3.0 * startle));
+    let glides = select(0.0, sqrt(schools[school].species.burst), rate > 0u && schools[school].awake_count > 0u);
+    return mix(1.0, effort, glides);
+}
+
 fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let species = &schools[school].species;
     let motion = motions[slot];
@@ -89,8 +119,14 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let speed = select(length(velocity) / scale, 0.0, state_of(motion.tag) == STRANDED);
     let turned = cross2(bearing_of(motion.velocity, seed), bearing_of(before, seed));
     let curvature = clamp(turned / (view.dt * max(speed, 1e-3)), -MAX_BEND, MAX_BEND);
-    phase = (phase + u32(fract((IDLE_BEATS + speed / STRIDE) * elapsed) * 65536.0)) & 0xffffu;
-    let packed_bend = pack2x16snorm(vec2f(0.0, mix(curvature, bend, exp(-speed * elapsed / BEND_LAG))));
+    phase = (phase + u32(fract(beats_a_second(speed) * elapsed) * 65536.0)) & 0xffffu;
+    // A dart begins with a curl, to the side of its turn.
+    let startles = vec2f(startle_of(positions[slot].owner), startle_of(previous_positions[slot].packed_velocity));
+    let startle = mix(startles.x, startles.y, behind);
+    let curl = DART_BEND * max(startles.x - startles.y, 0.0) * min(elapsed / view.dt, 4.0) * select(-1.0, 1.0, bend >= 0.0);
+    let packed_bend = pack2x16snorm(vec2f(0.0, mix(curvature, bend, exp(-speed * elapsed / BEND_LAG)) + curl));
+    let stroke = select(stroke_of(school, seed, behind, startle), 1.0, state_of(motion.tag) == HELD);
+    let bytes = vec2u(vec2f(startle, stroke) * 255.0 + 0.5);
     bend = unpack2x16snorm(packed_bend).y;
 
     // A fish that is farther from its last pose than it could have come is new, and has no motion to blur.
@@ -105,13 +141,13 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
         scale,
         position - select(vec3f(), moved, length(moved) <= furthest),
         f32((phase + seed) & 0xffffu) * (TAU / 65536.0),
-        orientation_of(velocity, seed, BANK * bend),
+        orientation_of(velocity, seed, BANK * clamp(bend, -MAX_BEND, MAX_BEND)),
         (*species).glow * view.night,
         bend,
         school,
         id,
         state_of(motion.tag),
-        array<u32, 3>(),
+        array(0u, bytes.x | (bytes.y << 8u), 0u),
     );
 }
 
@@ -140,7 +176,7 @@ fn fill(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     var batch = BATCHES;
     var rank = 0u;
     if slot < view.slots {
-        let school = positions[slot].school;
+        let school = school_of(positions[slot].owner);
         if slot - schools[school].first < schools[school].count && state_of(motions[slot].tag) != REMOVED {
             instance = pose_fish(slot, school);
             batch = batch_of(instance, schools[school].look);

@@ -1,6 +1,7 @@
 // Finds the slots that may hold fish near a point: nine rows of one school's grid, each cut to the sphere.
 
 const ROWS = 9u;
+const WIDEST_SPAN = 9u;
 // Each row's y and z offset, two bits each from the top: 1 toward the nearer edge of the point's own row, -1 away.
 // Rows are taken by nearness and not by side, so that threads in step read runs of like length.
 const ROW_OFFSETS = vec2u(0x11cdc000u, 0x0537c000u);

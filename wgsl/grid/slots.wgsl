@@ -13,7 +13,7 @@ fn member_of(id: vec3u, groups: vec3u) -> Member {
         return Member();
     }
     let slot = awake_slot(index);
-    let school = positions[slot].school;
+    let school = school_of(positions[slot].owner);
     return Member(slot, school, slot - schools[school].first < schools[school].awake_count);
 }
 
@@ -38,8 +38,10 @@ fn is_sampled(school: u32, tag: u32, mean_sample: u32, population: u32) -> bool 
     return hash(fish_seed(schools[school].seed, tag) + age) < 0xffffffffu / population * mean_sample;
 }
 
+const BOUNDS_BIAS = 65536.0;
+
 // Whole metres from the home, biased to be positive. A school's bounds are the largest of these and of their
 // complements, so that cleared bounds hold nothing.
 fn bounds_point(fixed: vec3i, school: u32) -> vec3u {
-    return bitcast<vec3u>(((fixed - schools[school].home) >> vec3u(16u)) + 0x10000);
+    return bitcast<vec3u>(((fixed - schools[school].home) >> vec3u(16u)) + i32(BOUNDS_BIAS));
 }

@@ -46,7 +46,7 @@ fn holds_fish(index: u32) -> bool {
     if index >= query.count {
         return false;
     }
-    let school = positions[slot].school;
+    let school = school_of(positions[slot].owner);
     let skipped = ((query.skipped_states | (1u << REMOVED)) >> state_of(motions[slot].tag)) & 1u;
     return slot - schools[school].first < schools[school].count && skipped == 0u;
 }
@@ -60,11 +60,11 @@ fn report(slot: u32) {
     let motion = motions[slot];
     let fixed = bitcast<vec3u>(position.fixed);
     let velocity = bitcast<vec3u>(motion.velocity);
-    let home = bitcast<vec2u>(schools[position.school].home_metres);
+    let home = bitcast<vec2u>(schools[school_of(position.owner)].home_metres);
     var words = array(
-        fixed.x, fixed.y, fixed.z, position.school,
+        fixed.x, fixed.y, fixed.z, position.owner,
         velocity.x, velocity.y, velocity.z, motion.tag,
-        home.x, home.y, schools[position.school].serial,
+        home.x, home.y, schools[school_of(position.owner)].serial,
     );
     for (var word = 0u; word < FOUND_WORDS; word++) {
         atomicStore(&answer.words[entry * FOUND_WORDS + word], words[word]);

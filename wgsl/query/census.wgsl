@@ -50,10 +50,10 @@ fn census(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
         if !holds_fish(slot) {
             continue;
         }
-        if positions[slot].school != school {
+        if school_of(positions[slot].owner) != school {
             hand_in(tally, school);
             tally = Tally();
-            school = positions[slot].school;
+            school = school_of(positions[slot].owner);
         }
         let motion = motions[slot];
         let point = bitcast<vec3u>(positions[slot].fixed - schools[school].home) + 0x80000000u;

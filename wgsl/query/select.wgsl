@@ -37,7 +37,7 @@ fn sift(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         return;
     }
     let slot = query.first + index;
-    let school = positions[slot].school;
+    let school = school_of(positions[slot].owner);
     let place = place_of(positions[slot].fixed, schools[school].home_metres);
     let distance = length(offset_between(place, Place(query.metres, query.fraction)));
     if distance > query.radius {

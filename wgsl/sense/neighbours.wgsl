@@ -4,10 +4,11 @@
 struct Perception {
     fixed: vec3i,
     per_radius: f32,
-    view: vec3f, // the heading, over VIEW_FADE
+    heading: vec3f,
     view_edge: f32,
     separation: f32,
-    contact: f32, // in perception radii
+    contact: f32,
+    rod: f32,
 }
 
 // Lengths are in perception radii, and velocities in top speeds.
@@ -18,9 +19,13 @@ struct Neighbourhood {
     offset: vec3f,   // Σ weight × offset
     weight: f32,
     count: f32,      // within the perception radius, in view or not
+    startle: u32,    // the highest, in the top bits
     coincident: bool, // another is at the fish's very position
     sampled: bool,
 }
+
+// Set in a count by a fish at the very same position.
+const COUNTS_COINCIDENT = 1i << 30u;
 
 // The same, as integers.
 struct Sums {
@@ -30,8 +35,12 @@ struct Sums {
     offset: vec3i,
     weight: i32,
     count: i32,
-    nearest2: f32, // the least squared distance
-    summands: i32, // whose bias is in all but the count
+    startle: u32,
+    summands: i32, // whose bias is in all but the overlap, the count and the startle
+}
+
+fn contact_of(species: Species) -> f32 {
+    return mix(CONTACT, ROD_CONTACT, species.slenderness) * species.body_length;
 }
 
 fn perception_of(member: Member, fixed: vec3i) -> Perception {
@@ -39,11 +48,20 @@ fn perception_of(member: Member, fixed: vec3i) -> Perception {
     return Perception(
         fixed,
         1.0 / ((*school).species.perception_radius * UNITS_PER_METRE),
-        direction_or(sorted_motions[member.slot].velocity, vec3f()) / VIEW_FADE,
+        direction_or(sorted_motions[member.slot].velocity, vec3f()),
         1.0 - (*school).cos_half_view / VIEW_FADE,
         (*school).species.separation_radius * UNITS_PER_METRE,
-        (*school).species.body_length * CONTACT / (*school).species.perception_radius,
+        contact_of((*school).species) * UNITS_PER_METRE,
+        (*school).species.slenderness * ROD_LENGTH * (*school).species.body_length * UNITS_PER_METRE,
     );
+}
+
+// Two near fish are taken to be parallel, so the gap between their rods is the offset from one rod of both lengths.
+fn add_contact(sums: ptr<function, Sums>, own: Perception, offset: vec3f, share: f32) {
+    let across = offset - own.heading * clamp(dot(offset, own.heading), -own.rod, own.rod);
+    let overlap = share * max(own.contact * inverseSqrt(max(dot(across, across), 1.0)) - 1.0, 0.0);
+    (*sums).overlap += summand(across * (-overlap * own.per_radius)) - SUMMAND_BIAS_BITS;
+    (*sums).count |= select(0, COUNTS_COINCIDENT, dot(offset, offset) == 0.0);
 }
 
 // Adds a neighbour, scaled by `share`, and adds `tally` to the count. A fish out of range adds zeros.
@@ -51,23 +69,26 @@ fn add_neighbour(sums: ptr<function, Sums>, own: Perception, slot: u32, share: f
     let other = sorted_positions[slot];
     let offset = vec3f(other.fixed - own.fixed);
     let distance2 = dot(offset, offset);
+    // About half the turns of a wave skip this.
+    if distance2 < (own.contact + own.rod) * (own.contact + own.rod) {
+        add_contact(sums, own, offset, share);
+    }
+
     let nearness = inverseSqrt(max(distance2, 1.0));
     let in_range = saturate(1.0 - distance2 * (own.per_radius * own.per_radius));
-    let weight = share * in_range * saturate(dot(offset, own.view) * nearness + own.view_edge);
-    let push = share * clamp(own.separation * nearness - 1.0, 0.0, MAX_PUSH);
-    let overlap = share * saturate(own.contact - distance2 * nearness * own.per_radius);
-
-    (*sums).push += summand(offset * (-nearness * push));
-    (*sums).velocity += summand(velocity_steps(other.packed_velocity) * (weight * (1.0 / VELOCITY_STEPS.x)));
-    (*sums).offset += summand(offset * (weight * own.per_radius));
-    (*sums).weight += summand(vec3f(weight)).x;
     (*sums).count += select(0, tally, in_range > 0.0);
-    (*sums).overlap += summand(offset * (-nearness * overlap));
-    (*sums).nearest2 = min((*sums).nearest2, distance2);
+    (*sums).startle = max((*sums).startle, select(0u, other.packed_velocity, in_range > 0.0));
+    (*sums).push += summand(offset * (-nearness * share * clamp(own.separation * nearness - 1.0, 0.0, MAX_PUSH)));
+
+    let weight = share * in_range * saturate(dot(offset, own.heading) * nearness * (1.0 / VIEW_FADE) + own.view_edge);
+    (*sums).offset += summand(offset * (weight * own.per_radius));
+    (*sums).velocity += summand(velocity_steps(other.packed_velocity) * (weight * (1.0 / VELOCITY_STEPS)));
+    (*sums).weight += summand(vec3f(weight)).x;
 }
 
 // Sums the slots on a thread's shortlist, of which there is at least one.
 fn add_shortlist(sums: ptr<function, Sums>, own: Perception, thread: u32, listed: Listed) {
+    (*sums).summands += i32(listed.slots);
     var entry = thread;
     var piece = listed.last_piece;
     var left = listed.slots;
@@ -83,7 +104,6 @@ fn add_shortlist(sums: ptr<function, Sums>, own: Perception, thread: u32, listed
             break if left == 0u;
         }
     }
-    (*sums).summands += i32(listed.slots);
 }
 
 // Divides every sum by `scale`, and gives the count the unit of the others.
@@ -91,29 +111,30 @@ fn shrink(sums: Sums, scale: f32) -> Sums {
     let bias = sums.summands * SUMMAND_BIAS_BITS;
     return Sums(
         vec3i(vec3f(sums.push - bias) / scale),
-        vec3i(vec3f(sums.overlap - bias) / scale),
+        vec3i(vec3f(sums.overlap) / scale),
         vec3i(vec3f(sums.velocity - bias) / scale),
         vec3i(vec3f(sums.offset - bias) / scale),
         i32(f32(sums.weight - bias) / scale),
-        i32(f32(sums.count) / (scale * SUMMAND_UNIT)),
-        sums.nearest2,
+        i32(f32(sums.count & ~COUNTS_COINCIDENT) / (scale * SUMMAND_UNIT)) | (sums.count & COUNTS_COINCIDENT),
+        sums.startle,
         0,
     );
 }
 
-fn add_sampled_row(sums: ptr<function, Sums>, own: Perception, member: Member, row: u32, scale: f32) {
-    let search = search_around(point_in_grid(own.fixed, member.school), 1.0, member.school);
+// Adds one cell of a crowded row, and says whether more follow.
+fn add_sampled_cell(sums: ptr<function, Sums>, member: Member, fixed: vec3i, row: u32, cell: u32, scale: f32) -> bool {
+    let search = search_around(point_in_grid(fixed, member.school), 1.0, member.school);
     let span = row_span(search, row);
-    for (var cell = 0u; cell < span.width; cell++) {
-        let run = cell_sample(search, span, cell);
-        let share = run.weight / scale;
-        for (var slot = run.slot; slot < run.slot + run.count; slot++) {
-            if slot != member.slot {
-                add_neighbour(sums, own, slot, share, i32(share / SUMMAND_UNIT));
-                (*sums).summands++;
-            }
+    let run = cell_sample(search, span, cell);
+    let share = run.weight / scale;
+    let own = perception_of(member, fixed);
+    for (var slot = run.slot; slot < run.slot + run.count; slot++) {
+        if slot != member.slot {
+            add_neighbour(sums, own, slot, share, i32(share / SUMMAND_UNIT));
+            (*sums).summands++;
         }
     }
+    return cell + 1u < min(span.width, WIDEST_SPAN);
 }
 
 // Every run within the bound is summed exactly, and the others by sample.
@@ -121,7 +142,6 @@ fn neighbourhood_of(member: Member, thread: u32) -> Neighbourhood {
     let fixed = sorted_positions[member.slot].fixed;
     var progress: Progress;
     var sums: Sums;
-    sums.nearest2 = 1.0;
     loop {
         // Nearly always there is one round. Each half sets itself up, and so holds no registers during the other.
         let listed = fill_shortlist(&progress, member, point_in_grid(fixed, member.school), thread);
@@ -138,19 +158,23 @@ fn neighbourhood_of(member: Member, thread: u32) -> Neighbourhood {
     let scale = max(f32(progress.longest_run) / f32(MEAN_SAMPLE), 1.0);
     if sampled {
         sums = shrink(sums, scale);
-        for (var rows = progress.crowded_rows; rows != 0u; rows &= rows - 1u) {
-            add_sampled_row(&sums, perception_of(member, fixed), member, firstTrailingBit(rows), scale);
+        var cell = 0u;
+        while progress.crowded_rows != 0u {
+            let goes_on = add_sampled_cell(&sums, member, fixed, firstTrailingBit(progress.crowded_rows), cell, scale);
+            cell = select(0u, cell + 1u, goes_on);
+            progress.crowded_rows &= progress.crowded_rows - u32(!goes_on);
         }
     }
     let unit = select(1.0, scale, sampled);
     return Neighbourhood(
         unit * total_of(sums.push, sums.summands),
-        unit * total_of(sums.overlap, sums.summands),
-        unit * total_of(sums.velocity, sums.summands) * (VELOCITY_STEPS.x / VELOCITY_STEPS),
+        unit * total_of(sums.overlap, 0),
+        unit * total_of(sums.velocity, sums.summands),
         unit * total_of(sums.offset, sums.summands),
         unit * total_of(vec3i(sums.weight), sums.summands).x,
-        f32(sums.count) * select(1.0, scale * SUMMAND_UNIT, sampled),
-        sums.nearest2 == 0.0,
+        f32(sums.count & ~COUNTS_COINCIDENT) * select(1.0, scale * SUMMAND_UNIT, sampled),
+        sums.startle,
+        sums.count >= COUNTS_COINCIDENT,
         sampled,
     );
 }

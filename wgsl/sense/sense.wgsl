@@ -18,12 +18,17 @@ fn separation(species: Species, around: Neighbourhood) -> vec3f {
 
 // Dividing by at least one lets a first, faint neighbour fade in.
 fn alignment(species: Species, around: Neighbourhood, velocity: vec3f) -> vec3f {
-    let mismatch = around.velocity * species.max_speed - around.weight * velocity;
+    let mismatch = around.velocity * species.max_speed - around.weight * as_matched(velocity, species);
     return species.alignment * mismatch / max(around.weight, 1.0);
 }
 
 fn cohesion(species: Species, around: Neighbourhood) -> vec3f {
     return species.cohesion * species.perception_radius * around.offset / max(around.weight, 1.0);
+}
+
+// The push between slender bodies that touch.
+fn jostle(species: Species, overlap: vec3f) -> vec3f {
+    return species.slenderness * ROD_PUSH * species.body_length * overlap / contact_of(species);
 }
 
 // Register budget: 64
@@ -39,11 +44,13 @@ fn sense(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
     let around = neighbourhood_of(member, id.x % WORKGROUP_SIZE);
     let species = schools[member.school].species;
     let velocity = sorted_motions[member.slot].velocity;
+    let overlap = limit_length(around.overlap, MAX_OVERLAP) * species.perception_radius;
     let flocking = separation(species, around) + alignment(species, around, velocity) + cohesion(species, around);
 
     let report = min(u32(around.count + 0.5), ID_MASK)
         | select(0u, COINCIDENT, around.coincident)
         | select(0u, SAMPLED, around.sampled);
-    motions[member.slot] = Intent(flocking, report);
-    positions[member.slot].fixed = to_fixed(limit_length(around.overlap, MAX_OVERLAP) * species.perception_radius);
+    motions[member.slot] = Intent(flocking + jostle(species, overlap), report);
+    let slide = to_fixed(overlap * (1.0 - ROD_SLIDE * species.slenderness));
+    positions[member.slot] = Position(slide, with_startle_of(member.school, around.startle));
 }

@@ -26,6 +26,7 @@ struct Strangers {
 struct Observer {
     fixed: vec3i,
     school: u32,
+    seed: u32,
     bearing: vec2f,
 }
 
@@ -38,13 +39,19 @@ struct Encounter {
     parting: vec2f, // the way out, for two fish at one point
 }
 
+// The corners of the box round a school, as `bounds_point` gives them.
+fn bounds_of(school: u32) -> mat2x3f {
+    let at = frame.bounds_at + 6u * school;
+    let high = vec3u(grid.words[at], grid.words[at + 1u], grid.words[at + 2u]);
+    let low = ~vec3u(grid.words[at + 3u], grid.words[at + 4u], grid.words[at + 5u]);
+    return mat2x3f(vec3f(low), vec3f(high));
+}
+
 // How far outside a school's bounds a fish surely is, along the axis on which that is most, in metres.
 fn distance_from_school(fixed: vec3i, school: u32) -> f32 {
-    let at = frame.bounds_at + 6u * school;
     let point = vec3f(bounds_point(fixed, school));
-    let high = vec3f(vec3u(grid.words[at], grid.words[at + 1u], grid.words[at + 2u]));
-    let low = vec3f(~vec3u(grid.words[at + 3u], grid.words[at + 4u], grid.words[at + 5u]));
-    let outside = max(point - high, low - point) - 1.0;
+    let bounds = bounds_of(school);
+    let outside = max(point - bounds[1], bounds[0] - point) - 1.0;
     return max(outside.x, max(outside.y, outside.z));
 }
 
@@ -103,9 +110,13 @@ fn add_school(strangers: ptr<function, Strangers>, fish: Observer, other: u32) {
     }
 }
 
-fn fright_from(fish: Observer, slot: u32, fear_radius: f32) -> vec3i {
-    let offset = to_metres(fish.fixed - sorted_positions[slot].fixed);
-    return summand(direction_or(offset, horizontal(fish.bearing)) * saturate(1.0 - length(offset) / fear_radius));
+fn fright_from(fish: Observer, slot: u32, other: u32) -> vec3i {
+    let predator = sorted_positions[slot];
+    let offset = to_metres(fish.fixed - predator.fixed);
+    let velocity = unpack_velocity(predator.packed_velocity) * schools[other].species.max_speed;
+    let away = direction_or(offset, horizontal(fish.bearing));
+    let nearness = saturate(1.0 - length(offset) / schools[other].fear_radius);
+    return summand(way_to_flee(away, nearness, velocity, schools[fish.school].species) * nearness);
 }
 
 // A school with no predator grid is one list: its slots, up to the removed ones.
@@ -124,7 +135,7 @@ fn add_predators(strangers: ptr<function, Strangers>, fish: Observer, other: u32
         var fright = vec3i();
         var seen = 0u;
         for (; seen < population && link != 0u; seen++) {
-            fright += fright_from(fish, link - 1u, school.fear_radius);
+            fright += fright_from(fish, link - 1u, other);
             link = select(link + 1u, grid.words[frame.scratch_at + link - 1u], has_grid);
         }
         let crowded = population > CROWDED_BUCKET;
@@ -157,7 +168,7 @@ fn strangers_near(fish: Observer) -> Strangers {
     return strangers;
 }
 
-// Register budget: 64
+// Register budget: 80
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn sense_strangers(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let member = member_of(id, groups);
@@ -165,8 +176,12 @@ fn sense_strangers(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgr
         return;
     }
     let motion = sorted_motions[member.slot];
-    let bearing = bearing_of(motion.velocity, fish_seed(schools[member.school].seed, motion.tag));
-    let strangers = strangers_near(Observer(sorted_positions[member.slot].fixed, member.school, bearing));
+    let seed = fish_seed(schools[member.school].seed, motion.tag);
+    let fish = Observer(sorted_positions[member.slot].fixed, member.school, seed, bearing_of(motion.velocity, seed));
+    let strangers = strangers_near(fish);
+    if is_hunter(member.school) && state_of(motion.tag) < HELD {
+        motions[member.slot].acceleration += hunt(fish, motion.velocity, quarry_of(fish));
+    }
     if state_of(motion.tag) >= HELD || (strangers.examined == 0u && !strangers.sampled) {
         return;
     }

@@ -15,9 +15,13 @@ const STRANDED = 1u;
 const HELD = 2u;
 const REMOVED = 3u;
 
+// The top five bits of a position's owner, and of a neighbour's packed velocity, are the fish's startle.
+const STARTLE_SHIFT = 27u;
+const MAX_STARTLE = 31u;
+
 struct Position {
     fixed: vec3i,
-    school: u32,
+    owner: u32, // its school
 }
 
 struct Motion {
@@ -35,6 +39,18 @@ struct Neighbour {
 struct Place {
     metres: vec3i,
     fraction: vec3f,
+}
+
+fn school_of(owner: u32) -> u32 {
+    return owner & ((1u << STARTLE_SHIFT) - 1u);
+}
+
+fn startle_of(word: u32) -> f32 {
+    return f32(word >> STARTLE_SHIFT) / f32(MAX_STARTLE);
+}
+
+fn with_startle_of(word: u32, source: u32) -> u32 {
+    return insertBits(source, word, 0u, STARTLE_SHIFT);
 }
 
 fn state_of(tag: u32) -> u32 {
@@ -71,17 +87,17 @@ fn offset_between(a: Place, b: Place) -> vec3f {
     return vec3f(a.metres - b.metres) + (a.fraction - b.fraction);
 }
 
-// 11, 10 and 11 bits, as shares of the top speed.
-const VELOCITY_STEPS = vec3f(1023.0, 511.0, 1023.0);
+// Nine bits for each axis, as shares of the top speed. The startle lies above them.
+const VELOCITY_STEPS = 255.0;
 
 fn pack_velocity(share: vec3f) -> u32 {
-    let steps = bitcast<vec3u>(nearest_integers(clamp(share, vec3f(-1.0), vec3f(1.0)) * VELOCITY_STEPS));
-    return (steps.x << 21u) | ((steps.y & 0x3ffu) << 11u) | (steps.z & 0x7ffu);
+    let steps = nearest_integers(clamp(share, vec3f(-1.0), vec3f(1.0)) * VELOCITY_STEPS);
+    return dot(bitcast<vec3u>(steps) & vec3u(0x1ffu), vec3u(1u, 1u << 9u, 1u << 18u));
 }
 
 fn velocity_steps(packed: u32) -> vec3f {
     let bits = bitcast<i32>(packed);
-    return vec3f(vec3i(bits >> 21u, extractBits(bits, 11u, 10u), extractBits(bits, 0u, 11u)));
+    return vec3f(vec3i(extractBits(bits, 0u, 9u), extractBits(bits, 9u, 9u), extractBits(bits, 18u, 9u)));
 }
 
 fn unpack_velocity(packed: u32) -> vec3f {

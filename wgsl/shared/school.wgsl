@@ -32,6 +32,21 @@ struct Species {
     wander: f32,
     wander_period: f32,
     glow: f32,
+    burst: f32,
+    burst_period: f32,
+    mood: f32,
+    veer: f32,
+    heading_match: f32,
+    meander: f32,
+    rise: f32,
+    gathering: f32,
+    dart: f32,
+    contagion: f32,
+    fountain: f32,
+    hunt: f32,
+    slenderness: f32,
+    spin: f32,
+    elbow_room: f32,
 }
 
 struct School {
@@ -56,8 +71,8 @@ struct School {
     sin_max_pitch: f32,
     cos_half_view: f32,
     calming_steps: u32, // steps for the alarm to fall by one; zero for a fish that is never wary
-    wander_rate: u32,   // noise knots a step, in 16.16 fixed point
     inside: u32,        // the placed mesh that it lives in, or more than there are
-    padding: u32,
+    wander_rate: u32,   // noise knots a step, in 16.16 fixed point
+    burst_rate: u32,    // bursts a step, likewise; zero for a fish that has none
     species: Species,
 }

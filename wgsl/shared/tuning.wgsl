@@ -21,27 +21,27 @@ const FALL_IN = 0.8;
 const CATCH_UP = 2.0;
 // The most that two courses count as differing by, in cruising speeds: that of two groups that meet head on.
 const HEAD_ON = 2.0;
+// A calm fish with no neighbours gathers this many times as hard as one with that many, so that stragglers come back.
+const LONELY = vec2f(3.0, 20.0);
 // In perception radii. Mates that are nearer than the first belong to the fish's own group; the second ends its sight.
 const GLANCE_FADE_IN = vec2f(2.0, 3.5);
 const GLANCE_FADE_OUT = vec2f(10.0, 12.0);
 
 // Fish stray less up and down than to the side, by this share.
 const VERTICAL_WANDER = 0.3;
-// The wave in the wander: its share of the strength, and its length in BL. A shorter wave turns the two ends of a
-// shoal different ways, and in time tears it.
-const MEANDER = 0.08;
-const MEANDER_LENGTH = 400.0;
+// The wave in the wander: its share of the strength, its length in BL and its period in drifts. A shorter wave turns
+// the two ends of a shoal different ways, and in time tears it.
+const SWAY = 0.08;
+const SWAY_LENGTH = 400.0;
+const SWAY_DRIFTS = 16.0;
 // The way that the wave runs: along neither axis, which walls and channels so often follow.
-const MEANDER_BEARING = vec2f(0.8, 0.6);
+const SWAY_BEARING = vec2f(0.8, 0.6);
 
 // Each fish's depth band differs from its species' by up to this share, so that a school has no flat lid.
 const BAND_VARIATION = 0.2;
 // In shallow water the band's top and bottom give way, to these shares of the depth from the surface and the floor.
 const BAND_TOP_SHARE = 0.3;
 const BAND_BOTTOM_SHARE = 0.35;
-
-// The rise and fall is a quarter of a period behind the meander, so that together they make a helix and not a slant.
-const RISE_PHASE = 0.25;
 
 // A fish pulls out of a dive or a climb that, this share of a look-ahead from now, would be within so many BL of the
 // floor or the surface. In shallow water the margin is this share of the depth, so that the two never meet.
@@ -107,9 +107,55 @@ const TURNING_ROOM = 1.0;
 // A swerve of this share of the cruising speed in a second is a whole dodge.
 const DODGE = 0.25;
 
+// In a whole burst a fish makes for this multiple of its speed, at this rate a cycle; in a glide it slows at that one.
+// They leave its mean speed as it was, and give the surge of real fish.
+const BURST_SPEED = 1.72;
+const BURST_RATE = 9.0;
+const GLIDE_RATE = 1.12;
+// A mood lasts this many bursts, as a power of two. It is long enough for a fish to change its place in the school.
+const MOOD_SHIFT = 2u;
+// The eddies of `meander` are about this many BL across, and turn over in this many drifts. They are a little larger
+// than a shoal, so they bend and stretch it and seldom tear it.
+const EDDY_SIZE = 110.0;
+const EDDY_DRIFTS = 11.0;
+// A school rises and sinks once in this many drifts, along a wave of this many BL. Any quicker, it would pitch steeply.
+const RISE_DRIFTS = 37.0;
+const RISE_LENGTH = 170.0;
+
+// A startle grows at this rate a second, so that it crosses a school several times as fast as the fish swim. It fades at
+// that one: in under two seconds.
+const STARTLE_RISE = 7.0;
+const STARTLE_FADE = 1.5;
+// A darting fish makes for its darting speed at this rate a second.
+const DART_RATE = 6.0;
+// A threat is passed by the fountain's whole angle once it moves at the reciprocal of this many cruising speeds.
+const FOUNTAIN_ONSET = 2.0;
+
+// A wholly slender fish is a rod of this length, within this distance of which others touch it, in BL. A touch pushes by
+// up to this many BL/s², and takes the place of this share of the slide, which in a dense school would look like crabbing.
+const ROD_LENGTH = 0.8;
+const ROD_CONTACT = 0.55;
+const ROD_PUSH = 50.0;
+const ROD_SLIDE = 0.7;
+
 // Added to a fish's seed, so that its several random draws are independent.
 const DRAW_PARTING = 1u;
 const DRAW_SIZE = 2u;
+const DRAW_MOOD = 3u;
+const DRAW_BURSTS = 1u << 16u;
+
+// A velocity as alignment takes it. Matching speeds as well as headings is what freezes a school into a lattice.
+fn as_matched(velocity: vec3f, species: Species) -> vec3f {
+    return mix(velocity, direction_or(velocity, vec3f()) * species.cruise_speed, species.heading_match);
+}
+
+// The way to flee what is `away` behind a fish: toward its tail, by the fountain's angle if it moves.
+// So a school opens before it and closes behind it. The nearer it is, from 0 to 1, the straighter the fish flees.
+fn way_to_flee(away: vec3f, nearness: f32, velocity: vec3f, species: Species) -> vec3f {
+    let tailward = direction_or(away * dot(away, velocity) - velocity, vec3f());
+    let angle = species.fountain * (1.0 - nearness) * saturate(FOUNTAIN_ONSET * length(velocity) / species.cruise_speed);
+    return away * cos(angle) + tailward * sin(angle);
+}
 
 // A fright counts if it pushes the fish by its cruising speed in a second.
 fn is_a_fright(species: Species, flight: vec3f) -> bool {

@@ -1,12 +1,24 @@
-// What a wary fish sees of its school beyond its neighbours: one cell of it, if that is within sight.
+// What a fish sees of its school beyond its neighbours: one cell of it, if that is within sight.
 //
 // Over a group the glances add up to a pull toward the other groups in sight. A search of that radius would read
 // hundreds of times as many fish, and a glance at a random place would nearly always find empty water.
+
+const GLANCE_TURNS = 8u;
 
 struct Glance {
     offset: vec3f,   // to the middle of those that it sees
     velocity: vec3f, // their mean
     share: f32,      // of the cell's fish that it sees
+}
+
+// How much a glance counts in this step. A wary fish glances in every one. A calm fish takes turns, with the others of its
+// row so that whole waves can skip it, and each glance counts for those that it skips.
+fn attention_of(member: Member, alarm: u32) -> f32 {
+    let company = saturate(f32(neighbours_in(motions[member.slot].report)) / LONELY.y);
+    let gathering = schools[member.school].species.gathering * mix(LONELY.x, 1.0, company);
+    let row = point_in_grid(sorted_positions[member.slot].fixed, member.school).yz >> vec2u(ROW_SHIFT);
+    let turn = u32(row.x + 3 * row.y) + frame.step - schools[member.school].birth;
+    return select(select(0.0, gathering * f32(GLANCE_TURNS), turn % GLANCE_TURNS == 0u), 1.0, alarm > 0u);
 }
 
 fn glance(fish: Swimmer, species: Species) -> Glance {
@@ -26,7 +38,7 @@ fn glance(fish: Swimmer, species: Species) -> Glance {
         let in_sight = smoothstep(GLANCE_FADE_IN.x, GLANCE_FADE_IN.y, distance)
             - smoothstep(GLANCE_FADE_OUT.x, GLANCE_FADE_OUT.y, distance);
         // Held and stranded fish have no velocity, and draw nobody.
-        let weight = select(in_sight, 0.0, other.packed_velocity == 0u);
+        let weight = select(in_sight, 0.0, all(velocity_steps(other.packed_velocity) == vec3f()));
         offsets += summand(offset * weight);
         velocities += summand(unpack_velocity(other.packed_velocity) * weight);
         weights += summand(vec3f(weight));

@@ -68,7 +68,7 @@ fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
     let fish = swimmer_of(member);
     if state_of(motion.tag) >= HELD {
         record(member.slot, motion, 0u);
-        positions[member.slot].fixed = fish.fixed;
+        positions[member.slot] = Position(fish.fixed, member.school);
         return;
     }
     let species = schools[member.school].species;
@@ -78,7 +78,7 @@ fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
         let to_ground = floor_of(site) + CLEARANCE * species.body_length - fish.local.y;
         let travel = vec3f(0.0, select(to_ground, 0.0, floor_of(site) > 0.5 * DRY), 0.0);
         record(member.slot, Motion(motion.velocity, with_state(motion.tag, STRANDED)), 0u);
-        positions[member.slot].fixed = fish.fixed + to_fixed(travel);
+        positions[member.slot] = Position(fish.fixed + to_fixed(travel), member.school);
         return;
     }
 
@@ -88,6 +88,10 @@ fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
     let wanted = (velocity + schools[member.school].current) * frame.dt + sidestep(species, overlap);
     let tag = with_alarm(with_state(motion.tag, SWIMMING), alarm_of(intent.report));
     record(member.slot, Motion(velocity, tag), intent.report);
+    let own = sorted_positions[member.slot].packed_velocity;
+    let is_frightened = (intent.report & FRIGHTENED) != 0u;
+    let startle = next_startle(fish, species, own, positions[member.slot].owner, is_frightened);
+    positions[member.slot].owner = member.school | startle;
 
     let travel = backstop(fish, site, wanted);
     positions[member.slot].fixed = fish.fixed + travel;

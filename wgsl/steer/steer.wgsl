@@ -26,11 +26,12 @@ fn steer(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
     var mates: Glance;
     var falling_in = vec3f();
     var rejoining = vec3f();
-    if alarm_of(tag) > 0u {
+    let attention = attention_of(member, alarm_of(tag));
+    if attention > 0.0 {
         let fish = swimmer_of(member);
         mates = glance(fish, schools[member.school].species);
-        falling_in = fall_in(fish, schools[member.school].species, mates);
-        rejoining = rejoin(fish, schools[member.school].species, mates);
+        falling_in = attention * fall_in(fish, schools[member.school].species, mates);
+        rejoining = attention * rejoin(fish, schools[member.school].species, mates);
     }
     let outlook = look_around(member, mates.offset);
 
@@ -55,18 +56,27 @@ fn steer(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
     let avoidance = avoid_walls(fish, species, outlook, way);
     let dodging = dodging_of(species, avoidance);
     let water = water_column(fish, outlook.floor);
+    let preferred = preferred_speed(fish, species, outlook.space);
     // What was sensed includes the flight from predators.
-    let flight = select(vec3f(), intent.acceleration, is_hunted);
+    let sensed_flight = select(vec3f(), intent.acceleration, is_hunted);
+    let flight = sensed_flight + flee(species, stimuli);
+    // No fish darts at a wall.
+    let startle = outlook.ahead * startle_of(sorted_positions[member.slot].packed_velocity);
 
-    let acceleration = intent.acceleration - flight
-        + along_walls(flight + flee(species, stimuli) + feed(species, stimuli), species, outlook, way)
+    let acceleration = intent.acceleration - sensed_flight
+        + along_walls(flight + feed(species, stimuli), species, outlook, way)
         + avoidance
         + part(fish, species, intent.report)
         + (falling_in + select(vec3f(), rejoining, outlook.sees_mates)) * (room * (1.0 - dodging))
-        + pace(fish, species, outlook.space)
+        + pace(fish, species, preferred)
+        + burst_and_coast(fish, species, preferred)
+        + dart(fish, species, startle, flight)
         + wander(fish, species)
+        + meander(fish, species)
+        + spin(fish, species)
         + containment(fish, species, homeward, room, fright_in(alarm))
         + depth(fish, species, water)
         + avoid_floor_and_surface(fish, species, water);
-    motions[member.slot] = Intent(acceleration, with_alarm(intent.report, alarm_after_dodge(species, alarm, dodging)));
+    let report = with_alarm(intent.report, alarm_after_dodge(species, alarm, dodging));
+    motions[member.slot] = Intent(acceleration, report | select(0u, FRIGHTENED, is_frightened));
 }

@@ -23,10 +23,13 @@ fn sense_threats(fish: Swimmer) -> Stimuli {
             let threat = item_at(at + 1u);
             let offset = off_swept_axis(from_item(fish, threat), threat.size, threat.velocity * frame.dt);
             let distance = length(offset);
-            let away = direction_or(offset, fish.heading) * saturate(1.0 - distance / threat.radius);
-            stimuli.fright += away * max(threat.strength, 0.0);
+            let away = direction_or(offset, fish.heading);
+            let nearness = saturate(1.0 - distance / threat.radius);
+            let strength = threat.strength * nearness;
+            let species = schools[fish.school].species;
+            stimuli.fright += way_to_flee(away, nearness, threat.velocity, species) * max(strength, 0.0);
             // A lure lets go within a body length, so that fish mill about it and do not pile into it.
-            stimuli.lure += away * min(threat.strength, 0.0) * saturate(distance / schools[fish.school].species.body_length);
+            stimuli.lure += away * min(strength, 0.0) * saturate(distance / species.body_length);
         }
         at = next_node(at, node, met);
     }

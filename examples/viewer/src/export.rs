@@ -88,7 +88,8 @@ mod tests {
             for (index, id) in (1u8..).zip(Vec::from_iter(tuned.schools().map(|(id, _)| id))) {
                 tuned.edit(id, |School { species, .. }| {
                     for parameter in Species::PARAMETERS {
-                        parameter.set(species, parameter.get(species) * 1.01 + f32::from(index) / 300.0);
+                        let tuned = parameter.get(species) * 1.01 + f32::from(index) / 300.0;
+                        parameter.set(species, tuned.min(*parameter.range().end()));
                     }
                     species.look += 5;
                 })?;

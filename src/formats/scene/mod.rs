@@ -15,7 +15,9 @@ use crate::roster::placement;
 use crate::world::heightfield::Floor;
 use crate::world::point::check_point;
 use crate::world::surroundings::{Moving, Surroundings};
-use crate::{Error, Obstacle, Pipelines, Result, School, Simulation, Snapshot, Solid, Threat, limits, wgpu};
+use crate::{
+    Error, Obstacle, Parameter, Pipelines, Result, School, Simulation, Snapshot, Solid, Species, Threat, limits, wgpu,
+};
 
 /// A scene file, read and checked.
 ///
@@ -45,6 +47,8 @@ struct Timed<T> {
 struct SceneSchool {
     school: School,
     seed: Option<u64>,
+    /// The numbers that its table gives, and does not leave to the preset.
+    stated: Vec<&'static Parameter>,
     /// How many earlier schools have the same home, count and start. Copies must not spawn inside each other.
     copy: u64,
     /// Where its table is in the text.
@@ -123,12 +127,13 @@ impl Scene {
     pub fn resume(&self, device: &wgpu::Device, snapshot: &Snapshot) -> Result<Simulation> {
         let mut simulation = Simulation::new(device, self.step_rate)?;
         simulation.load(snapshot)?;
-        // Seeds aside: the saved schools bring their own.
-        let (step, without_seed) = (simulation.steps(), |school: &School| School { seed: 0, ..school.clone() });
-        let mut saved = Vec::from_iter(simulation.schools().map(|(_, school)| without_seed(school)));
+        let step = simulation.steps();
+        let mut saved = Vec::from_iter(simulation.schools().map(|(_, school)| school));
         saved.sort_by_key(|school| school.label);
-        let due = (0..self.schools.len()).filter(|index| self.schools[*index].steps.contains(&step));
-        if simulation.step_rate() != self.step_rate || !due.map(|index| without_seed(&self.school(index))).eq(saved) {
+        let due = Vec::from_iter((0..self.schools.len()).filter(|index| self.schools[*index].steps.contains(&step)));
+        let all_match =
+            due.len() == saved.len() && due.iter().zip(saved).all(|(index, saved)| self.made(*index, saved));
+        if simulation.step_rate() != self.step_rate || !all_match {
             let scene = self.path.display();
             return Err(Error::snapshot(format!(
                 "its schools or its step rate are not those of {scene}: use the scene that it was saved from"
@@ -136,6 +141,17 @@ impl Scene {
         }
         self.apply(&mut simulation)?;
         Ok(simulation)
+    }
+
+    /// Whether a saved school came from this table. It brings its own seed, and the numbers that its preset had in the
+    /// release that saved it. No release has changed a preset's size, speed or look, which tell them apart.
+    fn made(&self, index: usize, saved: &School) -> bool {
+        let own = self.school(index);
+        let lasting = |species: &Species| (species.body_length, species.cruise_speed, species.look);
+        let is_kept = |parameter: &&Parameter| parameter.get(&own.species) == parameter.get(&saved.species);
+        lasting(&own.species) == lasting(&saved.species)
+            && self.schools[index].item.stated.iter().all(is_kept)
+            && School { seed: saved.seed, species: saved.species.clone(), ..own } == *saved
     }
 
     /// Sets the threats and obstacles of the simulation's present step, and spawns and despawns the schools that start

@@ -126,9 +126,11 @@ fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
     let preset = table.require("preset", Table::text)?;
     let unknown = || table.fault("preset", format!("unknown `preset` {preset:?}: use {}", Species::PRESETS.join(", ")));
     let mut species = Species::preset(&preset.trim().to_lowercase()).ok_or_else(unknown)?;
+    let mut stated = Vec::new();
     for parameter in Species::PARAMETERS {
         if let Some(value) = table.float(parameter.name())? {
             parameter.set(&mut species, value);
+            stated.push(parameter);
         }
     }
     species.look = table.count("look", Species::LOOKS - 1)?.unwrap_or(species.look);
@@ -147,7 +149,7 @@ fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
         )
     };
     school.validate().map_err(|error| table.locate(error))?;
-    Ok(SceneSchool { school, seed: table.seed("seed")?, copy: 0, offset: table.offset })
+    Ok(SceneSchool { school, seed: table.seed("seed")?, stated, copy: 0, offset: table.offset })
 }
 
 fn threat(table: &Table<'_>) -> Result<Threat, Fault> {

@@ -16,7 +16,6 @@ use crate::world::point::{check_height, check_velocity};
 use crate::world::surroundings::{Moving, Surroundings};
 use crate::{Error, Heightfield, Mesh, Parameter, Result, School, SchoolId, Solid, Species, limits};
 
-const FISH_BYTES: u64 = 41;
 /// Far above any real count of steps, and far enough below the largest that counting on cannot overflow.
 const MAX_STEPS: u64 = 1 << 62;
 
@@ -176,19 +175,22 @@ fn school(reader: &mut Reader<'_>, parameters: &[&Parameter], version: u32) -> R
     };
     school.validate()?;
 
-    let rows = &mut Reader(reader.take(FISH_BYTES * u64::from(school.count), format_args!("{} fish", school.count))?);
-    let fish = (0..school.count).map(|_| fish(rows, &school)).collect::<Result<_>>()?;
+    let fish_bytes = if version >= 2 { 45 } else { 41 };
+    let rows = &mut Reader(reader.take(fish_bytes * u64::from(school.count), format_args!("{} fish", school.count))?);
+    let fish = (0..school.count).map(|_| fish(rows, &school, version)).collect::<Result<_>>()?;
     Ok(SavedSchool { id, school, history, fish })
 }
 
-fn fish(reader: &mut Reader<'_>, school: &School) -> Result<FishRecord> {
+fn fish(reader: &mut Reader<'_>, school: &School, version: u32) -> Result<FishRecord> {
     let (position, velocity, alarm, state) = (reader.dvec3()?, reader.vec3()?, reader.f32()?, reader.u8()?);
+    let startle = if version >= 2 { reader.f32()? } else { 0.0 };
     // Whatever a simulation can hold is accepted, even where a fish could not be put.
     for offset in (position - school.anchor()).to_array() {
         check("a fish's distance from home", offset, -32_769.0..=32_769.0)?;
     }
     check_velocity("a fish's velocity", velocity, limits::SPEED)?;
     check("a fish's alarm", alarm, 0.0..=1.0)?;
+    check("a fish's startle", startle, 0.0..=1.0)?;
     check("a fish's state", state, 0..=3)?;
-    Ok(FishRecord { position, velocity, alarm, state: STATES[usize::from(state)] })
+    Ok(FishRecord { position, velocity, alarm, startle, state: STATES[usize::from(state)] })
 }

@@ -78,5 +78,6 @@ fn school(bytes: &mut Vec<u8>, saved: &SavedSchool) {
         let (position, velocity) = (fish.position, fish.velocity);
         let state = STATES.iter().position(|state| *state == fish.state).unwrap_or_default() as u8;
         put!(bytes, position.x, position.y, position.z, velocity.x, velocity.y, velocity.z, fish.alarm, state);
+        put!(bytes, fish.startle);
     }
 }

@@ -1,0 +1,82 @@
+// A predator stalks the smaller fish that it senses, and now and then rushes them.
+//
+// It senses much farther than its prey's grid can search. So it looks at a few cells, drawn anew each step from where
+// that school and its own reach overlap. Its inertia smooths what it finds.
+
+// The cells that it looks at in each school, and in all.
+const HUNT_LOOKS = 16u;
+const HUNT_BUDGET = 128u;
+// It rushes for this share of each cycle of this many drifts, so that a school has time to re-form. Prey must be within
+// this share of its reach.
+const RUSH_SHARE = 0.3;
+const RUSH_DRIFTS = 2u;
+const RUSH_RANGE = 0.7;
+// It turns after prey with this share of its strength while it stalks.
+const STALKING = 0.3;
+
+struct Quarry {
+    toward: vec3f, // Σ direction × nearness
+    nearest: f32,  // in reaches, and at most one
+}
+
+fn is_hunter(school: u32) -> bool {
+    return schools[school].fear_radius > 0.0 && schools[school].species.hunt > 0.0;
+}
+
+// It senses prey from beyond where they fear it.
+fn hunting_reach(school: u32) -> f32 {
+    return schools[school].species.perception_radius + schools[school].fear_radius;
+}
+
+fn add_cell(quarry: ptr<function, Quarry>, fish: Observer, run: Run) {
+    var toward = vec3i();
+    for (var slot = run.slot; slot < run.slot + run.count; slot++) {
+        let offset = to_metres(sorted_positions[slot].fixed - fish.fixed) / hunting_reach(fish.school);
+        let nearness = saturate(1.0 - length(offset));
+        toward += summand(direction_or(offset, vec3f()) * nearness * nearness);
+        (*quarry).nearest = min((*quarry).nearest, length(offset));
+    }
+    (*quarry).toward += run.weight * total_of(toward, i32(run.count));
+}
+
+fn quarry_of(fish: Observer) -> Quarry {
+    var quarry = Quarry(vec3f(), 1.0);
+    let reach = hunting_reach(fish.school);
+    let first = schools[fish.school].partners_at;
+    let end = first + schools[fish.school].partner_count;
+    var looks = 0u;
+    for (var partner = first; partner < end && looks < HUNT_BUDGET; partner++) {
+        let prey = lists[partner];
+        let is_prey = schools[prey].species.body_length < schools[fish.school].species.body_length;
+        if !is_prey || distance_from_school(fish.fixed, prey) >= reach {
+            continue;
+        }
+        let here = to_metres(fish.fixed - schools[prey].home);
+        let bounds = bounds_of(prey);
+        let low = max(bounds[0] - BOUNDS_BIAS, here - reach);
+        let high = min(bounds[1] - BOUNDS_BIAS + 1.0, here + reach);
+        let search = search_around(vec3i(), 0.0, prey);
+        let last = looks + select(HUNT_LOOKS, 1u, search.cells == 1u);
+        for (; looks < last; looks++) {
+            let draw = 0.5 + 0.5 * random3(hash(fish.seed + frame.step - schools[fish.school].birth) + looks);
+            let cell = cell_of(grid_point(to_fixed(mix(low, high, draw)), schools[prey].grid_scale), search.cells);
+            var run = cell_sample(search, Span(cell, 1u), 0u);
+            if search.cells == 1u {
+                run = whole_school(search);
+            }
+            add_cell(&quarry, fish, run);
+        }
+    }
+    return quarry;
+}
+
+fn hunt(fish: Observer, velocity: vec3f, quarry: Quarry) -> vec3f {
+    let school = &schools[fish.school];
+    let cycle = ((frame.step - (*school).birth) * (*school).wander_rate / RUSH_DRIFTS + fish.seed) & 0xffffu;
+    let rushes = f32(cycle) < RUSH_SHARE * 65536.0 && quarry.nearest < RUSH_RANGE;
+    let toward = direction_or(quarry.toward, vec3f());
+    let heading = direction_or(velocity, horizontal(fish.bearing));
+    let ahead = dot(toward, heading);
+    let turn = select(direction_or(toward - heading * ahead, vec3f()), toward - heading * ahead, ahead > 0.0);
+    return (*school).species.hunt * select(STALKING * turn, turn + heading * max(ahead, 0.0), rushes);
+}

@@ -1,0 +1,23 @@
+// `FishInstance`, as the input of a vertex shader, with its packed part.
+struct FishPackedInput {
+    @location(6) position: vec3f,
+    @location(7) scale: f32,
+    @location(8) previous_position: vec3f,
+    @location(9) tail_phase: f32,
+    @location(10) orientation: vec4f,
+    @location(11) glow: f32,
+    @location(12) bend: f32,
+    @location(13) school: u32,
+    @location(14) id: u32,
+    @location(15) words: vec4u, // the state, then `reserved`
+}
+
+// From 0 to 1: how much the fish is darting. `packed` is `words.z`, or `reserved[1]`.
+fn fish_startle(packed: u32) -> f32 {
+    return f32(packed & 0xffu) / 255.0;
+}
+
+// From 0 to 1: how hard its tail beats.
+fn fish_stroke(packed: u32) -> f32 {
+    return f32((packed >> 8u) & 0xffu) / 255.0;
+}

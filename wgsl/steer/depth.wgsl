@@ -1,0 +1,44 @@
+// Keeps a fish in its depth band, and off the floor and the surface.
+
+fn is_inside(fish: Swimmer) -> bool {
+    return schools[fish.school].inside < frame.placed_meshes;
+}
+
+// The heights of the bottom and the top of a fish's water, which its solid may narrow.
+fn water_column(fish: Swimmer, floor: f32) -> vec2f {
+    if !is_inside(fish) {
+        return vec2f(floor, 0.0);
+    }
+    let extent = bitcast<vec2f>(trees[frame.extents_at + schools[fish.school].inside].xy);
+    let heights = extent - to_metres(schools[fish.school].home).y;
+    let top = clamp(heights.y, floor, 0.0);
+    return vec2f(clamp(heights.x, floor, top), top);
+}
+
+// The lowest and the highest that a fish wants to swim. As much as it rises and sinks, they close on one height, which
+// drifts through the band. Within a solid, the band is all of it.
+fn depth_band(fish: Swimmer, species: Species, water: vec2f) -> vec2f {
+    let own = BAND_VARIATION * random3(fish.seed).z;
+    let top = -min(species.depth_min, -BAND_TOP_SHARE * water.x) * (1.0 + own);
+    let bottom = max(-species.depth_max * (1.0 + own), water.x + min(species.shallows, -BAND_BOTTOM_SHARE * water.x));
+    let band = select(vec2f(min(bottom, top), top), water, is_inside(fish));
+    let wave = slow_wave(fish, species, vec2f(SWAY_BEARING.y, -SWAY_BEARING.x) / RISE_LENGTH, RISE_DRIFTS);
+    let height = mix(band.x, band.y, saturate(0.5 + 0.5 * wave + own));
+    return mix(band, vec2f(height), select(species.rise, 1.0, is_inside(fish)));
+}
+
+fn depth(fish: Swimmer, species: Species, water: vec2f) -> vec3f {
+    let band = depth_band(fish, species, water);
+    let steepest = fish.speed * schools[fish.school].sin_max_pitch;
+    let to_band = clamp(fish.local.y, band.x, band.y) - fish.local.y;
+    let climb = clamp(0.5 * species.depth_pull * to_band, -steepest, steepest);
+    return vec3f(0.0, species.depth_pull * (climb - fish.velocity.y), 0.0);
+}
+
+// Pulls out of a dive or a climb that would end too near the floor or the surface.
+fn avoid_floor_and_surface(fish: Swimmer, species: Species, water: vec2f) -> vec3f {
+    let margin = min(FLOOR_MARGIN * species.body_length, FLOOR_MARGIN_SHARE * (water.y - water.x));
+    let height = fish.local.y + FLOOR_FORESIGHT * species.look_ahead * fish.velocity.y;
+    let excess = clamp(height, water.x + margin, water.y - margin) - height;
+    return vec3f(0.0, FLOOR_STIFFNESS * species.avoidance * excess / species.look_ahead, 0.0);
+}

@@ -1,0 +1,22 @@
+// A startle, which a fright sets off and neighbours catch. It is brief, where the alarm is long.
+//
+// A fish catches a share of the highest that it sees, rounded down. So each link in a chain is weaker than the last, and
+// a startle cannot feed on itself.
+
+// As a share of 2^32. Its multiples are spread as evenly as can be.
+const GOLDEN_RATIO = 0x9e3779b9u;
+
+// `own` and `seen` have their levels in their top bits, and so has the result.
+fn next_startle(fish: Swimmer, species: Species, own: u32, seen: u32, is_frightened: bool) -> u32 {
+    let caught = floor(species.contagion * f32(seen >> STARTLE_SHIFT));
+    let goal = select(0.0, select(caught, f32(MAX_STARTLE), is_frightened), species.dart > 0.0);
+    let level = f32(own >> STARTLE_SHIFT);
+    let risen = level + (goal + 1.0 - level) * saturate(STARTLE_RISE * frame.dt);
+    // The one makes the faintest startle end, and not only shrink.
+    let faded = level - (level + 1.0) * STARTLE_FADE * frame.dt;
+    // A step may change it by less than a level, so it is rounded up in some steps and down in others. All fish round
+    // alike: if each drew for itself, the luckiest of a crowd would hold the rest up.
+    let dither = f32(((frame.step - schools[fish.school].birth) * GOLDEN_RATIO) >> 16u) / 65536.0;
+    let next = select(max(floor(faded + dither), goal), min(floor(risen + dither), goal), goal > level);
+    return u32(next) << STARTLE_SHIFT;
+}
