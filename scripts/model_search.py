@@ -20,6 +20,8 @@ from statistics import fmean
 ROOT = Path(__file__).parent.parent
 RELEASE = "bf6a0b1"
 NEIGHBOURS = 33.5
+# The share of neighbours that are near enough to touch in `uniform`: 1.035 of five body lengths, cubed.
+TOUCHING = (1.035 / 5) ** 3
 LANES = 64
 WAVES = 150
 # The grid's units: a perception radius, a row's width, a cell's length and the search's slack.
@@ -117,8 +119,8 @@ def rounds_of(
     return rounds
 
 
-def turns_of_a_wave(search: Search, seed: int) -> list[int]:
-    """How often a wave runs the loops over rounds, pieces, quads and neighbours."""
+def turns_of_a_wave(search: Search, seed: int) -> list[float]:
+    """How often a wave runs the loops over rounds, pieces, quads and neighbours, and the block for touching bodies."""
     generator = random.Random(seed)
     y, z = generator.randrange(1, 5), generator.randrange(1, 5)
     rows = {
@@ -127,39 +129,49 @@ def turns_of_a_wave(search: Search, seed: int) -> list[int]:
     }
     wave = [fish for fish in rows[y, z] if fish[0] > 2 * ROW][:LANES]
     lanes = [rounds_of(pieces_of(fish, search, rows), search.shortlist) for fish in wave]
-    turns = [0, 0, 0, 0]
+    turns = [0.0] * 5
     for index in range(max(map(len, lanes))):
         active = [lane[index] for lane in lanes if index < len(lane)]
         turns[0] += 1
         for pieces in zip_longest(*active, fillvalue=(0, 0)):
             turns[1] += 1
             turns[2] += max(quads for quads, _ in pieces)
-        turns[3] += max(sum(passed for _, passed in lane) for lane in active)
+        listed = [sum(passed for _, passed in lane) for lane in active]
+        for turn in range(max(listed)):
+            turns[3] += 1
+            turns[4] += 1 - (1 - TOUCHING) ** sum(count > turn for count in listed)
     return turns
 
 
 def loop_costs(listing: str) -> list[int]:
-    """The instructions in the four loops, without those of the loops inside them.
+    """The instructions in the four loops, without those of the loops inside them, and in the block for touching bodies.
 
     They are the first nest of that shape: rounds hold pieces and then neighbours, and pieces hold quads.
     """
-    count = 0
+    code: list[str] = []
     labels: dict[str, int] = {}
     loops: dict[str, range] = {}
     for line in listing.splitlines():
         if label := re.match(r"(BB\d+):", line):
-            labels[label[1]] = count
+            labels[label[1]] = len(code)
         elif line.startswith("\t"):
-            count += 1
+            code.append(line)
             jump = re.match(r"\ts_c?branch\S* (BB\d+)", line)
             if jump and jump[1] in labels:
-                loops[jump[1]] = range(labels[jump[1]], count)
+                loops[jump[1]] = range(labels[jump[1]], len(code))
     ordered = sorted(loops.values(), key=lambda loop: (loop.start, -loop.stop))
     for index in range(len(ordered) - 3):
         rounds, pieces, quads, sums = ordered[index : index + 4]
         if quads.stop <= pieces.stop <= sums.start and sums.stop <= rounds.stop:
             own = len(rounds) - len(pieces) - len(sums)
-            return [own, len(pieces) - len(quads), len(quads), len(sums)]
+            skips = (re.match(r"\ts_cbranch_execz (BB\d+)", code[at]) for at in sums)
+            blocks = (
+                code[at + 1 : labels[skip[1]]]
+                for at, skip in zip(sums, skips, strict=True)
+                if skip
+            )
+            touch = sum(len(block) for block in blocks if "v_rsq" in "".join(block))
+            return [own, len(pieces) - len(quads), len(quads), len(sums) - touch, touch]
     raise SystemExit("the listing has no search of the expected shape")
 
 
@@ -186,8 +198,8 @@ def main() -> None:
         modules = [folder / "swim.wgsl", folder / "sense.wgsl"]
         print(run("scripts/kernel-stats", folder, *modules))
 
-        print("| search | rounds | pieces | quads | neighbours | instructions a wave |")
-        print("|---|---|---|---|---|---|")
+        print("| search | rounds | pieces | quads | neighbours | touches | instructions a wave |")
+        print("|---|---|---|---|---|---|---|")
         for title, kernel, search in [
             (RELEASE, "swim", RELEASED),
             ("working tree", "sense", PRESENT),

@@ -36,6 +36,7 @@ pub struct Roster {
     partners: usize,
     /// The schools that are large enough, and frightening, to need a predator grid.
     predator_grids: u32,
+    hunters: u32,
     blocks: AwakeBlocks,
     /// Where `lists` holds the awake blocks, and the slots from the first of them to the last.
     listed_blocks: Range<u32>,
@@ -84,6 +85,10 @@ impl Roster {
 
     pub fn any_predator_grids(&self) -> bool {
         self.predator_grids > 0 && self.any_partners()
+    }
+
+    pub fn any_hunters(&self) -> bool {
+        self.hunters > 0
     }
 
     pub fn next_id(&self) -> SchoolId {
@@ -204,11 +209,14 @@ impl Roster {
         }
         let fish = &mut self.fish_by_look[member.school.species.look as usize];
         let predator_grids = u32::from(member.school.fear_radius > 0.0 && member.school.count > SINGLE_CELL_FISH);
+        let hunters = u32::from(member.school.fear_radius > 0.0 && member.school.species.hunt > 0.0);
         if entering {
+            self.hunters += hunters;
             self.predator_grids += predator_grids;
             *fish += member.school.count;
             self.partners += 2 * member.partners.len();
         } else {
+            self.hunters -= hunters;
             self.predator_grids -= predator_grids;
             *fish -= member.school.count;
             self.partners -= 2 * member.partners.len();

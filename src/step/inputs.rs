@@ -33,6 +33,7 @@ pub struct Resources<'a> {
     pub slots: u32,
     pub any_partners: bool,
     pub any_predator_grids: bool,
+    pub any_hunters: bool,
 }
 
 pub struct Uniforms {
@@ -76,6 +77,7 @@ impl Uniforms {
             slots: frame.awake_slots,
             any_partners: inputs.roster.any_partners(),
             any_predator_grids: inputs.roster.any_predator_grids(),
+            any_hunters: inputs.roster.any_hunters(),
         })
     }
 }

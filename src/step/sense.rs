@@ -8,7 +8,7 @@ shader! {
     pub struct Sense { sense }
     files: [
         "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/intent", "grid/search",
-        "sense/sieve", "sense/neighbours", "sense/sense",
+        "sense/sieve", "sense/neighbours", "sense/reactions", "sense/sense",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, grid: Read, coarse_points: Read, sorted_positions: Read,
@@ -24,10 +24,10 @@ impl Sense {
 }
 
 shader! {
-    pub struct Strangers { sense_strangers }
+    pub struct Strangers { sense_strangers, sense_prey }
     files: [
         "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/intent", "grid/search",
-        "shared/predators", "sense/hunt", "sense/strangers",
+        "grid/predators", "sense/hunt", "sense/reactions", "sense/strangers",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,
@@ -40,6 +40,9 @@ impl Strangers {
         if step.any_partners {
             self.bind(pass, step);
             self.sense_strangers.dispatch(pass, step.slots);
+            if step.any_hunters {
+                self.sense_prey.dispatch(pass, step.slots);
+            }
         }
     }
 }

@@ -6,7 +6,9 @@ use crate::wgpu::ComputePass;
 
 shader! {
     pub struct Sort { sort }
-    files: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/sort"],
+    files: [
+        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "sense/reactions", "grid/sort",
+    ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, positions: Read, motions: Read, grid: Write,
         sorted_positions: Write, sorted_motions: Write, coarse_points: Write,
@@ -23,7 +25,7 @@ impl Sort {
 shader! {
     pub struct Link { count_predators, link_predators }
     files: [
-        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/predators", "grid/link",
+        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/predators", "grid/link",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, positions: Read, sorted_positions: Read, sorted_motions: Read,

@@ -103,7 +103,7 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let motion = motions[slot];
     let id = motion.tag & ID_MASK;
     let seed = fish_seed(schools[school].seed, motion.tag);
-    let scale = (*species).body_length * (1.0 + (*species).size_variation * random3(seed + DRAW_SIZE).x);
+    let scale = species.body_length * (1.0 + species.size_variation * random3(seed + DRAW_SIZE).x);
 
     let awake = schools[school].awake_count > 0u;
     let behind = select(0.0, 1.0 - view.fraction, awake);
@@ -131,7 +131,7 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
 
     // A fish that is farther from its last pose than it could have come is new, and has no motion to blur.
     let moved = to_metres(fixed - (*pose).fixed);
-    let furthest = scale + 2.0 * ((*species).max_speed + length(schools[school].current)) * elapsed;
+    let furthest = scale + 2.0 * (species.max_speed + length(schools[school].current)) * elapsed;
     *pose = Pose(fixed, phase | packed_bend);
 
     let origin = Place(view.origin_metres, view.origin_fraction);
@@ -142,7 +142,7 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
         position - select(vec3f(), moved, length(moved) <= furthest),
         f32((phase + seed) & 0xffffu) * (TAU / 65536.0),
         orientation_of(velocity, seed, BANK * clamp(bend, -MAX_BEND, MAX_BEND)),
-        (*species).glow * view.night,
+        species.glow * view.night,
         bend,
         school,
         id,

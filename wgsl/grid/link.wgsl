@@ -9,14 +9,14 @@
 @group(0) @binding(6) var<storage, read_write> grid: AtomicGrid;
 
 fn is_listed_predator(member: Member) -> bool {
-    return member.is_awake && has_predator_grid(schools[member.school])
+    return member.is_awake && has_predator_grid(member.school)
         && state_of(sorted_motions[member.slot].tag) != REMOVED;
 }
 
 fn own_bucket(member: Member) -> u32 {
-    let school = schools[member.school];
+    let school = &schools[member.school];
     let cell = grid_point(sorted_positions[member.slot].fixed - school.home, school.fear_scale);
-    return frame.predators_at + bucket_of(cell, school);
+    return frame.predators_at + bucket_of(cell, member.school);
 }
 
 // Register budget: 32

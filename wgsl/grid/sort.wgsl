@@ -37,8 +37,8 @@ fn sort(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     }
 
     let velocity = select(vec3f(), motion.velocity, state_of(motion.tag) == SWIMMING);
-    let species = schools[school].species;
-    let packed = pack_velocity(as_matched(velocity, species) / species.max_speed);
+    let species = &schools[school].species;
+    let packed = pack_velocity(as_matched(velocity, member.school) / species.max_speed);
     sorted_positions[first + rank] = Neighbour(fixed, with_startle_of(packed, positions[member.slot].owner));
     sorted_motions[first + rank] = motion;
     coarse_points[first + rank] = coarse_point(point) | COARSE_GUARD;

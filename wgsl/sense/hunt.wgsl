@@ -20,7 +20,7 @@ struct Quarry {
 }
 
 fn is_hunter(school: u32) -> bool {
-    return schools[school].fear_radius > 0.0 && schools[school].species.hunt > 0.0;
+    return schools[school].fear_radius > 0.0 && schools[school].species.hunt > 0.0 && schools[school].partner_count > 0u;
 }
 
 // It senses prey from beyond where they fear it.
@@ -45,8 +45,10 @@ fn quarry_of(fish: Observer) -> Quarry {
     let first = schools[fish.school].partners_at;
     let end = first + schools[fish.school].partner_count;
     var looks = 0u;
-    for (var partner = first; partner < end && looks < HUNT_BUDGET; partner++) {
+    var partner = first;
+    while partner < end && looks < HUNT_BUDGET {
         let prey = lists[partner];
+        partner++;
         let is_prey = schools[prey].species.body_length < schools[fish.school].species.body_length;
         if !is_prey || distance_from_school(fish.fixed, prey) >= reach {
             continue;
@@ -57,7 +59,8 @@ fn quarry_of(fish: Observer) -> Quarry {
         let high = min(bounds[1] - BOUNDS_BIAS + 1.0, here + reach);
         let search = search_around(vec3i(), 0.0, prey);
         let last = looks + select(HUNT_LOOKS, 1u, search.cells == 1u);
-        for (; looks < last; looks++) {
+        while looks < last {
+            looks++;
             let draw = 0.5 + 0.5 * random3(hash(fish.seed + frame.step - schools[fish.school].birth) + looks);
             let cell = cell_of(grid_point(to_fixed(mix(low, high, draw)), schools[prey].grid_scale), search.cells);
             var run = cell_sample(search, Span(cell, 1u), 0u);
@@ -72,11 +75,21 @@ fn quarry_of(fish: Observer) -> Quarry {
 
 fn hunt(fish: Observer, velocity: vec3f, quarry: Quarry) -> vec3f {
     let school = &schools[fish.school];
-    let cycle = ((frame.step - (*school).birth) * (*school).wander_rate / RUSH_DRIFTS + fish.seed) & 0xffffu;
+    let cycle = ((frame.step - school.birth) * school.wander_rate / RUSH_DRIFTS + fish.seed) & 0xffffu;
     let rushes = f32(cycle) < RUSH_SHARE * 65536.0 && quarry.nearest < RUSH_RANGE;
     let toward = direction_or(quarry.toward, vec3f());
     let heading = direction_or(velocity, horizontal(fish.bearing));
     let ahead = dot(toward, heading);
     let turn = select(direction_or(toward - heading * ahead, vec3f()), toward - heading * ahead, ahead > 0.0);
-    return (*school).species.hunt * select(STALKING * turn, turn + heading * max(ahead, 0.0), rushes);
+    return school.species.hunt * select(STALKING * turn, turn + heading * max(ahead, 0.0), rushes);
+}
+
+// Register budget: 64
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sense_prey(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let member = member_of(id, groups);
+    if member.is_awake && is_hunter(member.school) && state_of(sorted_motions[member.slot].tag) < HELD {
+        let fish = observer_of(member);
+        motions[member.slot].acceleration += hunt(fish, sorted_motions[member.slot].velocity, quarry_of(fish));
+    }
 }

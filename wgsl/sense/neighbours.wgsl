@@ -39,20 +39,21 @@ struct Sums {
     summands: i32, // whose bias is in all but the overlap, the count and the startle
 }
 
-fn contact_of(species: Species) -> f32 {
+fn contact_of(school: u32) -> f32 {
+    let species = &schools[school].species;
     return mix(CONTACT, ROD_CONTACT, species.slenderness) * species.body_length;
 }
 
 fn perception_of(member: Member, fixed: vec3i) -> Perception {
-    let school = &schools[member.school];
+    let species = &schools[member.school].species;
     return Perception(
         fixed,
-        1.0 / ((*school).species.perception_radius * UNITS_PER_METRE),
+        1.0 / (species.perception_radius * UNITS_PER_METRE),
         direction_or(sorted_motions[member.slot].velocity, vec3f()),
-        1.0 - (*school).cos_half_view / VIEW_FADE,
-        (*school).species.separation_radius * UNITS_PER_METRE,
-        contact_of((*school).species) * UNITS_PER_METRE,
-        (*school).species.slenderness * ROD_LENGTH * (*school).species.body_length * UNITS_PER_METRE,
+        1.0 - schools[member.school].cos_half_view / VIEW_FADE,
+        species.separation_radius * UNITS_PER_METRE,
+        contact_of(member.school) * UNITS_PER_METRE,
+        species.slenderness * ROD_LENGTH * species.body_length * UNITS_PER_METRE,
     );
 }
 

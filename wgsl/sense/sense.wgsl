@@ -12,23 +12,27 @@
 @group(0) @binding(7) var<storage, read_write> positions: array<Position>;
 @group(0) @binding(8) var<storage, read_write> motions: array<Intent>;
 
-fn separation(species: Species, around: Neighbourhood) -> vec3f {
+fn separation(school: u32, around: Neighbourhood) -> vec3f {
+    let species = &schools[school].species;
     return species.separation * around.push;
 }
 
 // Dividing by at least one lets a first, faint neighbour fade in.
-fn alignment(species: Species, around: Neighbourhood, velocity: vec3f) -> vec3f {
-    let mismatch = around.velocity * species.max_speed - around.weight * as_matched(velocity, species);
+fn alignment(school: u32, around: Neighbourhood, velocity: vec3f) -> vec3f {
+    let species = &schools[school].species;
+    let mismatch = around.velocity * species.max_speed - around.weight * as_matched(velocity, school);
     return species.alignment * mismatch / max(around.weight, 1.0);
 }
 
-fn cohesion(species: Species, around: Neighbourhood) -> vec3f {
+fn cohesion(school: u32, around: Neighbourhood) -> vec3f {
+    let species = &schools[school].species;
     return species.cohesion * species.perception_radius * around.offset / max(around.weight, 1.0);
 }
 
 // The push between slender bodies that touch.
-fn jostle(species: Species, overlap: vec3f) -> vec3f {
-    return species.slenderness * ROD_PUSH * species.body_length * overlap / contact_of(species);
+fn jostle(school: u32, overlap: vec3f) -> vec3f {
+    let species = &schools[school].species;
+    return species.slenderness * ROD_PUSH * species.body_length * overlap / contact_of(school);
 }
 
 // Register budget: 64
@@ -42,15 +46,15 @@ fn sense(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
         return;
     }
     let around = neighbourhood_of(member, id.x % WORKGROUP_SIZE);
-    let species = schools[member.school].species;
+    let species = &schools[member.school].species;
     let velocity = sorted_motions[member.slot].velocity;
     let overlap = limit_length(around.overlap, MAX_OVERLAP) * species.perception_radius;
-    let flocking = separation(species, around) + alignment(species, around, velocity) + cohesion(species, around);
+    let flocking = separation(member.school, around) + alignment(member.school, around, velocity) + cohesion(member.school, around);
 
     let report = min(u32(around.count + 0.5), ID_MASK)
         | select(0u, COINCIDENT, around.coincident)
         | select(0u, SAMPLED, around.sampled);
-    motions[member.slot] = Intent(flocking + jostle(species, overlap), report);
+    motions[member.slot] = Intent(flocking + jostle(member.school, overlap), report);
     let slide = to_fixed(overlap * (1.0 - ROD_SLIDE * species.slenderness));
     positions[member.slot] = Position(slide, with_startle_of(member.school, around.startle));
 }

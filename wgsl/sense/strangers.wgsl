@@ -39,6 +39,12 @@ struct Encounter {
     parting: vec2f, // the way out, for two fish at one point
 }
 
+fn observer_of(member: Member) -> Observer {
+    let motion = sorted_motions[member.slot];
+    let seed = fish_seed(schools[member.school].seed, motion.tag);
+    return Observer(sorted_positions[member.slot].fixed, member.school, seed, bearing_of(motion.velocity, seed));
+}
+
 // The corners of the box round a school, as `bounds_point` gives them.
 fn bounds_of(school: u32) -> mat2x3f {
     let at = frame.bounds_at + 6u * school;
@@ -58,14 +64,14 @@ fn distance_from_school(fixed: vec3i, school: u32) -> f32 {
 fn encounter_with(fish: Observer, other: u32) -> Encounter {
     let own = &schools[fish.school].species;
     let theirs = &schools[other].species;
-    let ratio = (*own).body_length / (*theirs).body_length;
-    let half_body = 0.5 * SPINE * max((*theirs).body_length - (*own).body_length, 0.0);
-    let in_reach = (*theirs).perception_radius - half_body;
+    let ratio = own.body_length / theirs.body_length;
+    let half_body = 0.5 * SPINE * max(theirs.body_length - own.body_length, 0.0);
+    let in_reach = theirs.perception_radius - half_body;
     let side = select(-1.0, 1.0, schools[fish.school].serial < schools[other].serial);
     return Encounter(
         half_body,
-        min(0.5 * ((*own).separation_radius + (*theirs).separation_radius), in_reach),
-        min(0.5 * CONTACT * ((*own).body_length + (*theirs).body_length), in_reach),
+        min(0.5 * (own.separation_radius + theirs.separation_radius), in_reach),
+        min(0.5 * CONTACT * (own.body_length + theirs.body_length), in_reach),
         2.0 / (1.0 + ratio * ratio * ratio),
         rotate(fish.bearing, vec2f(0.0, side)),
     );
@@ -74,7 +80,8 @@ fn encounter_with(fish: Observer, other: u32) -> Encounter {
 fn add_bodies(strangers: ptr<function, Strangers>, fixed: vec3i, encounter: Encounter, search: Search, run: Run) {
     var push = vec3i();
     var overlap = vec3i();
-    for (var index = 0u; index < run.count; index++) {
+    var index = 0u;
+    while index < run.count {
         let other = sorted_positions[wrap_slot(search, run.slot + index)];
         let spine = direction_or(unpack_velocity(other.packed_velocity), vec3f()) * encounter.half_body;
         let from_body = off_segment(to_metres(fixed - other.fixed), spine);
@@ -82,6 +89,7 @@ fn add_bodies(strangers: ptr<function, Strangers>, fixed: vec3i, encounter: Enco
         let away = direction_or(from_body, horizontal(encounter.parting));
         push += summand(away * clamp(encounter.berth / max(distance, 1e-9) - 1.0, 0.0, MAX_PUSH));
         overlap += summand(away * saturate(1.0 - distance / encounter.contact));
+        index++;
     }
     (*strangers).push += run.weight * encounter.share * total_of(push, i32(run.count));
     (*strangers).overlap += run.weight * encounter.share * encounter.contact * total_of(overlap, i32(run.count));
@@ -93,7 +101,8 @@ fn add_school(strangers: ptr<function, Strangers>, fish: Observer, other: u32) {
     let metres = max(encounter.berth, encounter.contact) + encounter.half_body;
     let radius = metres / schools[other].species.perception_radius;
     let search = search_around(point_in_grid(fish.fixed, other), radius, other);
-    for (var row = 0u; row < select(ROWS, 1u, search.cells == 1u); row++) {
+    var row = 0u;
+    while row < select(ROWS, 1u, search.cells == 1u) {
         var span = Span(0u, 1u);
         if search.cells > 1u {
             span = row_span(search, row);
@@ -101,12 +110,15 @@ fn add_school(strangers: ptr<function, Strangers>, fish: Observer, other: u32) {
         var run = span_run(search, span);
         let crowded = run.count > RUN_BOUND;
         (*strangers).sampled |= crowded;
-        for (var part = 0u; part < select(min(run.count, 1u), span.width, crowded); part++) {
+        var part = 0u;
+        while part < select(min(run.count, 1u), span.width, crowded) {
             if crowded {
                 run = cell_sample(search, span, part);
             }
             add_bodies(strangers, fish.fixed, encounter, search, run);
+            part++;
         }
+        row++;
     }
 }
 
@@ -116,33 +128,36 @@ fn fright_from(fish: Observer, slot: u32, other: u32) -> vec3i {
     let velocity = unpack_velocity(predator.packed_velocity) * schools[other].species.max_speed;
     let away = direction_or(offset, horizontal(fish.bearing));
     let nearness = saturate(1.0 - length(offset) / schools[other].fear_radius);
-    return summand(way_to_flee(away, nearness, velocity, schools[fish.school].species) * nearness);
+    return summand(way_to_flee(away, nearness, velocity, fish.school) * nearness);
 }
 
 // A school with no predator grid is one list: its slots, up to the removed ones.
 fn add_predators(strangers: ptr<function, Strangers>, fish: Observer, other: u32) {
-    let school = schools[other];
-    let has_grid = has_predator_grid(school);
+    let school = &schools[other];
+    let has_grid = has_predator_grid(other);
     let corner = vec3i(floor(vec3f(fish.fixed - school.home) * school.fear_scale - 0.5));
-    for (var cell = 0u; cell < select(1u, 8u, has_grid); cell++) {
+    var cell = 0u;
+    while cell < select(1u, 8u, has_grid) {
         var population = grid.words[2u * school.first + 1u] - grid.words[2u * school.first];
         var link = school.first + 1u;
         if has_grid {
-            let bucket = bucket_of(corner + vec3i((vec3u(cell) >> vec3u(0u, 1u, 2u)) & vec3u(1u)), school);
+            let bucket = bucket_of(corner + vec3i((vec3u(cell) >> vec3u(0u, 1u, 2u)) & vec3u(1u)), other);
             population = grid.words[frame.predators_at + bucket];
             link = grid.words[frame.predators_at + bucket + 1u];
         }
         var fright = vec3i();
         var seen = 0u;
-        for (; seen < population && link != 0u; seen++) {
+        while seen < population && link != 0u {
             fright += fright_from(fish, link - 1u, other);
             link = select(link + 1u, grid.words[frame.scratch_at + link - 1u], has_grid);
+            seen++;
         }
         let crowded = population > CROWDED_BUCKET;
         let weight = select(1.0, f32(population) / f32(MEAN_BUCKET_SAMPLE), crowded);
         (*strangers).fright += weight * total_of(fright, i32(seen));
         (*strangers).examined += seen;
         (*strangers).sampled |= crowded;
+        cell++;
     }
 }
 
@@ -150,7 +165,8 @@ fn strangers_near(fish: Observer) -> Strangers {
     var strangers: Strangers;
     let first = schools[fish.school].partners_at;
     let end = first + schools[fish.school].partner_count;
-    for (var partner = first; partner < end; partner++) {
+    var partner = first;
+    while partner < end {
         let other = lists[partner];
         let distance = max(distance_from_school(fish.fixed, other), 0.0);
         let reach = vec2f(schools[other].species.perception_radius, schools[other].fear_radius);
@@ -164,11 +180,12 @@ fn strangers_near(fish: Observer) -> Strangers {
         if distance < reach.y {
             add_predators(&strangers, fish, other);
         }
+        partner++;
     }
     return strangers;
 }
 
-// Register budget: 80
+// Register budget: 72
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn sense_strangers(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let member = member_of(id, groups);
@@ -176,20 +193,15 @@ fn sense_strangers(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgr
         return;
     }
     let motion = sorted_motions[member.slot];
-    let seed = fish_seed(schools[member.school].seed, motion.tag);
-    let fish = Observer(sorted_positions[member.slot].fixed, member.school, seed, bearing_of(motion.velocity, seed));
-    let strangers = strangers_near(fish);
-    if is_hunter(member.school) && state_of(motion.tag) < HELD {
-        motions[member.slot].acceleration += hunt(fish, motion.velocity, quarry_of(fish));
-    }
+    let strangers = strangers_near(observer_of(member));
     if state_of(motion.tag) >= HELD || (strangers.examined == 0u && !strangers.sampled) {
         return;
     }
 
-    let species = schools[member.school].species;
+    let species = &schools[member.school].species;
     let flight = species.fear * strangers.fright;
     motions[member.slot].acceleration += species.separation * strangers.push + flight;
     motions[member.slot].report |= select(0u, SAMPLED, strangers.sampled)
-        | select(0u, HUNTED, is_a_fright(species, flight));
+        | select(0u, HUNTED, is_a_fright(member.school, flight));
     positions[member.slot].fixed += to_fixed(limit_length(strangers.overlap, MAX_OVERLAP * species.perception_radius));
 }

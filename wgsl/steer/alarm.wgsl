@@ -4,7 +4,8 @@
 const WARY = 5u;
 
 // From 0 to 1.
-fn dodging_of(species: Species, avoidance: vec3f) -> f32 {
+fn dodging_of(school: u32, avoidance: vec3f) -> f32 {
+    let species = &schools[school].species;
     return saturate(length(avoidance) / max(DODGE * species.cruise_speed, 1e-9));
 }
 
@@ -24,6 +25,7 @@ fn alarm_after_threats(fish: Swimmer, alarm: u32, frightened: bool) -> u32 {
     return alarm - u32(calms);
 }
 
-fn alarm_after_dodge(species: Species, alarm: u32, dodging: f32) -> u32 {
+fn alarm_after_dodge(school: u32, alarm: u32, dodging: f32) -> u32 {
+    let species = &schools[school].species;
     return max(alarm, select(0u, WARY, dodging >= 1.0 && species.wariness > 0.0));
 }

@@ -21,7 +21,8 @@ fn attention_of(member: Member, alarm: u32) -> f32 {
     return select(select(0.0, gathering * f32(GLANCE_TURNS), turn % GLANCE_TURNS == 0u), 1.0, alarm > 0u);
 }
 
-fn glance(fish: Swimmer, species: Species) -> Glance {
+fn glance(fish: Swimmer) -> Glance {
+    let species = &schools[fish.school].species;
     let search = search_around(vec3i(), 0.0, fish.school);
     // Which fish is in a slot depends on a race, but which cell it is in does not.
     let chosen = first_slot(search) + hash(fish.seed) % max(whole_school(search).count, 1u);
@@ -31,7 +32,8 @@ fn glance(fish: Swimmer, species: Species) -> Glance {
     var offsets = vec3i();
     var velocities = vec3i();
     var weights = vec3i();
-    for (var index = 0u; index < run.count; index++) {
+    var index = 0u;
+    while index < run.count {
         let other = sorted_positions[run.slot + index];
         let offset = to_metres(other.fixed - fish.fixed) / species.perception_radius;
         let distance = length(offset);
@@ -42,6 +44,7 @@ fn glance(fish: Swimmer, species: Species) -> Glance {
         offsets += summand(offset * weight);
         velocities += summand(unpack_velocity(other.packed_velocity) * weight);
         weights += summand(vec3f(weight));
+        index++;
     }
     let seen = total_of(weights, i32(run.count)).x;
     let offset = total_of(offsets, i32(run.count)) / max(seen, SUMMAND_UNIT);

@@ -24,3 +24,9 @@ fn way_into_home(fish: Swimmer, index: u32) -> vec2f {
     let bearing = rotate(direction2_or(-fish.local.xz, fish.bearing), vec2f(sqrt(1.0 - aside * aside), aside));
     return bearing * (max(distance - radius, 0.0) + SIGHT * schools[fish.school].species.body_length);
 }
+
+// In a channel the nearest open way is always onward, so a fish that turns back must swing past the bank.
+fn swings_past_the_bank(fish: Swimmer, outlook: Outlook, homeward: vec2f) -> bool {
+    let has_room = outlook.ahead * look_ahead(fish) > TURNING_ROOM * schools[fish.school].species.body_length;
+    return has_room && dot(fish.bearing, homeward) < TURNED_BACK;
+}

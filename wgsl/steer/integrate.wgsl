@@ -19,7 +19,8 @@ fn turn_at_most(have: vec2f, want: vec2f, most: vec2f) -> vec2f {
 }
 
 // Yaw and pitch turn apart, so that a fish never loops over the vertical. Pitch turns at half the rate.
-fn accelerate(fish: Swimmer, species: Species, force: vec3f) -> vec3f {
+fn accelerate(fish: Swimmer, force: vec3f) -> vec3f {
+    let species = &schools[fish.school].species;
     let dt = frame.dt;
     let change = limit_length(force, species.max_acceleration) * dt;
     let forward = dot(change, fish.heading);
@@ -38,7 +39,8 @@ fn accelerate(fish: Swimmer, species: Species, force: vec3f) -> vec3f {
 }
 
 // Touching bodies each slide half the overlap. Steering alone cannot part two fish that meet head on.
-fn sidestep(species: Species, overlap: vec3f) -> vec3f {
+fn sidestep(school: u32, overlap: vec3f) -> vec3f {
+    let species = &schools[school].species;
     let axes = vec3f(1.0, f32(species.max_pitch > 0.0), 1.0);
     return limit_length(0.5 * overlap * axes, SLIDE_SPEED * species.max_speed * frame.dt);
 }
@@ -71,7 +73,7 @@ fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
         positions[member.slot] = Position(fish.fixed, member.school);
         return;
     }
-    let species = schools[member.school].species;
+    let species = &schools[member.school].species;
     let site = site_at(fish.fixed, member.school);
     if is_stranded(site, species.body_length) {
         // With no ground to lie on, it stays put.
@@ -83,14 +85,14 @@ fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
     }
 
     let intent = Intent(motions[member.slot].velocity, motions[member.slot].tag);
-    let velocity = accelerate(fish, species, intent.acceleration);
+    let velocity = accelerate(fish, intent.acceleration);
     let overlap = to_metres(positions[member.slot].fixed);
-    let wanted = (velocity + schools[member.school].current) * frame.dt + sidestep(species, overlap);
+    let wanted = (velocity + schools[member.school].current) * frame.dt + sidestep(member.school, overlap);
     let tag = with_alarm(with_state(motion.tag, SWIMMING), alarm_of(intent.report));
     record(member.slot, Motion(velocity, tag), intent.report);
     let own = sorted_positions[member.slot].packed_velocity;
     let is_frightened = (intent.report & FRIGHTENED) != 0u;
-    let startle = next_startle(fish, species, own, positions[member.slot].owner, is_frightened);
+    let startle = next_startle(fish, own, positions[member.slot].owner, is_frightened);
     positions[member.slot].owner = member.school | startle;
 
     let travel = backstop(fish, site, wanted);

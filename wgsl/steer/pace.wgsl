@@ -5,11 +5,13 @@ fn age_of(fish: Swimmer) -> u32 {
 }
 
 // `space` is the open share of the best way, so a fish slows where it is hemmed in.
-fn preferred_speed(fish: Swimmer, species: Species, space: f32) -> f32 {
+fn preferred_speed(fish: Swimmer, space: f32) -> f32 {
+    let species = &schools[fish.school].species;
     return space * species.cruise_speed * (1.0 + species.speed_variation * random3(fish.seed).y);
 }
 
-fn pace(fish: Swimmer, species: Species, preferred: f32) -> vec3f {
+fn pace(fish: Swimmer, preferred: f32) -> vec3f {
+    let species = &schools[fish.school].species;
     let steady = select(1.0, 1.0 - species.burst, schools[fish.school].burst_rate > 0u);
     return fish.heading * (steady * species.pace * (preferred - fish.speed));
 }
@@ -19,7 +21,8 @@ fn aside(fish: Swimmer, sideways: f32, upward: f32) -> vec3f {
     return vec3f(-fish.bearing.y * sideways, VERTICAL_WANDER * upward, fish.bearing.x * sideways);
 }
 
-fn burst_and_coast(fish: Swimmer, species: Species, preferred: f32) -> vec3f {
+fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
+    let species = &schools[fish.school].species;
     let rate = schools[fish.school].burst_rate;
     let gait = gait_at(fish.seed, age_of(fish), rate);
     // The parts of a cycle that this step spends in all, and in the burst.
@@ -37,14 +40,16 @@ fn burst_and_coast(fish: Swimmer, species: Species, preferred: f32) -> vec3f {
 }
 
 // A fish that faces what it flees turns first, and darts after.
-fn dart(fish: Swimmer, species: Species, startled: f32, flight: vec3f) -> vec3f {
+fn dart(fish: Swimmer, startled: f32, flight: vec3f) -> vec3f {
+    let species = &schools[fish.school].species;
     let startle = startled * saturate(1.0 + 4.0 * dot(fish.heading, direction_or(flight, vec3f())));
     let goal = species.cruise_speed * (1.0 + species.dart * startle);
     return fish.heading * (DART_RATE * saturate(2.0 * startle) * max(goal - fish.speed, 0.0));
 }
 
 // A wave through the water, from -1 to 1, which neighbours share. `waves` is its number a BL along x and z.
-fn slow_wave(fish: Swimmer, species: Species, waves: vec2f, drifts: f32) -> f32 {
+fn slow_wave(fish: Swimmer, waves: vec2f, drifts: f32) -> f32 {
+    let species = &schools[fish.school].species;
     // Whole numbers wrap exactly, however old the school is.
     let rate = u32(f32(schools[fish.school].wander_rate) * (65536.0 / drifts));
     let time = f32((age_of(fish) * rate + schools[fish.school].seed * u32(drifts * 256.0)) >> 8u) / 16777216.0;
@@ -52,15 +57,17 @@ fn slow_wave(fish: Swimmer, species: Species, waves: vec2f, drifts: f32) -> f32 
 }
 
 // A fish's own smooth noise. Over a school that averages away, so a little of a long wave is added.
-fn wander(fish: Swimmer, species: Species) -> vec3f {
+fn wander(fish: Swimmer) -> vec3f {
+    let species = &schools[fish.school].species;
     let noise = smooth_noise(fish.seed, age_of(fish) * schools[fish.school].wander_rate + fish.seed);
-    let wave = slow_wave(fish, species, SWAY_BEARING / SWAY_LENGTH, SWAY_DRIFTS);
+    let wave = slow_wave(fish, SWAY_BEARING / SWAY_LENGTH, SWAY_DRIFTS);
     return species.wander * aside(fish, noise.x + SWAY * wave, noise.y);
 }
 
 // Two waves that cross, and whose periods have no common measure, make eddies that never repeat.
-fn meander(fish: Swimmer, species: Species) -> vec3f {
-    let first = slow_wave(fish, species, vec2f(0.28, 0.96) / EDDY_SIZE, EDDY_DRIFTS);
-    let second = slow_wave(fish, species, vec2f(-1.2, 0.5) / EDDY_SIZE, 1.618 * EDDY_DRIFTS);
+fn meander(fish: Swimmer) -> vec3f {
+    let species = &schools[fish.school].species;
+    let first = slow_wave(fish, vec2f(0.28, 0.96) / EDDY_SIZE, EDDY_DRIFTS);
+    let second = slow_wave(fish, vec2f(-1.2, 0.5) / EDDY_SIZE, 1.618 * EDDY_DRIFTS);
     return species.meander * aside(fish, 0.5 * (first + second), 0.0);
 }

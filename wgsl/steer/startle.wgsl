@@ -7,7 +7,8 @@
 const GOLDEN_RATIO = 0x9e3779b9u;
 
 // `own` and `seen` have their levels in their top bits, and so has the result.
-fn next_startle(fish: Swimmer, species: Species, own: u32, seen: u32, is_frightened: bool) -> u32 {
+fn next_startle(fish: Swimmer, own: u32, seen: u32, is_frightened: bool) -> u32 {
+    let species = &schools[fish.school].species;
     let caught = floor(species.contagion * f32(seen >> STARTLE_SHIFT));
     let goal = select(0.0, select(caught, f32(MAX_STARTLE), is_frightened), species.dart > 0.0);
     let level = f32(own >> STARTLE_SHIFT);

@@ -29,54 +29,57 @@ fn steer(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
     let attention = attention_of(member, alarm_of(tag));
     if attention > 0.0 {
         let fish = swimmer_of(member);
-        mates = glance(fish, schools[member.school].species);
-        falling_in = attention * fall_in(fish, schools[member.school].species, mates);
-        rejoining = attention * rejoin(fish, schools[member.school].species, mates);
+        mates = glance(fish);
+        falling_in = attention * fall_in(fish, mates);
+        rejoining = attention * rejoin(fish, mates);
     }
     let outlook = look_around(member, mates.offset);
 
     let fish = swimmer_of(member);
-    let species = schools[member.school].species;
+    let species = &schools[member.school].species;
     let intent = motions[member.slot];
     let stimuli = sense_threats(fish);
     let is_hunted = (intent.report & HUNTED) != 0u;
-    let is_frightened = is_hunted || is_a_fright(species, flee(species, stimuli));
+    let is_frightened = is_hunted || is_a_fright(member.school, flee(fish, stimuli));
     let alarm = alarm_after_threats(fish, alarm_of(tag), is_frightened);
-    let room = room_around(species, neighbours_in(intent.report));
+    let room = room_around(member.school, neighbours_in(intent.report));
 
-    var homeward = direction2_or(-fish.local.xz, fish.bearing);
-    var way = way_of(fish, outlook.best, outlook);
     // One that is being chased is left free to escape along a shore.
-    if outlook.way_home != 0u && species.containment > 0.0 && !is_frightened {
+    let turns_back = outlook.way_home != 0u && species.containment > 0.0 && !is_frightened;
+    var homeward = direction2_or(-fish.local.xz, fish.bearing);
+    if turns_back {
         homeward = normalize(way_into_home(fish, outlook.way_home - TO_HOME));
-        // In a channel the nearest open way is always onward, so a fish that turns back must swing past the bank.
-        let has_room = outlook.ahead * look_ahead(fish) > TURNING_ROOM * species.body_length;
-        way = select(way, horizontal(homeward), has_room && dot(fish.bearing, homeward) < TURNED_BACK);
     }
-    let avoidance = avoid_walls(fish, species, outlook, way);
-    let dodging = dodging_of(species, avoidance);
+    var way = fish.heading;
+    var avoidance = vec3f();
+    if outlook.ahead < 1.0 {
+        let best = way_of(fish, outlook.best, outlook);
+        way = select(best, horizontal(homeward), turns_back && swings_past_the_bank(fish, outlook, homeward));
+        avoidance = avoid_walls(fish, outlook, best, way);
+    }
+    let dodging = dodging_of(member.school, avoidance);
     let water = water_column(fish, outlook.floor);
-    let preferred = preferred_speed(fish, species, outlook.space);
+    let preferred = preferred_speed(fish, outlook.space);
     // What was sensed includes the flight from predators.
     let sensed_flight = select(vec3f(), intent.acceleration, is_hunted);
-    let flight = sensed_flight + flee(species, stimuli);
+    let flight = sensed_flight + flee(fish, stimuli);
     // No fish darts at a wall.
     let startle = outlook.ahead * startle_of(sorted_positions[member.slot].packed_velocity);
 
     let acceleration = intent.acceleration - sensed_flight
-        + along_walls(flight + feed(species, stimuli), species, outlook, way)
+        + along_walls(fish, flight + feed(fish, stimuli), outlook, way)
         + avoidance
-        + part(fish, species, intent.report)
+        + part(fish, intent.report)
         + (falling_in + select(vec3f(), rejoining, outlook.sees_mates)) * (room * (1.0 - dodging))
-        + pace(fish, species, preferred)
-        + burst_and_coast(fish, species, preferred)
-        + dart(fish, species, startle, flight)
-        + wander(fish, species)
-        + meander(fish, species)
-        + spin(fish, species)
-        + containment(fish, species, homeward, room, fright_in(alarm))
-        + depth(fish, species, water)
-        + avoid_floor_and_surface(fish, species, water);
-    let report = with_alarm(intent.report, alarm_after_dodge(species, alarm, dodging));
+        + pace(fish, preferred)
+        + burst_and_coast(fish, preferred)
+        + dart(fish, startle, flight)
+        + wander(fish)
+        + meander(fish)
+        + spin(fish)
+        + containment(fish, homeward, room, fright_in(alarm))
+        + depth(fish, water)
+        + avoid_floor_and_surface(fish, water);
+    let report = with_alarm(intent.report, alarm_after_dodge(member.school, alarm, dodging));
     motions[member.slot] = Intent(acceleration, report | select(0u, FRIGHTENED, is_frightened));
 }

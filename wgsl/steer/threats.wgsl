@@ -26,8 +26,8 @@ fn sense_threats(fish: Swimmer) -> Stimuli {
             let away = direction_or(offset, fish.heading);
             let nearness = saturate(1.0 - distance / threat.radius);
             let strength = threat.strength * nearness;
-            let species = schools[fish.school].species;
-            stimuli.fright += way_to_flee(away, nearness, threat.velocity, species) * max(strength, 0.0);
+            let species = &schools[fish.school].species;
+            stimuli.fright += way_to_flee(away, nearness, threat.velocity, fish.school) * max(strength, 0.0);
             // A lure lets go within a body length, so that fish mill about it and do not pile into it.
             stimuli.lure += away * min(strength, 0.0) * saturate(distance / species.body_length);
         }

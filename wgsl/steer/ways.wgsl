@@ -47,14 +47,14 @@ fn way_of(fish: Swimmer, line: u32, outlook: Outlook) -> vec3f {
 // The floor and the surface of open water are left to `depth`. A look stays between them, and climbs what it can.
 fn look_along(fish: Swimmer, offset: vec3f) -> Probe {
     let species = &schools[fish.school].species;
-    let body = (*species).body_length;
+    let body = species.body_length;
     let metres = length(offset);
     return Probe(
         vec3f(offset.x, min(offset.y, max(-DRAUGHT * body - fish.local.y, 0.0)), offset.z),
-        metres / max(fish.speed, (*species).cruise_speed),
+        metres / max(fish.speed, species.cruise_speed),
         LOOK_RADIUS * body,
         LOOK_SPREAD * body,
-        -max((*species).shallows, LEAST_SHALLOWS * body),
+        -max(species.shallows, LEAST_SHALLOWS * body),
         CLIMB * schools[fish.school].sin_max_pitch * metres - offset.y,
         false,
         false,
@@ -67,7 +67,8 @@ fn sight_of(offset: vec3f) -> Probe {
 }
 
 // A fish makes way for a wall that comes at it, and stands off from one that it is pressed toward.
-fn recoil_from(wall: Wall, species: Species) -> vec3f {
+fn recoil_from(wall: Wall, school: u32) -> vec3f {
+    let species = &schools[school].species;
     let onrush = max(dot(wall.velocity, wall.normal), 0.0) * saturate(1.0 - wall.share);
     let nearness = saturate(1.0 - wall.room / (BERTH * species.body_length));
     return wall.normal * (onrush + STAND_OFF * species.cruise_speed * nearness);
@@ -86,7 +87,7 @@ fn note(before: Outlook, fish: Swimmer, line: u32, seen: Sweep) -> Outlook {
         let climb = select(-1.0, 1.0, wall.normal.y >= 0.0) * select(1.0, 2.0, abs(wall.normal.y) > abs(slant));
         outlook.ahead = clear;
         outlook.floor = seen.floor;
-        outlook.recoil = recoil_from(wall, schools[fish.school].species);
+        outlook.recoil = recoil_from(wall, fish.school);
         outlook.side = side_of(fish.bearing, wall.normal.xz + HOME_LEANING * homeward);
         outlook.climb = select(0.0, climb, seen.is_solid);
     }
@@ -120,15 +121,17 @@ fn look_around(member: Member, mates: vec3f) -> Outlook {
         let fish = swimmer_of(member);
         if line != TO_MATES {
             line = select(max(line, AHEAD), line, has_just_left(fish));
-            var offset = way_of(fish, line, outlook) * look_ahead(fish);
-            if line < AHEAD {
+            var offset = fish.heading * look_ahead(fish);
+            if line > AHEAD {
+                offset = way_of(fish, line, outlook) * look_ahead(fish);
+            } else if line < AHEAD {
                 offset = horizontal(way_into_home(fish, line - TO_HOME));
             }
             probe = look_along(fish, offset);
             // The way home need not be wide, and a thin line is traced farther.
             probe.spread *= f32(line >= AHEAD);
         }
-        outlook = note(outlook, fish, line, sweep(fish, probe));
+        outlook = note(outlook, fish, line, sweep(fish, probe, sweep_solids(fish, probe), site_at(fish.fixed, fish.school)));
         line = next_line(line + 1u, outlook);
     }
     return outlook;
@@ -136,5 +139,5 @@ fn look_around(member: Member, mates: vec3f) -> Outlook {
 
 fn look_ahead(fish: Swimmer) -> f32 {
     let species = &schools[fish.school].species;
-    return SIGHT * (*species).body_length + (*species).look_ahead * max(fish.speed, (*species).cruise_speed);
+    return SIGHT * species.body_length + species.look_ahead * max(fish.speed, species.cruise_speed);
 }

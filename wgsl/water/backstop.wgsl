@@ -20,19 +20,20 @@ fn slide(wanted: vec3f, a: Plane, b: Plane) -> vec3f {
 }
 
 // The move that the walls allow.
-fn move_among_walls(fish: Swimmer, wanted: vec3f) -> vec3i {
+fn move_among_walls(fish: Swimmer, site: Site, wanted: vec3f) -> vec3i {
     let body_length = schools[fish.school].species.body_length;
     let clearance = CLEARANCE * body_length;
     let surface = Plane(vec3f(0.0, -1.0, 0.0), min(fish.local.y + clearance, 0.0));
     var travel = wanted;
     var last = surface;
     var carried = vec3f();
-    for (var slides = 0u; slides <= SLIDES + 1u; slides++) {
+    var slides = 0u;
+    while slides <= SLIDES + 1u {
         // A fish that cannot slide is carried by what pushes it. If that leaves no room either, the water wins.
         travel = select(travel, carried, slides > SLIDES);
         let rounded = to_fixed(vec3f(travel.x, min(travel.y, -surface.bound), travel.z));
         let probe = Probe(to_metres(rounded), frame.dt, clearance, 0.0, -DRAUGHT * body_length, 0.0, true, slides <= SLIDES);
-        let wall = sweep(fish, probe).wall;
+        let wall = sweep(fish, probe, sweep_solids(fish, probe), site).wall;
         if wall.share >= 1.0 {
             return rounded;
         }
@@ -45,6 +46,7 @@ fn move_among_walls(fish: Swimmer, wanted: vec3f) -> vec3i {
         } else if any(wall.velocity != vec3f()) {
             carried = wall.velocity * frame.dt + horizontal(wall.normal.xz) * (SKIN * body_length);
         }
+        slides++;
     }
     return vec3i();
 }
@@ -59,8 +61,8 @@ fn backstop(swimmer: Swimmer, site: Site, wanted: vec3f) -> vec3i {
     fish.local += to_metres(lift);
 
     // The end is looked up as the next step will look it up, so that rounding cannot strand the fish or bury it.
-    let travel = move_among_walls(fish, wanted);
-    let ground = floor_of(site_at(fish.fixed + travel, fish.school));
+    let travel = move_among_walls(fish, site, wanted);
+    let ground = floor_near(site, fish.fixed + travel, fish.school);
     let is_wet = ground <= min(-2.0 * clearance, fish.local.y + to_metres(travel).y - 0.25 * clearance);
     return lift + select(vec3i(), travel, is_wet);
 }

@@ -45,7 +45,8 @@ fn trace_floor(site: Site, ceiling: Ceiling, travel: vec3f, end: f32) -> Wall {
     var entered_by = direction2_or(-travel.xz, vec2f(1.0, 0.0));
     var shares: vec3f;
     var over: vec3f;
-    for (var crossed = 1u;; crossed++) {
+    var crossed = 1u;
+    loop {
         let exits = select(within, 1.0 - within, cells > vec2f(0.0)) / max(abs(cells), vec2f(1e-20));
         let edges = select(exits, vec2f(1.0), cells == vec2f(0.0));
         let left = min(min(edges.x, edges.y), end);
@@ -63,6 +64,7 @@ fn trace_floor(site: Site, ceiling: Ceiling, travel: vec3f, end: f32) -> Wall {
         entered = left;
         surface = cell_surface(site.cell + round(site.within - within), site.level);
         surface = select(surface, NO_DATA, crossed == MAX_CELLS_CROSSED);
+        crossed++;
     }
 
     let most = max(max(over.x, over.y), over.z);
@@ -90,7 +92,8 @@ fn sweep_floor(site: Site, height: f32, probe: Probe) -> Sweep {
     // Samples fall to the left and to the right in turn, which gives the line a body.
     var aside = rotate(direction2_or(cells, vec2f()), vec2f(0.0, probe.spread * frame.terrain.cells_per_metre));
     let last = select(min(u32(samples), MAX_SAMPLES), 0u, probe.is_move || !has_heightfield());
-    for (var sample = 2u; sample <= last && found.wall.share >= 1.0; sample++) {
+    var sample = 2u;
+    while sample <= last && found.wall.share >= 1.0 {
         let share = f32(sample) / samples;
         let point = site.within + cells * share + aside;
         let ground = height_on(cell_surface(site.cell + floor(point), site.level), point - floor(point));
@@ -100,6 +103,7 @@ fn sweep_floor(site: Site, height: f32, probe: Probe) -> Sweep {
             found.floor = max(found.floor, ground);
         }
         aside = -aside;
+        sample++;
     }
     return found;
 }

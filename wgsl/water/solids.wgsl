@@ -108,7 +108,8 @@ fn sweep_item(fish: Swimmer, item_index: u32, probe: Probe, before: Touch, visit
         }
     }
     var leaf_end = 0u;
-    for (var at = item.mesh_at; at < item.mesh_end && *visits > 0u; *visits -= 1u) {
+    var at = item.mesh_at;
+    while at < item.mesh_end && *visits > 0u {
         if at < leaf_end {
             let share = sweep_triangle(triangle_at(at, item.size, line.start), line.travel, probe, first.share);
             if share < first.share {
@@ -122,6 +123,7 @@ fn sweep_item(fish: Swimmer, item_index: u32, probe: Probe, before: Touch, visit
             leaf_end = select(0u, at + node_skip(node), met && is_leaf(node));
             at += select(node_skip(node), 1u, met);
         }
+        *visits -= 1u;
     }
     return first;
 }

@@ -56,6 +56,16 @@ fn floor_of(site: Site) -> f32 {
     return height_on(site.surface, site.within);
 }
 
+// The floor under a point, as `site_at` will find it.
+fn floor_near(site: Site, fixed: vec3i, school: u32) -> f32 {
+    let point = map_point(fixed, school);
+    var surface = site.surface;
+    if has_heightfield() && any(point.xy != site.cell) {
+        surface = cell_surface(point.xy, site.level);
+    }
+    return height_on(surface, point.zw);
+}
+
 fn height_in_water(height: f32, floor: f32, clearance: f32) -> f32 {
     return min(max(height, floor + clearance), -clearance);
 }

@@ -39,9 +39,9 @@ struct Sweep {
     is_solid: bool, // the wall may have water over or under it
 }
 
-fn sweep(fish: Swimmer, probe: Probe) -> Sweep {
-    let touch = sweep_solids(fish, probe);
-    var found = sweep_floor(site_at(fish.fixed, fish.school), fish.local.y, probe);
+// `touch` is what `sweep_solids` found. That needs many registers, so a caller may want to find the site after it.
+fn sweep(fish: Swimmer, probe: Probe, touch: Touch, site: Site) -> Sweep {
+    var found = sweep_floor(site, fish.local.y, probe);
     if touch.share < found.wall.share {
         found.wall = wall_across(probe.travel, 0.0);
         found.is_solid = true;

@@ -10,13 +10,15 @@ const CROWDED_BUCKET = 128u;
 const MEAN_BUCKET_SAMPLE = 32u;
 
 // Prey look at every fish of a smaller school.
-fn has_predator_grid(school: School) -> bool {
+fn has_predator_grid(index: u32) -> bool {
+    let school = &schools[index];
     return school.fear_radius > 0.0 && school.partner_count > 0u && school.count > SINGLE_CELL_FISH;
 }
 
 // Where a cell's bucket is, from the start of all buckets. The eight cells of a search differ in parity, so they never
 // share one.
-fn bucket_of(cell: vec3i, school: School) -> u32 {
+fn bucket_of(cell: vec3i, index: u32) -> u32 {
+    let school = &schools[index];
     let block = bitcast<vec3u>(cell >> vec3u(1u));
     let group = hash(block.x + hash(block.y + hash(block.z))) % max(school.count / (8u * FISH_PER_BUCKET), 1u);
     let parity = dot(bitcast<vec3u>(cell) & vec3u(1u), vec3u(1u, 2u, 4u));
