@@ -3,6 +3,7 @@
 mod bin;
 mod inputs;
 mod integrate;
+mod look;
 mod scan;
 mod sense;
 mod sort;
@@ -12,6 +13,7 @@ mod trees;
 use self::bin::Bin;
 pub use self::inputs::{Inputs, Resources, Uniforms};
 use self::integrate::Integrate;
+use self::look::Look;
 use self::scan::Scan;
 use self::sense::{Sense, Strangers};
 use self::sort::{Link, Sort};
@@ -44,18 +46,20 @@ pub struct Stages {
     link: Link,
     sense: Sense,
     strangers: Strangers,
+    look: Look,
     steer: Steer,
     integrate: Integrate,
 }
 
 #[cfg(test)]
-pub const SOURCES: [crate::gpu::shader::Source; 8] = [
+pub const SOURCES: [crate::gpu::shader::Source; 9] = [
     Bin::SOURCE,
     Scan::SOURCE,
     Sort::SOURCE,
     Link::SOURCE,
     Sense::SOURCE,
     Strangers::SOURCE,
+    Look::SOURCE,
     Steer::SOURCE,
     Integrate::SOURCE,
 ];
@@ -69,6 +73,7 @@ impl Stages {
             link: Link::new(device),
             sense: Sense::new(device),
             strangers: Strangers::new(device),
+            look: Look::new(device),
             steer: Steer::new(device),
             integrate: Integrate::new(device),
         }
@@ -107,7 +112,10 @@ impl Stages {
                 self.sense.record(pass, step);
                 self.strangers.record(pass, step);
             }
-            Stage::Steer => self.steer.record(pass, step),
+            Stage::Steer => {
+                self.look.record(pass, step);
+                self.steer.record(pass, step);
+            }
             Stage::Integrate => self.integrate.record(pass, step),
         }
     }

@@ -1,4 +1,4 @@
-//! Adds every force but the three rules.
+//! Adds the forces that need no search.
 
 use super::Resources;
 use crate::gpu::shader::shader;
@@ -7,14 +7,13 @@ use crate::wgpu::ComputePass;
 shader! {
     pub struct Steer { steer }
     files: [
-        "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/gait", "shared/sums",
-        "grid/search", "water/tree", "water/terrain", "water/walls", "water/shores", "water/solids", "steer/swimmer",
-        "steer/glance", "steer/threats", "steer/alarm", "steer/ways", "steer/homing", "steer/forces", "steer/pace",
-        "steer/depth", "sense/reactions", "steer/steer",
+        "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/gait", "sense/reactions",
+        "water/swimmer", "water/tree", "steer/prospect", "steer/threats", "steer/alarm", "steer/homing", "steer/forces",
+        "steer/pace", "steer/depth", "steer/steer",
     ],
     bindings: Resources {
-        frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,
-        positions: Read, motions: Write, trees: Read, heights: Texture, heights_sampler: Sampler,
+        frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Write,
+        motions: Write, trees: Read,
     },
 }
 

@@ -18,7 +18,9 @@ fn assert_stays_home(world: impl Fn() -> Simulation, case: &str) {
         simulation.spawn(School::new(species, count, [0.0, 0.0], radius as f32).with_seed(seed)).unwrap();
         let film = simulation.run(10.0).film(seconds, 0.2);
         let farthest = film.iter().flatten().map(|fish| on_map(fish.position).length() / radius).fold(0.0, f64::max);
-        let speed = film.iter().map(|fish| mean_speed(fish) / cruise).fold(0.0, f64::max);
+        // Over two seconds, since the bursts of a dozen fish can fall together.
+        let speeds = film.chunks_exact(10).map(|frames| mean_speed(&frames.concat()) / cruise);
+        let speed = speeds.fold(0.0, f64::max);
         let overlap = film.iter().map(|fish| overlapping(fish, 0.15)).fold(0.0, f64::max);
         let clamped = simulation.take_census().clamps as f64 / (f64::from(count) * simulation.steps() as f64);
         println!(

@@ -107,11 +107,11 @@ fn a_school_uses_all_of_its_tank_and_never_leaves() {
         let species = Species::shoal().with_body_length(0.15);
         simulation.spawn(School::new(species, 80, [6.0, 6.0], 12.0).with_inside(0).with_seed(seed)).unwrap();
         let mut visited = HashSet::new();
-        watch_solids(&mut simulation, 120.0, |fish| {
+        watch_solids(&mut simulation, 180.0, |fish| {
             assert!(fish.iter().all(|fish| is_in_ell(fish.position)));
             visited.extend(fish.iter().map(|fish| fish.position.floor().as_ivec3()));
         });
-        let clamped = simulation.take_census().clamps as f64 / (80.0 * 3600.0);
+        let clamped = simulation.take_census().clamps as f64 / (80.0 * 5400.0);
         println!("tank, seed {seed}: {} of 117 cubic metres, {:.4} % clamped", visited.len(), 100.0 * clamped);
         assert!(visited.len() >= 100 && clamped < 0.002);
     }

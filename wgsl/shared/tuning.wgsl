@@ -101,6 +101,8 @@ const JUST_LEFT = 1.6;
 const HOME_FLANK = 0.8;
 // It has turned back once the cosine of its angle to that way is this, and then avoids walls like any other.
 const TURNED_BACK = 0.3;
+// A fish that is more startled than this is being chased, and does not turn back.
+const CHASED = 0.5;
 // It swings past a wall only while that is this many BL ahead. Nearer, it would touch.
 const TURNING_ROOM = 1.0;
 

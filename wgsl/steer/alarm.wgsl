@@ -3,12 +3,6 @@
 // Where a dodge puts the alarm. Up to here a fish only looks out for its school; above it, it makes for home too.
 const WARY = 5u;
 
-// From 0 to 1.
-fn dodging_of(school: u32, avoidance: vec3f) -> f32 {
-    let species = &schools[school].species;
-    return saturate(length(avoidance) / max(DODGE * species.cruise_speed, 1e-9));
-}
-
 fn fright_in(alarm: u32) -> f32 {
     return f32(max(alarm, WARY) - WARY) / f32(MAX_ALARM - WARY);
 }
@@ -25,7 +19,7 @@ fn alarm_after_threats(fish: Swimmer, alarm: u32, frightened: bool) -> u32 {
     return alarm - u32(calms);
 }
 
-fn alarm_after_dodge(school: u32, alarm: u32, dodging: f32) -> u32 {
+fn alarm_after_dodge(school: u32, alarm: u32, has_dodged: bool) -> u32 {
     let species = &schools[school].species;
-    return max(alarm, select(0u, WARY, dodging >= 1.0 && species.wariness > 0.0));
+    return max(alarm, select(0u, WARY, has_dodged && species.wariness > 0.0));
 }

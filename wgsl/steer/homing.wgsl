@@ -25,8 +25,8 @@ fn way_into_home(fish: Swimmer, index: u32) -> vec2f {
     return bearing * (max(distance - radius, 0.0) + SIGHT * schools[fish.school].species.body_length);
 }
 
-// In a channel the nearest open way is always onward, so a fish that turns back must swing past the bank.
-fn swings_past_the_bank(fish: Swimmer, outlook: Outlook, homeward: vec2f) -> bool {
-    let has_room = outlook.ahead * look_ahead(fish) > TURNING_ROOM * schools[fish.school].species.body_length;
-    return has_room && dot(fish.bearing, homeward) < TURNED_BACK;
+// The bearing to take: straight for the centre, unless a line of `way_into_home` was found open.
+fn homeward_of(fish: Swimmer, way_home: u32) -> vec2f {
+    let line = select(-fish.local.xz, way_into_home(fish, way_home - 1u), way_home != 0u);
+    return direction2_or(line, fish.bearing);
 }

@@ -1,18 +1,15 @@
-// Adds every force but the three rules to a fish's acceleration, and sets its alarm.
+// Adds the forces that need no search, sets a fish's alarm, and works out how far it is carried.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
 @group(0) @binding(2) var<storage, read> lists: array<u32>;
-@group(0) @binding(3) var<storage, read> grid: Grid;
-@group(0) @binding(4) var<storage, read> sorted_positions: array<Neighbour>;
-@group(0) @binding(5) var<storage, read> sorted_motions: array<Motion>;
-@group(0) @binding(6) var<storage, read> positions: array<Position>;
-@group(0) @binding(7) var<storage, read_write> motions: array<Intent>;
-@group(0) @binding(8) var<storage, read> trees: array<vec4u>;
-@group(0) @binding(9) var heights: texture_2d<f32>;
-@group(0) @binding(10) var heights_sampler: sampler;
+@group(0) @binding(3) var<storage, read> sorted_positions: array<Neighbour>;
+@group(0) @binding(4) var<storage, read> sorted_motions: array<Motion>;
+@group(0) @binding(5) var<storage, read_write> positions: array<Position>;
+@group(0) @binding(6) var<storage, read_write> motions: array<Intent>;
+@group(0) @binding(7) var<storage, read> trees: array<vec4u>;
 
-// Register budget: 96
+// Register budget: 64
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn steer(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let member = member_of(id, groups);
@@ -23,63 +20,34 @@ fn steer(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
     if state_of(tag) >= HELD {
         return;
     }
-    var mates: Glance;
-    var falling_in = vec3f();
-    var rejoining = vec3f();
-    let attention = attention_of(member, alarm_of(tag));
-    if attention > 0.0 {
-        let fish = swimmer_of(member);
-        mates = glance(fish);
-        falling_in = attention * fall_in(fish, mates);
-        rejoining = attention * rejoin(fish, mates);
-    }
-    let outlook = look_around(member, mates.offset);
-
     let fish = swimmer_of(member);
-    let species = &schools[member.school].species;
-    let intent = motions[member.slot];
     let stimuli = sense_threats(fish);
+    let intent = motions[member.slot];
+    let prospect = unpack_prospect(positions[member.slot].fixed);
     let is_hunted = (intent.report & HUNTED) != 0u;
     let is_frightened = is_hunted || is_a_fright(member.school, flee(fish, stimuli));
     let alarm = alarm_after_threats(fish, alarm_of(tag), is_frightened);
     let room = room_around(member.school, neighbours_in(intent.report));
-
-    // One that is being chased is left free to escape along a shore.
-    let turns_back = outlook.way_home != 0u && species.containment > 0.0 && !is_frightened;
-    var homeward = direction2_or(-fish.local.xz, fish.bearing);
-    if turns_back {
-        homeward = normalize(way_into_home(fish, outlook.way_home - TO_HOME));
-    }
-    var way = fish.heading;
-    var avoidance = vec3f();
-    if outlook.ahead < 1.0 {
-        let best = way_of(fish, outlook.best, outlook);
-        way = select(best, horizontal(homeward), turns_back && swings_past_the_bank(fish, outlook, homeward));
-        avoidance = avoid_walls(fish, outlook, best, way);
-    }
-    let dodging = dodging_of(member.school, avoidance);
-    let water = water_column(fish, outlook.floor);
-    let preferred = preferred_speed(fish, outlook.space);
-    // What was sensed includes the flight from predators.
-    let sensed_flight = select(vec3f(), intent.acceleration, is_hunted);
-    let flight = sensed_flight + flee(fish, stimuli);
+    let water = water_column(fish, fish.local.y + prospect.floor);
+    let preferred = preferred_speed(fish, prospect.space);
+    let flight = select(vec3f(), intent.acceleration, is_hunted) + flee(fish, stimuli);
     // No fish darts at a wall.
-    let startle = outlook.ahead * startle_of(sorted_positions[member.slot].packed_velocity);
+    let startle = prospect.ahead * startle_of(sorted_positions[member.slot].packed_velocity);
 
-    let acceleration = intent.acceleration - sensed_flight
-        + along_walls(fish, flight + feed(fish, stimuli), outlook, way)
-        + avoidance
+    let acceleration = intent.acceleration
+        + along_walls(fish, flee(fish, stimuli) + feed(fish, stimuli), prospect)
         + part(fish, intent.report)
-        + (falling_in + select(vec3f(), rejoining, outlook.sees_mates)) * (room * (1.0 - dodging))
         + pace(fish, preferred)
         + burst_and_coast(fish, preferred)
         + dart(fish, startle, flight)
         + wander(fish)
         + meander(fish)
         + spin(fish)
-        + containment(fish, homeward, room, fright_in(alarm))
+        + containment(fish, homeward_of(fish, prospect.way_home), room, fright_in(alarm))
         + depth(fish, water)
         + avoid_floor_and_surface(fish, water);
-    let report = with_alarm(intent.report, alarm_after_dodge(member.school, alarm, dodging));
+    let report = with_alarm(intent.report, alarm_after_dodge(member.school, alarm, (intent.report & DODGED) != 0u));
     motions[member.slot] = Intent(acceleration, report | select(0u, FRIGHTENED, is_frightened));
+    let carried = prospect.slide * longest_slide(member.school) + schools[member.school].current * frame.dt;
+    positions[member.slot].fixed = bitcast<vec3i>(carried);
 }

@@ -38,13 +38,6 @@ fn accelerate(fish: Swimmer, force: vec3f) -> vec3f {
     return speed * vec3f(bearing.x * pitch.x, pitch.y, bearing.y * pitch.x);
 }
 
-// Touching bodies each slide half the overlap. Steering alone cannot part two fish that meet head on.
-fn sidestep(school: u32, overlap: vec3f) -> vec3f {
-    let species = &schools[school].species;
-    let axes = vec3f(1.0, f32(species.max_pitch > 0.0), 1.0);
-    return limit_length(0.5 * overlap * axes, SLIDE_SPEED * species.max_speed * frame.dt);
-}
-
 fn record(slot: u32, motion: Motion, report: u32) {
     motions[slot] = motion;
     atomicStore(&grid.words[frame.scratch_at + slot], neighbours_in(report));
@@ -86,8 +79,7 @@ fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
 
     let intent = Intent(motions[member.slot].velocity, motions[member.slot].tag);
     let velocity = accelerate(fish, intent.acceleration);
-    let overlap = to_metres(positions[member.slot].fixed);
-    let wanted = (velocity + schools[member.school].current) * frame.dt + sidestep(member.school, overlap);
+    let wanted = velocity * frame.dt + bitcast<vec3f>(positions[member.slot].fixed);
     let tag = with_alarm(with_state(motion.tag, SWIMMING), alarm_of(intent.report));
     record(member.slot, Motion(velocity, tag), intent.report);
     let own = sorted_positions[member.slot].packed_velocity;

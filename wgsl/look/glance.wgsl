@@ -51,3 +51,20 @@ fn glance(fish: Swimmer) -> Glance {
     let velocity = total_of(velocities, i32(run.count)) / max(seen, SUMMAND_UNIT);
     return Glance(offset * species.perception_radius, velocity * species.max_speed, seen / f32(max(run.count, 1u)));
 }
+
+// A wary fish falls in with the course of schoolmates farther off. Groups that only drew each other would meet head on,
+// and pass. It needs no sight of them, so the two halves of a school do not diverge behind a pier.
+fn fall_in(fish: Swimmer, mates: Glance) -> vec3f {
+    let species = &schools[fish.school].species;
+    let difference = mates.velocity - as_matched(fish.velocity, fish.school);
+    let mismatch = limit_length(difference / species.cruise_speed, HEAD_ON);
+    return species.cohesion * species.body_length * mates.share * FALL_IN * mismatch;
+}
+
+// It also makes for them, if it sees them.
+fn rejoin(fish: Swimmer, mates: Glance) -> vec3f {
+    let species = &schools[fish.school].species;
+    let toward = direction_or(mates.offset, vec3f());
+    let hurry = fish.heading * (CATCH_UP * dot(toward, fish.heading));
+    return species.cohesion * species.body_length * mates.share * (toward + hurry);
+}

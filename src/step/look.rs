@@ -1,0 +1,25 @@
+//! Adds how each fish answers walls and far schoolmates.
+
+use super::Resources;
+use crate::gpu::shader::shader;
+use crate::wgpu::ComputePass;
+
+shader! {
+    pub struct Look { look }
+    files: [
+        "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/sums", "grid/search",
+        "sense/reactions", "water/swimmer", "water/tree", "water/terrain", "water/walls", "water/shores", "water/solids",
+        "steer/prospect", "steer/homing", "look/glance", "look/ways", "look/avoid", "look/look",
+    ],
+    bindings: Resources {
+        frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,
+        positions: Write, motions: Write, trees: Read, heights: Texture, heights_sampler: Sampler,
+    },
+}
+
+impl Look {
+    pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
+        self.bind(pass, step);
+        self.look.dispatch(pass, step.slots);
+    }
+}
