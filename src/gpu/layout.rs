@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::world::species::Home;
+
 pub const UNITS_PER_METRE: f64 = 65536.0;
 pub const UNITS_PER_RADIUS: f64 = 252.0;
 pub const HEADING_UNITS: f64 = 65536.0;
@@ -29,7 +31,8 @@ pub const CENSUS_SLOTS: u32 = 32;
 pub const BATCHES: u32 = 2 * crate::Species::LOOKS;
 
 /// A species is its parameters in order, padded to the alignment of a school.
-const SPECIES_WORDS: usize = crate::Species::PARAMETERS.len().next_multiple_of(4);
+const SPECIES_WORDS: usize = crate::Species::count_of(Home::Species).next_multiple_of(4);
+const _: () = assert!(size_of::<School>() * crate::limits::SCHOOLS as usize <= 128 << 20, "past a default binding");
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
@@ -43,8 +46,8 @@ impl Default for Species {
 
 impl From<&crate::Species> for Species {
     fn from(species: &crate::Species) -> Self {
-        let (parameters, species) = (crate::Species::PARAMETERS, &species.in_effect());
-        Self(std::array::from_fn(|index| parameters.get(index).map_or(0.0, |parameter| parameter.in_si_units(species))))
+        let mut numbers = species.numbers_of(Home::Species);
+        Self(std::array::from_fn(|_| numbers.next().unwrap_or(0.0)))
     }
 }
 
@@ -93,6 +96,7 @@ twins! {
         seed: u32,
         birth: u32,
         serial: u32,
+        will_at: u32,
         partners_at: u32,
         partner_count: u32,
         fear_radius: f32,
@@ -105,6 +109,8 @@ twins! {
         inside: u32,
         wander_rate: u32,
         burst_rate: u32,
+        padding: u32,
+        more_padding: [u32; 2],
         species: Species,
     }
 

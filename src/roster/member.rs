@@ -6,6 +6,7 @@ use super::territories::Circle;
 use crate::gpu::fixed;
 use crate::gpu::layout::{self, MAX_ALARM, UNITS_PER_METRE, UNITS_PER_RADIUS};
 use crate::random::mix;
+use crate::world::species::Home;
 use crate::{School, SchoolId, Species};
 
 /// The width of a cell of the predator grid in fear radii: two, and slack for rounding.
@@ -26,8 +27,9 @@ pub struct Member {
     pub id: SchoolId,
     pub school: School,
     pub first: u32,
-    /// The schools whose territories overlap its own, in spawn order, and where `lists` holds them.
+    /// The schools whose territories overlap its own, in spawn order.
     pub partners: Vec<SchoolId>,
+    /// Where `lists` holds its [`list`](Self::list).
     pub listed: Range<u32>,
     /// Its history as of the step `since`.
     pub history: History,
@@ -63,6 +65,12 @@ impl Member {
         History { age: age.wrapping_add(unedited), unedited: 0, lag }
     }
 
+    /// What `lists` holds for it.
+    pub fn list(&self) -> Vec<u32> {
+        let will = self.school.species.numbers_of(Home::Will).map(f32::to_bits);
+        will.chain(self.partners.iter().map(|partner| partner.index)).collect()
+    }
+
     pub fn to_gpu(&self, step_rate: f64) -> layout::School {
         let (school, species) = (&self.school, &self.school.species);
         let (metres, _) = fixed::split(school.anchor());
@@ -78,7 +86,8 @@ impl Member {
             seed: mix(school.seed) as u32,
             birth: self.since.wrapping_sub(self.history.age).wrapping_sub(self.history.unedited) as u32,
             serial: self.id.serial,
-            partners_at: self.listed.start,
+            will_at: self.listed.start,
+            partners_at: self.listed.start + Species::count_of(Home::Will) as u32,
             partner_count: self.partners.len() as u32,
             fear_radius: school.fear_radius,
             fear_scale: (PREDATOR_CELL * f64::from(school.fear_radius) * UNITS_PER_METRE).max(1.0).recip() as f32,
@@ -91,6 +100,7 @@ impl Member {
             inside: school.inside.unwrap_or(u32::MAX),
             burst_rate: burst_rate(species, step_rate),
             species: species.into(),
+            ..Default::default()
         }
     }
 }

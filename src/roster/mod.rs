@@ -244,7 +244,8 @@ impl Roster {
         }
         for index in std::mem::take(&mut self.stale) {
             let record = self.members[index as usize].as_mut().map(|member| {
-                relist(&mut member.listed, &Vec::from_iter(member.partners.iter().map(|partner| partner.index)));
+                let list = member.list();
+                relist(&mut member.listed, &list);
                 member.to_gpu(step_rate)
             });
             self.tables.schools.write(index, &[record.unwrap_or_default()]);

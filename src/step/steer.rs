@@ -8,7 +8,7 @@ shader! {
     pub struct Steer { steer }
     files: [
         "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/gait", "sense/reactions",
-        "water/swimmer", "water/tree", "steer/prospect", "steer/threats", "steer/alarm", "steer/homing", "steer/forces",
+        "water/swimmer", "water/tree", "steer/will", "steer/prospect", "steer/threats", "steer/alarm", "steer/homing", "steer/forces",
         "steer/pace", "steer/depth", "steer/steer",
     ],
     bindings: Resources {

@@ -7,7 +7,8 @@ use naga::{AddressSpace, Expression, Literal, Module, ScalarKind, StorageAccess,
 
 use crate::gpu::layout;
 use crate::gpu::shader::{Access, Source};
-use crate::{FishInstance, Species};
+use crate::world::species::Home;
+use crate::{FishInstance, Parameter, Species};
 
 /// A Rust struct, as the `twins!` macro describes it.
 pub struct Twin {
@@ -107,13 +108,21 @@ fn every_shader_declares_the_bindings_that_its_stage_makes_and_writes_only_what_
 }
 
 #[test]
-fn the_shaders_species_has_every_parameter_in_order() {
-    let module = &modules()[0];
-    let (_, species) = module.types.iter().find(|(_, named)| named.name.as_deref() == Some("Species")).unwrap();
-    let TypeInner::Struct { members, .. } = &species.inner else { panic!("Species is no struct") };
-    let fields = members.iter().map(|member| (member.name.as_deref().unwrap(), rust_type(module, member.ty)));
-    let parameters = Species::PARAMETERS.iter().map(|parameter| (parameter.name(), "f32".to_owned()));
-    assert_eq!(Vec::from_iter(fields), Vec::from_iter(parameters));
+fn the_shaders_have_every_parameter_in_order() {
+    let modules = modules();
+    for (name, home) in [("Species", Home::Species), ("Will", Home::Will)] {
+        let types = |module: &'_ Module| {
+            module
+                .types
+                .iter()
+                .find(|(_, named)| named.name.as_deref() == Some(name))
+                .map(|(_, named)| named.inner.clone())
+        };
+        let Some(TypeInner::Struct { members, .. }) = modules.iter().find_map(types) else { panic!("no {name}") };
+        let parameters = Species::PARAMETERS.iter().filter(|parameter| parameter.home == home);
+        let fields = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset));
+        assert_eq!(Vec::from_iter(fields), Vec::from_iter(parameters.map(Parameter::name).zip((0..).step_by(4))));
+    }
 }
 
 #[test]

@@ -13,6 +13,15 @@ pub struct Parameter {
     description: &'static str,
     range: (f32, f32),
     field: fn(&mut Species) -> &mut f32,
+    pub(crate) home: Home,
+}
+
+/// The WGSL struct that has a number, unless the host works something else out from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Home {
+    Species,
+    Will,
+    Host,
 }
 
 impl Parameter {
@@ -47,7 +56,7 @@ impl Parameter {
     }
 
     /// Its value in metres, seconds and radians.
-    pub(crate) fn in_si_units(&self, species: &Species) -> f32 {
+    fn in_si_units(&self, species: &Species) -> f32 {
         match self.get(species) {
             value if self.unit.starts_with("BL") => value * species.body_length,
             value if self.unit.starts_with('°') => value.to_radians(),
@@ -62,7 +71,10 @@ impl Parameter {
 }
 
 macro_rules! species {
-    ($(#[doc = $description:literal] $name:ident: $unit:literal, $low:literal ..= $high:literal, $presets:expr;)*) => {
+    ($(
+        #[doc = $description:literal]
+        $name:ident: $unit:literal, $low:literal ..= $high:literal, $presets:expr, $home:ident;
+    )*) => {
         /// The numbers that make a kind of fish. Start from a preset and change what you like.
         ///
         /// Lengths are in body lengths (BL), so changing [`body_length`](Self::body_length) rescales every distance and
@@ -88,7 +100,12 @@ macro_rules! species {
                 description: $description.trim_ascii_start(),
                 range: ($low, $high),
                 field: |species| &mut species.$name,
+                home: Home::$home,
             }),*];
+
+            pub(crate) const fn count_of(home: Home) -> usize {
+                0 $(+ (Home::$home as u8 == home as u8) as usize)*
+            }
 
             fn from_column(preset: usize) -> Self {
                 Self { $($name: $presets[preset],)* look: PRESET_LOOKS[preset] }
@@ -99,98 +116,98 @@ macro_rules! species {
 
 const PRESET_LOOKS: [u32; Species::PRESETS.len()] = [0, 0, 1, 2, 0];
 
-// Each row has a name, a unit, a range, and the value in each of `Species::PRESETS`.
+// Each row has a name, a unit, a range, the value in each of `Species::PRESETS`, and a `Home`.
 species! {
     /// The length of an average fish.
-    body_length: "m", 0.01..=30.0, [0.3, 0.3, 0.5, 2.0, 0.25];
+    body_length: "m", 0.01..=30.0, [0.3, 0.3, 0.5, 2.0, 0.25], Species;
     /// How far a fish's drawn size may differ from the average.
-    size_variation: "", 0.0..=0.5, [0.15, 0.15, 0.25, 0.1, 0.1];
+    size_variation: "", 0.0..=0.5, [0.15, 0.15, 0.25, 0.1, 0.1], Species;
     /// How far a fish's preferred speed may differ from the cruising speed.
-    speed_variation: "", 0.0..=0.5, [0.12, 0.12, 0.25, 0.1, 0.12];
+    speed_variation: "", 0.0..=0.5, [0.12, 0.12, 0.25, 0.1, 0.12], Will;
     /// The slowest that it swims.
-    min_speed: "BL/s", 0.0..=50.0, [0.75, 1.5, 0.25, 0.25, 0.75];
+    min_speed: "BL/s", 0.0..=50.0, [0.75, 1.5, 0.25, 0.25, 0.75], Species;
     /// The speed that it prefers.
-    cruise_speed: "BL/s", 0.01..=50.0, [4.0, 3.0, 0.6, 0.55, 3.0];
+    cruise_speed: "BL/s", 0.01..=50.0, [4.0, 3.0, 0.6, 0.55, 3.0], Species;
     /// The fastest that it swims.
-    max_speed: "BL/s", 0.01..=50.0, [13.0, 13.0, 3.5, 2.5, 13.0];
+    max_speed: "BL/s", 0.01..=50.0, [13.0, 13.0, 3.5, 2.5, 13.0], Species;
     /// The limit on the sum of all forces.
-    max_acceleration: "BL/s²", 0.01..=1000.0, [60.0, 60.0, 8.0, 2.5, 60.0];
+    max_acceleration: "BL/s²", 0.01..=1000.0, [60.0, 60.0, 8.0, 2.5, 60.0], Species;
     /// The fastest that it turns to the side. It pitches half as fast.
-    turn_rate: "°/s", 1.0..=2000.0, [400.0, 400.0, 120.0, 60.0, 400.0];
+    turn_rate: "°/s", 1.0..=2000.0, [400.0, 400.0, 120.0, 60.0, 400.0], Host;
     /// The steepest that it climbs or dives. At zero the school is flat.
-    max_pitch: "°", 0.0..=85.0, [35.0, 35.0, 25.0, 20.0, 35.0];
+    max_pitch: "°", 0.0..=85.0, [35.0, 35.0, 25.0, 20.0, 35.0], Host;
     /// How far it senses its schoolmates, unless the separation radius is larger.
-    perception_radius: "BL", 1.0..=50.0, [4.4, 2.6, 5.0, 4.0, 2.6];
+    perception_radius: "BL", 1.0..=50.0, [4.4, 2.6, 5.0, 4.0, 2.6], Species;
     /// How near another fish may come before it is pushed away.
-    separation_radius: "BL", 0.1..=50.0, [2.2, 1.4, 2.2, 2.0, 1.4];
+    separation_radius: "BL", 0.1..=50.0, [2.2, 1.4, 2.2, 2.0, 1.4], Species;
     /// The full angle within which it aligns and coheres.
-    field_of_view: "°", 10.0..=360.0, [350.0, 360.0, 280.0, 280.0, 300.0];
+    field_of_view: "°", 10.0..=360.0, [350.0, 360.0, 280.0, 280.0, 300.0], Host;
     /// The push from one fish at half the separation radius.
-    separation: "BL/s²", 0.0..=1000.0, [9.0, 12.0, 1.0, 1.0, 8.0];
+    separation: "BL/s²", 0.0..=1000.0, [9.0, 12.0, 1.0, 1.0, 8.0], Species;
     /// How quickly it matches its neighbours' velocity.
-    alignment: "1/s", 0.0..=50.0, [3.0, 1.0, 0.2, 0.0, 5.5];
+    alignment: "1/s", 0.0..=50.0, [3.0, 1.0, 0.2, 0.0, 5.5], Species;
     /// The pull toward its neighbours' mean position.
-    cohesion: "1/s²", 0.0..=100.0, [3.5, 0.0, 0.03, 0.0, 7.0];
+    cohesion: "1/s²", 0.0..=100.0, [3.5, 0.0, 0.03, 0.0, 7.0], Species;
     /// How quickly it returns to its preferred speed.
-    pace: "1/s", 0.0..=50.0, [1.5, 0.7, 1.0, 0.8, 1.5];
+    pace: "1/s", 0.0..=50.0, [1.5, 0.7, 1.0, 0.8, 1.5], Will;
     /// How sharply it turns back from beyond the home radius.
-    containment: "rad/s", 0.0..=50.0, [1.0, 1.5, 0.8, 0.6, 1.0];
+    containment: "rad/s", 0.0..=50.0, [1.0, 1.5, 0.8, 0.6, 1.0], Species;
     /// How sharply it turns toward home from anywhere, which winds a school into a mill.
-    tether: "rad/s", 0.0..=50.0, [0.0, 1.6, 0.0, 0.0, 0.0];
+    tether: "rad/s", 0.0..=50.0, [0.0, 1.6, 0.0, 0.0, 0.0], Will;
     /// The top of its depth band, below the surface.
-    depth_min: "BL", 0.0..=100000.0, [6.0, 10.0, 0.7, 1.2, 6.0];
+    depth_min: "BL", 0.0..=100000.0, [6.0, 10.0, 0.7, 1.2, 6.0], Will;
     /// The bottom of its depth band, below the surface.
-    depth_max: "BL", 0.0..=100000.0, [17.0, 17.0, 3.0, 3.0, 17.0];
+    depth_max: "BL", 0.0..=100000.0, [17.0, 17.0, 3.0, 3.0, 17.0], Will;
     /// How quickly it levels out and returns to its band.
-    depth_pull: "1/s", 0.0..=50.0, [1.0, 5.0, 0.5, 0.5, 1.0];
+    depth_pull: "1/s", 0.0..=50.0, [1.0, 5.0, 0.5, 0.5, 1.0], Will;
     /// The least depth of water that it likes, and the height that it keeps above the floor.
-    shallows: "BL", 0.0..=1000.0, [4.0, 4.0, 1.2, 1.2, 4.0];
+    shallows: "BL", 0.0..=1000.0, [4.0, 4.0, 1.2, 1.2, 4.0], Species;
     /// How far ahead it looks for shores and obstacles.
-    look_ahead: "s", 0.05..=30.0, [2.0, 2.0, 2.5, 3.0, 2.0];
+    look_ahead: "s", 0.05..=30.0, [2.0, 2.0, 2.5, 3.0, 2.0], Species;
     /// How sharply it turns from shores, obstacles, the floor and the surface.
-    avoidance: "1/s", 0.0..=100.0, [5.0, 5.0, 2.0, 1.5, 5.0];
+    avoidance: "1/s", 0.0..=100.0, [5.0, 5.0, 2.0, 1.5, 5.0], Species;
     /// The push at the centre of a threat of strength 1.
-    fear: "BL/s²", 0.0..=1000.0, [55.0, 55.0, 8.0, 1.0, 55.0];
+    fear: "BL/s²", 0.0..=1000.0, [55.0, 55.0, 8.0, 1.0, 55.0], Species;
     /// How long it seeks its school after a fright. After a dodge it is a third of this.
-    wariness: "s", 0.0..=600.0, [70.0, 0.0, 0.0, 0.0, 70.0];
+    wariness: "s", 0.0..=600.0, [70.0, 0.0, 0.0, 0.0, 70.0], Host;
     /// The pull near a lure of strength −1.
-    appetite: "BL/s²", 0.0..=1000.0, [12.0, 12.0, 1.5, 0.8, 12.0];
+    appetite: "BL/s²", 0.0..=1000.0, [12.0, 12.0, 1.5, 0.8, 12.0], Will;
     /// The strongest random sideways drift.
-    wander: "BL/s²", 0.0..=100.0, [5.0, 1.5, 0.25, 0.13, 5.0];
+    wander: "BL/s²", 0.0..=100.0, [5.0, 1.5, 0.25, 0.13, 5.0], Will;
     /// How long one drift lasts.
-    wander_period: "s", 0.1..=60.0, [1.2, 1.2, 4.0, 6.0, 1.2];
+    wander_period: "s", 0.1..=60.0, [1.2, 1.2, 4.0, 6.0, 1.2], Host;
     /// The strength of its glow at full night.
-    glow: "", 0.0..=100.0, [1.0, 1.0, 0.6, 0.4, 1.0];
+    glow: "", 0.0..=100.0, [1.0, 1.0, 0.6, 0.4, 1.0], Species;
     /// How much it swims by bursts and glides, and not at one pace.
-    burst: "", 0.0..=1.0, [0.85, 0.5, 0.6, 0.6, 0.7];
+    burst: "", 0.0..=1.0, [0.85, 0.5, 0.6, 0.6, 0.7], Species;
     /// The mean time from one burst to the next.
-    burst_period: "s", 0.0..=60.0, [0.7, 0.7, 3.0, 5.0, 0.7];
+    burst_period: "s", 0.0..=60.0, [0.7, 0.7, 3.0, 5.0, 0.7], Host;
     /// How far the speed that it bursts to drifts, over four bursts.
-    mood: "", 0.0..=1.0, [0.33, 0.15, 0.2, 0.15, 0.2];
+    mood: "", 0.0..=1.0, [0.33, 0.15, 0.2, 0.15, 0.2], Will;
     /// How far it turns at random in a burst.
-    veer: "°", 0.0..=90.0, [27.0, 6.0, 10.0, 4.0, 12.0];
+    veer: "°", 0.0..=90.0, [27.0, 6.0, 10.0, 4.0, 12.0], Will;
     /// How much it aligns with its neighbours' headings alone, and not their speeds.
-    heading_match: "", 0.0..=1.0, [0.95, 0.9, 0.0, 0.0, 0.9];
+    heading_match: "", 0.0..=1.0, [0.95, 0.9, 0.0, 0.0, 0.9], Species;
     /// The strongest drift in eddies that neighbours share, which bend and stretch a school.
-    meander: "BL/s²", 0.0..=100.0, [0.8, 0.0, 0.0, 0.0, 0.9];
+    meander: "BL/s²", 0.0..=100.0, [0.8, 0.0, 0.0, 0.0, 0.9], Will;
     /// How much it rises and sinks through its depth band.
-    rise: "", 0.0..=1.0, [0.8, 0.0, 0.6, 0.6, 0.8];
+    rise: "", 0.0..=1.0, [0.8, 0.0, 0.6, 0.6, 0.8], Will;
     /// How much a calm fish makes for schoolmates farther off, as a share of what a wary one does.
-    gathering: "", 0.0..=1.0, [0.35, 0.0, 0.0, 0.0, 0.15];
+    gathering: "", 0.0..=1.0, [0.35, 0.0, 0.0, 0.0, 0.15], Species;
     /// How many cruising speeds faster it swims when it is wholly startled.
-    dart: "", 0.0..=10.0, [2.0, 2.0, 2.5, 0.5, 2.0];
+    dart: "", 0.0..=10.0, [2.0, 2.0, 2.5, 0.5, 2.0], Species;
     /// The share of a neighbour's startle that it catches.
-    contagion: "", 0.0..=0.95, [0.9, 0.9, 0.6, 0.0, 0.9];
+    contagion: "", 0.0..=0.95, [0.9, 0.9, 0.6, 0.0, 0.9], Species;
     /// How far from straight away it flees a moving threat, toward its tail.
-    fountain: "°", 0.0..=85.0, [60.0, 60.0, 40.0, 0.0, 65.0];
+    fountain: "°", 0.0..=85.0, [60.0, 60.0, 40.0, 0.0, 65.0], Species;
     /// How hard it rushes smaller fish, if its school has a fear radius.
-    hunt: "BL/s²", 0.0..=1000.0, [0.0, 0.0, 0.0, 1.5, 0.0];
+    hunt: "BL/s²", 0.0..=1000.0, [0.0, 0.0, 0.0, 1.5, 0.0], Species;
     /// How much its body is a rod to its schoolmates, and not a ball. Rods pack closely.
-    slenderness: "", 0.0..=1.0, [0.3, 0.8, 0.0, 0.0, 0.95];
+    slenderness: "", 0.0..=1.0, [0.3, 0.8, 0.0, 0.0, 0.95], Species;
     /// How sharply it turns to circle its home. Above zero that is anticlockwise from above.
-    spin: "rad/s", -50.0..=50.0, [0.0, 0.5, 0.0, 0.0, 0.0];
+    spin: "rad/s", -50.0..=50.0, [0.0, 0.5, 0.0, 0.0, 0.0], Will;
     /// How much a crush widens its home, so that a school spreads out and not up and down.
-    elbow_room: "", 0.0..=1.0, [0.6, 0.0, 0.0, 0.0, 0.6];
+    elbow_room: "", 0.0..=1.0, [0.6, 0.0, 0.0, 0.0, 0.6], Will;
 }
 
 impl Species {
@@ -234,6 +251,15 @@ impl Species {
     #[must_use]
     pub fn with_body_length(self, body_length: f32) -> Self {
         Self { body_length, ..self }
+    }
+
+    /// The fields of one of the shaders' structs.
+    pub(crate) fn numbers_of(&self, home: Home) -> impl Iterator<Item = f32> + use<> {
+        let species = self.in_effect();
+        Self::PARAMETERS
+            .iter()
+            .filter(move |number| number.home == home)
+            .map(move |number| number.in_si_units(&species))
     }
 
     /// The same, with a perception radius that takes in the separation radius.

@@ -17,7 +17,7 @@
 
 // Touching bodies each slide half the overlap. Steering alone cannot part two fish that meet head on.
 fn sidestep(member: Member) -> vec3f {
-    let axes = vec3f(1.0, f32(schools[member.school].species.max_pitch > 0.0), 1.0);
+    let axes = vec3f(1.0, f32(schools[member.school].sin_max_pitch > 0.0), 1.0);
     return limit_length(0.5 * to_metres(positions[member.slot].fixed) * axes / longest_slide(member.school), 1.0);
 }
 

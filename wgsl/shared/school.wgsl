@@ -1,52 +1,32 @@
 // What the school table holds.
 
-// The numbers of `src/world/species.rs`, in its order, with lengths in metres and angles in radians.
+// The numbers of `src/world/species.rs` that are not in `Will`, in its order, with lengths in metres and angles in radians.
 struct Species {
     body_length: f32,
     size_variation: f32,
-    speed_variation: f32,
     min_speed: f32,
     cruise_speed: f32,
     max_speed: f32,
     max_acceleration: f32,
-    turn_rate: f32,
-    max_pitch: f32,
     perception_radius: f32,
     separation_radius: f32,
-    field_of_view: f32,
     separation: f32,
     alignment: f32,
     cohesion: f32,
-    pace: f32,
     containment: f32,
-    tether: f32,
-    depth_min: f32,
-    depth_max: f32,
-    depth_pull: f32,
     shallows: f32,
     look_ahead: f32,
     avoidance: f32,
     fear: f32,
-    wariness: f32,
-    appetite: f32,
-    wander: f32,
-    wander_period: f32,
     glow: f32,
     burst: f32,
-    burst_period: f32,
-    mood: f32,
-    veer: f32,
     heading_match: f32,
-    meander: f32,
-    rise: f32,
     gathering: f32,
     dart: f32,
     contagion: f32,
     fountain: f32,
     hunt: f32,
     slenderness: f32,
-    spin: f32,
-    elbow_room: f32,
 }
 
 struct School {
@@ -61,7 +41,8 @@ struct School {
     seed: u32,
     birth: u32,  // the step at which the school's age was zero
     serial: u32, // spawn order
-    partners_at: u32, // where `lists` holds the schools that may share its water
+    will_at: u32,     // where `lists` holds its `Will`
+    partners_at: u32, // and the schools that may share its water
     partner_count: u32,
     fear_radius: f32, // zero unless it is a predator
     fear_scale: f32,  // cells of the predator grid per fixed-point unit
@@ -74,5 +55,7 @@ struct School {
     inside: u32,        // the placed mesh that it lives in, or more than there are
     wander_rate: u32,   // noise knots a step, in 16.16 fixed point
     burst_rate: u32,    // bursts a step, likewise; zero for a fish that has none
+    padding: u32,
+    more_padding: vec2u,
     species: Species,
 }

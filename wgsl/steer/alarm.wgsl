@@ -20,6 +20,5 @@ fn alarm_after_threats(fish: Swimmer, alarm: u32, frightened: bool) -> u32 {
 }
 
 fn alarm_after_dodge(school: u32, alarm: u32, has_dodged: bool) -> u32 {
-    let species = &schools[school].species;
-    return max(alarm, select(0u, WARY, has_dodged && species.wariness > 0.0));
+    return max(alarm, select(0u, WARY, has_dodged && schools[school].calming_steps > 0u));
 }

@@ -19,22 +19,23 @@ fn water_column(fish: Swimmer, floor: f32) -> vec2f {
 // drifts through the band. Within a solid, the band is all of it.
 fn depth_band(fish: Swimmer, water: vec2f) -> vec2f {
     let species = &schools[fish.school].species;
+    let will = will_of(fish);
     let own = BAND_VARIATION * random3(fish.seed).z;
-    let top = -min(species.depth_min, -BAND_TOP_SHARE * water.x) * (1.0 + own);
-    let bottom = max(-species.depth_max * (1.0 + own), water.x + min(species.shallows, -BAND_BOTTOM_SHARE * water.x));
+    let top = -min(will.depth_min, -BAND_TOP_SHARE * water.x) * (1.0 + own);
+    let bottom = max(-will.depth_max * (1.0 + own), water.x + min(species.shallows, -BAND_BOTTOM_SHARE * water.x));
     let band = select(vec2f(min(bottom, top), top), water, is_inside(fish));
     let wave = slow_wave(fish, vec2f(SWAY_BEARING.y, -SWAY_BEARING.x) / RISE_LENGTH, RISE_DRIFTS);
     let height = mix(band.x, band.y, saturate(0.5 + 0.5 * wave + own));
-    return mix(band, vec2f(height), select(species.rise, 1.0, is_inside(fish)));
+    return mix(band, vec2f(height), select(will.rise, 1.0, is_inside(fish)));
 }
 
 fn depth(fish: Swimmer, water: vec2f) -> vec3f {
-    let species = &schools[fish.school].species;
+    let will = will_of(fish);
     let band = depth_band(fish, water);
     let steepest = fish.speed * schools[fish.school].sin_max_pitch;
     let to_band = clamp(fish.local.y, band.x, band.y) - fish.local.y;
-    let climb = clamp(0.5 * species.depth_pull * to_band, -steepest, steepest);
-    return vec3f(0.0, species.depth_pull * (climb - fish.velocity.y), 0.0);
+    let climb = clamp(0.5 * will.depth_pull * to_band, -steepest, steepest);
+    return vec3f(0.0, will.depth_pull * (climb - fish.velocity.y), 0.0);
 }
 
 // Pulls out of a dive or a climb that would end too near the floor or the surface.

@@ -13,14 +13,15 @@ fn part(fish: Swimmer, report: u32) -> vec3f {
 // `room` weakens the two pulls that act from anywhere: the tether's, and a fright's.
 fn containment(fish: Swimmer, homeward: vec2f, room: f32, fright: f32) -> vec3f {
     let species = &schools[fish.school].species;
-    let outside = outside_home(fish) * mix(1.0, room, species.elbow_room);
-    return (room * species.tether + species.containment * max(outside, room * fright)) * turn_toward(fish, homeward);
+    let will = will_of(fish);
+    let outside = outside_home(fish) * mix(1.0, room, will.elbow_room);
+    return (room * will.tether + species.containment * max(outside, room * fright)) * turn_toward(fish, homeward);
 }
 
 fn spin(fish: Swimmer) -> vec3f {
-    let species = &schools[fish.school].species;
+    let will = will_of(fish);
     let outward = direction2_or(fish.local.xz, fish.bearing);
-    return abs(species.spin) * turn_toward(fish, rotate(outward, vec2f(0.0, -sign(species.spin))));
+    return abs(will.spin) * turn_toward(fish, rotate(outward, vec2f(0.0, -sign(will.spin))));
 }
 
 fn flee(fish: Swimmer, stimuli: Stimuli) -> vec3f {
@@ -28,5 +29,5 @@ fn flee(fish: Swimmer, stimuli: Stimuli) -> vec3f {
 }
 
 fn feed(fish: Swimmer, stimuli: Stimuli) -> vec3f {
-    return schools[fish.school].species.appetite * stimuli.lure;
+    return will_of(fish).appetite * stimuli.lure;
 }
