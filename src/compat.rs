@@ -3,6 +3,12 @@
 //! The default major comes last, so that one that is asked for beats it.
 
 #[cfg(feature = "wgpu-29")]
+pub(crate) use naga29 as naga;
+#[cfg(all(feature = "wgpu-30", not(feature = "wgpu-29")))]
+pub(crate) use naga30 as naga;
+#[cfg(all(feature = "wgpu-31", not(any(feature = "wgpu-29", feature = "wgpu-30"))))]
+pub(crate) use naga31 as naga;
+#[cfg(feature = "wgpu-29")]
 pub use wgpu29 as wgpu;
 #[cfg(all(feature = "wgpu-30", not(feature = "wgpu-29")))]
 pub use wgpu30 as wgpu;

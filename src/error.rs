@@ -71,6 +71,14 @@ pub enum Error {
         /// What is wrong with them.
         cause: String,
     },
+    /// The WGSL of a force has a mistake.
+    #[non_exhaustive]
+    Force {
+        /// The line of your text, counted from 1, where one is at fault.
+        line: Option<usize>,
+        /// What is wrong.
+        message: String,
+    },
     /// A scene or a terrain file cannot be read.
     #[non_exhaustive]
     File {
@@ -130,6 +138,8 @@ impl Display for Error {
             Self::Device { cause } => write!(f, "the device failed: {cause}"),
             Self::NotSubmitted => f.write_str("an encoder was dropped without being submitted: ask again in another"),
             Self::Snapshot { cause } => write!(f, "the snapshot cannot be opened: {cause}"),
+            Self::Force { line: Some(line), message } => write!(f, "line {line} of the force: {message}"),
+            Self::Force { line: None, message } => write!(f, "the force: {message}"),
             Self::File { path, line: Some(line), message } => write!(f, "{}:{line}: {message}", path.display()),
             Self::File { path, line: None, message } => write!(f, "{}: {message}", path.display()),
         }

@@ -18,6 +18,16 @@ pub const OBSTACLES: u32 = 32_768;
 pub const SOLIDS: u32 = 4096;
 /// The most triangles in a mesh, and in all the different meshes that are placed at one time.
 pub const TRIANGLES: u32 = 2_000_000;
+/// The most points of a path.
+pub const PATH_POINTS: u32 = 512;
+/// The most flows.
+pub const FLOWS: u32 = 256;
+/// The most samples in a flow, and in all the flows at one time.
+pub const FLOW_SAMPLES: u32 = 1 << 22;
+/// The longest force of your own, in bytes of WGSL.
+pub const FORCE_BYTES: usize = 64 << 10;
+/// The vectors in its block of uniforms.
+pub const FORCE_UNIFORMS: usize = 8;
 /// The largest mesh file, in bytes.
 pub const MESH_FILE_BYTES: u64 = 1 << 30;
 /// The most samples along a side of a heightfield. Default device limits allow 8,192.
@@ -37,6 +47,8 @@ pub const LEASH: f64 = 30_000.0;
 
 /// The fastest threat, obstacle or placed fish along an axis, in metres a second.
 pub(crate) const SPEED: f32 = 10_000.0;
+/// The fastest current or flow along an axis, in metres a second.
+pub(crate) const CURRENT: f32 = 100.0;
 /// The longest threat, obstacle or placed mesh, and the largest radius, in metres.
 pub(crate) const SIZE: f32 = 10_000.0;
 /// Slots are handed out, and stepped, in blocks of this many.

@@ -4,6 +4,8 @@
 mod file;
 #[cfg(feature = "mesh")]
 mod mesh;
+#[cfg(feature = "png")]
+mod png;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod snapshot;

@@ -2,7 +2,7 @@
 
 use super::layout::{self, BLOCK_SLOTS, CROWDED_CELL, FISH_PER_BUCKET, SCAN_SLOTS, WORKGROUP_SIZE};
 use super::memory;
-use crate::{Result, wgpu};
+use crate::{Error, Result, wgpu};
 
 const WORD: u64 = 4;
 pub const RECORD_BYTES: u64 = 16;
@@ -15,10 +15,13 @@ pub struct Capacity {
     pub schools: u32,
     pub list_words: u32,
     pub tree_vectors: u32,
+    /// Whether there is a word of data for each slot.
+    pub has_data: bool,
 }
 
 impl Capacity {
-    pub const LEAST: Self = Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256, tree_vectors: 256 };
+    pub const LEAST: Self =
+        Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256, tree_vectors: 256, has_data: false };
 
     // After its counters the grid holds two cells a slot, the sample counters, the predator buckets, the bounds, the
     // tile sums, and a scratch word a slot. These are their offsets in words.
@@ -54,6 +57,9 @@ pub struct Buffers {
     pub sorted_motions: wgpu::Buffer,
     pub grid: wgpu::Buffer,
     pub coarse_points: wgpu::Buffer,
+    /// These two are in id order.
+    pub progress: wgpu::Buffer,
+    pub data: wgpu::Buffer,
     pub lists: wgpu::Buffer,
     pub trees: wgpu::Buffer,
 }
@@ -63,6 +69,7 @@ impl Buffers {
     pub fn new(device: &wgpu::Device, capacity: Capacity, old: Option<&Self>) -> Result<Self> {
         let buffer = |label, size: u64, pick: fn(&Self) -> &wgpu::Buffer| match old.map(pick) {
             Some(buffer) if buffer.size() == size => Ok(buffer.clone()),
+            _ if size > device.limits().max_storage_buffer_binding_size => Err(Error::OutOfMemory { bytes: size }),
             _ => memory::storage(device, label, size),
         };
         let slots = u64::from(capacity.slots);
@@ -78,13 +85,15 @@ impl Buffers {
                 &old.grid
             })?,
             coarse_points: buffer("shoaling coarse points", slots * WORD, |old| &old.coarse_points)?,
+            progress: buffer("shoaling progress", slots * WORD, |old| &old.progress)?,
+            data: buffer("shoaling data", if capacity.has_data { slots * WORD } else { WORD }, |old| &old.data)?,
             lists: buffer("shoaling lists", u64::from(capacity.list_words) * WORD, |old| &old.lists)?,
             trees: buffer("shoaling trees", u64::from(capacity.tree_vectors) * RECORD_BYTES, |old| &old.trees)?,
         })
     }
 
-    fn fish(&self) -> [&wgpu::Buffer; 4] {
-        [&self.positions, &self.motions, &self.sorted_positions, &self.sorted_motions]
+    fn fish(&self) -> [&wgpu::Buffer; 6] {
+        [&self.positions, &self.motions, &self.sorted_positions, &self.sorted_motions, &self.progress, &self.data]
     }
 
     pub fn bytes(&self) -> u64 {

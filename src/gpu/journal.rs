@@ -9,15 +9,17 @@ use super::buffers::Buffers;
 use super::layout::{Motion, Position};
 use super::receipt::{Receipt, Status};
 use crate::wgpu;
-use crate::world::heightfield::Rect;
+use crate::world::heightfield::{Rect, Sheet};
 
 pub enum Edit {
     /// The buffers grew: copy from the old ones to the new.
     Carry(Box<[Buffers; 2]>),
     /// Overwrite the slots from `first`.
     Fish { first: u32, positions: Vec<Position>, motions: Vec<Motion> },
-    /// Upload this stored rectangle of the heightfield as it then is.
-    Heights(Rect),
+    /// Overwrite how far along their path the fish from `first` are.
+    Progress { first: u32, words: Vec<f32> },
+    /// Upload this stored rectangle of a heightfield as it then is.
+    Heights(Sheet, Rect),
 }
 
 #[derive(Default)]
@@ -55,9 +57,9 @@ impl Journal {
     }
 
     /// Forgets the rectangles of a heightfield that has been replaced.
-    pub fn forget_heights(&mut self) {
+    pub fn forget_heights(&mut self, sheet: Sheet) {
         for edits in self.recorded.iter_mut().map(|(edits, _)| edits).chain([&mut self.waiting]) {
-            edits.retain(|edit| !matches!(edit, Edit::Heights(_)));
+            edits.retain(|edit| !matches!(edit, Edit::Heights(of, _) if *of == sheet));
         }
     }
 

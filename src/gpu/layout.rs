@@ -25,6 +25,7 @@ pub const SINGLE_CELL_FISH: u32 = 64;
 pub const FISH_PER_BUCKET: u32 = 4;
 #[cfg(test)]
 pub const LEAF: u32 = crate::world::tree::LEAF;
+pub const FLOW_ROW: u32 = 1024;
 pub const DIGITS: u32 = 6;
 pub const DIGIT_VALUES: u32 = 2048;
 pub const CENSUS_SLOTS: u32 = 32;
@@ -109,8 +110,9 @@ twins! {
         inside: u32,
         wander_rate: u32,
         burst_rate: u32,
-        padding: u32,
-        more_padding: [u32; 2],
+        groups: u32,
+        affects: u32,
+        path_pieces: u32,
         species: Species,
     }
 
@@ -127,7 +129,7 @@ twins! {
 
     pub struct Item {
         metres: [i32; 3],
-        mesh_at: u32,
+        link: u32,
         fraction: [f32; 3],
         mesh_end: u32,
         velocity: [f32; 3],
@@ -139,6 +141,7 @@ twins! {
 
     pub struct Frame {
         terrain: Terrain,
+        surface: Terrain,
         step: u32,
         dt: f32,
         awake_slots: u32,
@@ -151,8 +154,11 @@ twins! {
         extents_at: u32,
         threats: [u32; 2],
         solids: [u32; 2],
+        flows: [u32; 2],
         placed_meshes: u32,
-        padding: u32,
+        time: f32,
+        padding: [u32; 2],
+        force_uniforms: [[f32; 4]; 8],
     }
 
     pub struct Counters {
@@ -213,6 +219,7 @@ pub struct FoundFish {
     pub motion: Motion,
     pub home_metres: [i32; 2],
     pub serial: u32,
+    pub data: u32,
 }
 
 /// The `TALLY_WORDS` words that `hand_in` writes. Pairs are the low and high words of a sum.

@@ -16,13 +16,21 @@ impl<T: bytemuck::Pod> Mirror<T> {
         self.values.len() as u32
     }
 
+    /// The values from an index on, of which there may be none.
+    pub fn from(&self, first: u32) -> &[T] {
+        self.values.get(first as usize..).unwrap_or_default()
+    }
+
     pub fn write(&mut self, first: u32, values: &[T]) {
         let range = first as usize..first as usize + values.len();
         if range.end > self.values.len() {
             self.values.resize(range.end, T::zeroed());
         }
         self.values[range.clone()].copy_from_slice(values);
-        self.changed.push(range);
+        match self.changed.last_mut() {
+            Some(last) if (last.start..=last.end).contains(&range.start) => last.end = last.end.max(range.end),
+            _ => self.changed.push(range),
+        }
     }
 
     /// As `write`, unless the values are there already.
@@ -30,7 +38,7 @@ impl<T: bytemuck::Pod> Mirror<T> {
     where
         T: PartialEq,
     {
-        if !self.values.get(first as usize..).unwrap_or_default().starts_with(values) {
+        if !self.from(first).starts_with(values) {
             self.write(first, values);
         }
     }

@@ -10,17 +10,19 @@ pub mod mirror;
 pub mod readback;
 mod receipt;
 pub mod shader;
+mod texture;
 pub mod uploads;
 
 use glam::UVec2;
 
 use self::buffers::{Buffers, Capacity};
-use self::heights::Heights;
 use self::journal::{Edit, Journal};
-use self::layout::BLOCK_SLOTS;
+use self::layout::{BLOCK_SLOTS, FLOW_ROW};
 use self::mirror::Mirror;
-use self::uploads::Uploads;
-use crate::world::heightfield::{Floor, Rect};
+use self::texture::Texture;
+use self::uploads::{Upload, Uploads};
+use crate::world::heightfield::{Heightfield, Rect, Sheet};
+use crate::world::surroundings::Surroundings;
 use crate::world::tree::Vector;
 use crate::{Result, limits, wgpu};
 
@@ -30,11 +32,26 @@ pub struct Tables {
     pub schools: Mirror<layout::School>,
     pub lists: Mirror<u32>,
     pub trees: Mirror<Vector>,
+    pub flows: Mirror<[f32; 4]>,
+    /// A word for each slot, in id order, as far as any has been set.
+    pub data: Mirror<u32>,
 }
 
 impl Tables {
     fn has_changed(&self) -> bool {
-        self.schools.has_changed() || self.lists.has_changed() || self.trees.has_changed()
+        self.schools.has_changed()
+            || self.lists.has_changed()
+            || self.trees.has_changed()
+            || self.flows.has_changed()
+            || self.data.has_changed()
+    }
+
+    fn mark_all_changed(&mut self) {
+        self.schools.mark_all_changed();
+        self.lists.mark_all_changed();
+        self.trees.mark_all_changed();
+        self.flows.mark_all_changed();
+        self.data.mark_all_changed();
     }
 }
 
@@ -44,7 +61,10 @@ pub struct Gpu {
     pub buffers: Buffers,
     pub uploads: Uploads,
     pub max_fish: u32,
-    pub heights: Heights,
+    /// By [`Sheet`].
+    pub heights: [Texture; 2],
+    pub sampler: wgpu::Sampler,
+    pub flows: Texture,
     journal: Journal,
 }
 
@@ -55,13 +75,17 @@ impl Gpu {
             buffers: Buffers::new(device, Capacity::LEAST, None)?,
             uploads: Uploads::new(device),
             max_fish: limits::max_fish(&device.limits()),
-            heights: Heights::new(device, UVec2::ONE)?,
+            heights: [heights::texture(device, UVec2::ONE)?, heights::texture(device, UVec2::ONE)?],
+            sampler: heights::sampler(device),
+            flows: flow_texture(device, UVec2::ONE)?,
             journal: Journal::default(),
         })
     }
 
     pub fn bytes(&self) -> u64 {
-        self.buffers.bytes() + self.heights.bytes() + self.uploads.bytes()
+        self.buffers.bytes()
+            + self.heights.iter().chain([&self.flows]).map(Texture::bytes).sum::<u64>()
+            + self.uploads.bytes()
     }
 
     /// Makes room for so many slots and schools, with headroom. Large buffers get little: it is memory for each fish.
@@ -80,6 +104,7 @@ impl Gpu {
             schools: now.schools.max(least.schools.next_power_of_two()),
             list_words: now.list_words.max(least.list_words.next_power_of_two()),
             tree_vectors: now.tree_vectors.max(least.tree_vectors.next_power_of_two()),
+            has_data: now.has_data || least.has_data,
         };
         if capacity != now {
             let grown = Buffers::new(&self.device, capacity, Some(&self.buffers))?;
@@ -92,26 +117,44 @@ impl Gpu {
         self.journal.write_fish(first, fish);
     }
 
-    pub fn replace_floor(&mut self, floor: &Floor) -> Result<()> {
-        let whole = if let Floor::Field(field) = floor { Some(field.whole()) } else { None };
-        self.heights = Heights::new(&self.device, whole.map_or(UVec2::ONE, |rect| rect.size))?;
-        self.journal.forget_heights();
-        self.write_heights(whole);
+    pub fn write_progress(&mut self, first: u32, words: Vec<f32>) {
+        self.journal.waiting.extend((!words.is_empty()).then_some(Edit::Progress { first, words }));
+    }
+
+    /// A heightfield of the same size keeps its texture, so that one can be set in every frame.
+    pub fn replace_heights(&mut self, sheet: Sheet, field: Option<&Heightfield>) -> Result<()> {
+        let whole = field.map(Heightfield::whole);
+        let size = whole.map_or(UVec2::ONE, |rect| rect.size);
+        if size != self.heights[sheet as usize].size() {
+            self.heights[sheet as usize] = heights::texture(&self.device, size)?;
+        }
+        self.journal.forget_heights(sheet);
+        self.write_heights(sheet, whole);
         Ok(())
     }
 
-    pub fn write_heights(&mut self, rects: impl IntoIterator<Item = Rect>) {
-        self.journal.waiting.extend(rects.into_iter().map(Edit::Heights));
+    pub fn write_heights(&mut self, sheet: Sheet, rects: impl IntoIterator<Item = Rect>) {
+        self.journal.waiting.extend(rects.into_iter().map(|rect| Edit::Heights(sheet, rect)));
     }
 
     /// Records every change since the last call. With none, it does next to nothing.
-    pub fn sync(&mut self, encoder: &mut wgpu::CommandEncoder, tables: &mut Tables, floor: &Floor) -> Result<()> {
-        self.resize(Capacity { list_words: tables.lists.len(), tree_vectors: tables.trees.len(), ..Capacity::LEAST })?;
-        let recovered = self.journal.recover();
-        if recovered {
-            tables.trees.mark_all_changed();
+    pub fn sync(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        tables: &mut Tables,
+        around: &Surroundings,
+    ) -> Result<()> {
+        let (list_words, tree_vectors, has_data) = (tables.lists.len(), tables.trees.len(), tables.data.len() > 0);
+        self.resize(Capacity { list_words, tree_vectors, has_data, ..Capacity::LEAST })?;
+        if tables.flows.len() > self.flows.size().element_product() {
+            let rows = tables.flows.len().div_ceil(FLOW_ROW).next_power_of_two();
+            self.flows = flow_texture(&self.device, UVec2::new(FLOW_ROW, rows))?;
+            tables.flows.mark_all_changed();
         }
-        if recovered || matches!(self.journal.waiting.first(), Some(Edit::Carry(_))) {
+        if self.journal.recover() {
+            tables.mark_all_changed();
+        }
+        if matches!(self.journal.waiting.first(), Some(Edit::Carry(_))) {
             tables.schools.mark_all_changed();
             tables.lists.mark_all_changed();
         }
@@ -122,9 +165,9 @@ impl Gpu {
         let buffers = &self.buffers;
         let mut upload = self.uploads.begin(encoder);
         for edit in &self.journal.waiting {
-            match (edit, floor) {
-                (Edit::Carry(pair), _) => pair[1].carry_from(&pair[0], upload.encoder),
-                (Edit::Fish { first, positions, motions }, _) => {
+            match edit {
+                Edit::Carry(pair) => pair[1].carry_from(&pair[0], upload.encoder),
+                Edit::Fish { first, positions, motions } => {
                     // The sorted copy is the previous state, which a new fish is drawn from.
                     upload.write(&[&buffers.positions, &buffers.sorted_positions], *first, positions)?;
                     upload.write(&[&buffers.motions, &buffers.sorted_motions], *first, motions)?;
@@ -134,13 +177,34 @@ impl Gpu {
                         Some(4 * motions.len() as u64),
                     );
                 }
-                (Edit::Heights(rect), Floor::Field(field)) => self.heights.write(&mut upload, field, *rect)?,
-                (Edit::Heights(_), Floor::Flat(_)) => {}
+                Edit::Progress { first, words } => upload.write(&[&buffers.progress], *first, words)?,
+                Edit::Heights(sheet, rect) => {
+                    let write = |field| heights::write(&self.heights[*sheet as usize], &mut upload, field, *rect);
+                    around.field(*sheet).map_or(Ok(()), write)?;
+                }
             }
         }
         self.journal.mark_recorded(upload.encoder);
         tables.schools.flush(|first, records| upload.write(&[&buffers.schools], first, records))?;
         tables.trees.flush(|first, vectors| upload.write(&[&buffers.trees], first, vectors))?;
+        tables.flows.flush(|first, samples| write_flows(&self.flows, &mut upload, first, samples))?;
+        tables.data.flush(|first, words| upload.write(&[&buffers.data], first, words))?;
         tables.lists.flush(|first, words| upload.write(&[&buffers.lists], first, words))
     }
+}
+
+fn flow_texture(device: &wgpu::Device, size: UVec2) -> Result<Texture> {
+    Texture::new(device, "shoaling flows", size, wgpu::TextureFormat::Rgba32Float)
+}
+
+/// The texture is one long array, folded into rows.
+fn write_flows(texture: &Texture, upload: &mut Upload<'_>, mut first: u32, mut samples: &[[f32; 4]]) -> Result<()> {
+    while let Some(row) = samples.split_off(..samples.len().min((FLOW_ROW - first % FLOW_ROW) as usize))
+        && !row.is_empty()
+    {
+        let (start, size) = (UVec2::new(first % FLOW_ROW, first / FLOW_ROW), UVec2::new(row.len() as u32, 1));
+        texture.write(upload, start, size, bytemuck::cast_slice(row))?;
+        first += size.x;
+    }
+    Ok(())
 }

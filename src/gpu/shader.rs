@@ -54,11 +54,12 @@ pub struct Source {
 }
 
 /// Declares a struct with a [`Kernel`] for each entry point. Each binding is taken from the field of its name in the
-/// struct of resources, and its module is the files of `wgsl/` that are listed, after the shared basics.
+/// struct of resources, and its module is the files of `wgsl/` that are listed, after the shared basics. One that
+/// is `from text` has no `new`, since its module is not whole.
 macro_rules! shader {
     (
         $(#[$meta:meta])*
-        pub struct $name:ident { $($kernel:ident),* $(,)? }
+        pub struct $name:ident { $($kernel:ident),* $(,)? } from text
         files: [$($file:literal),* $(,)?],
         bindings: $resources:ident { $($binding:ident: $access:ident),* $(,)? } $(,)?
     ) => {
@@ -78,13 +79,18 @@ macro_rules! shader {
                 bindings: &[$((stringify!($binding), $crate::gpu::shader::Access::$access)),*],
             };
 
-            pub fn new(device: &$crate::wgpu::Device) -> Self {
-                let module = $crate::gpu::shader::Module::new(device, &Self::SOURCE);
-                Self { $($kernel: module.kernel(stringify!($kernel)),)* group: module.group }
-            }
-
             fn bind(&mut self, pass: &mut $crate::wgpu::ComputePass<'_>, resources: &$resources<'_>) {
                 self.group.bind(pass, &[$($crate::gpu::shader::resource!($access, resources.$binding.clone())),*]);
+            }
+        }
+    };
+    ($(#[$meta:meta])* pub struct $name:ident { $($kernel:ident),* $(,)? } $($rest:tt)*) => {
+        $crate::gpu::shader::shader! { $(#[$meta])* pub struct $name { $($kernel),* } from text $($rest)* }
+
+        impl $name {
+            pub fn new(device: &$crate::wgpu::Device) -> Self {
+                let module = $crate::gpu::shader::Module::trusted(device, &Self::SOURCE);
+                Self { $($kernel: module.kernel(stringify!($kernel)),)* group: module.group }
             }
         }
     };
@@ -117,7 +123,17 @@ pub struct Module {
 }
 
 impl Module {
-    pub fn new(device: &wgpu::Device, source: &Source) -> Self {
+    /// A module that is all the library's own.
+    pub fn trusted(device: &wgpu::Device, source: &Source) -> Self {
+        Self::new(device, source, compile(device, source))
+    }
+
+    /// A module with the bindings of `source` and other people's code, which has all of wgpu's checks.
+    pub fn checked(device: &wgpu::Device, source: &Source, wgsl: &str) -> Self {
+        Self::new(device, source, device.create_shader_module(descriptor(source, wgsl)))
+    }
+
+    fn new(device: &wgpu::Device, source: &Source, module: wgpu::ShaderModule) -> Self {
         let entries = Vec::from_iter((0..).zip(source.bindings).map(|(binding, (_, access))| {
             let visibility = wgpu::ShaderStages::COMPUTE;
             wgpu::BindGroupLayoutEntry { binding, visibility, ty: access.binding_type(), count: None }
@@ -126,7 +142,7 @@ impl Module {
         let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
         let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&group)], immediate_size: 0 };
         Self {
-            module: compile(device, source),
+            module,
             layout: device.create_pipeline_layout(&layout),
             group: Group { device: device.clone(), layout: group, bound: None },
         }
@@ -148,16 +164,18 @@ impl Module {
     }
 }
 
+fn descriptor<'a>(source: &Source, wgsl: &'a str) -> wgpu::ShaderModuleDescriptor<'a> {
+    wgpu::ShaderModuleDescriptor { label: Some(source.name), source: wgpu::ShaderSource::Wgsl(wgsl.into()) }
+}
+
 /// Bounds checks stay on. Only wgpu's counter in every loop is left out, which costs a sixth of a step on lavapipe.
 #[allow(unsafe_code)]
 fn compile(device: &wgpu::Device, source: &Source) -> wgpu::ShaderModule {
-    let descriptor =
-        wgpu::ShaderModuleDescriptor { label: Some(source.name), source: wgpu::ShaderSource::Wgsl(source.wgsl.into()) };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-    // SAFETY: every loop in `wgsl/` ends whatever the buffers hold. Each steps a counter toward a bound that is fixed
+    // SAFETY: every loop in `wgsl/` ends whatever the buffers hold. Each steps a counter or an index toward a bound that is fixed
     // when it starts, clears one bit of a mask a turn, or takes a row or some slots from a search, which has a
     // bounded number of each.
-    unsafe { device.create_shader_module_trusted(descriptor, checks) }
+    unsafe { device.create_shader_module_trusted(descriptor(source, source.wgsl), checks) }
 }
 
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! The kernel that turns fish into instances.
+//! The kernels that turn fish into instances.
 
 use crate::gpu::shader::shader;
 use crate::wgpu;
@@ -19,6 +19,7 @@ pub struct Resources<'a> {
     pub motions: &'a wgpu::Buffer,
     pub previous_positions: &'a wgpu::Buffer,
     pub previous_motions: &'a wgpu::Buffer,
+    pub data: &'a wgpu::Buffer,
     pub poses: &'a wgpu::Buffer,
     pub instances: &'a wgpu::Buffer,
     pub draws: &'a wgpu::Buffer,
@@ -28,5 +29,18 @@ impl Fill {
     pub fn record(&mut self, pass: &mut wgpu::ComputePass<'_>, resources: &Resources<'_>, slots: u32) {
         self.bind(pass, resources);
         self.fill.dispatch(pass, slots);
+    }
+}
+
+shader! {
+    pub struct Label { label }
+    files: ["shared/instance", "shared/data", "draw/label"],
+    bindings: Resources { schools: Read, data: Read, instances: Write },
+}
+
+impl Label {
+    pub fn record(&mut self, pass: &mut wgpu::ComputePass<'_>, resources: &Resources<'_>, instances: u32) {
+        self.bind(pass, resources);
+        self.label.dispatch(pass, instances);
     }
 }

@@ -6,7 +6,7 @@ mod view;
 
 use std::ops::Range;
 
-use self::fill::{Fill, Resources};
+use self::fill::{Fill, Label, Resources};
 pub use self::record::FishInstance;
 pub use self::view::View;
 use crate::error::check;
@@ -54,6 +54,7 @@ pub struct Batch {
 pub struct Instances {
     /// Made at the first update.
     fill: Option<Fill>,
+    label: Option<Label>,
     view: wgpu::Buffer,
     poses: wgpu::Buffer,
     instances: wgpu::Buffer,
@@ -74,6 +75,7 @@ impl Instances {
         let draws_usage = Use::INDIRECT | Use::STORAGE | Use::COPY_DST | Use::COPY_SRC;
         Ok(Self {
             fill: None,
+            label: None,
             view: memory::uniform(device, "shoaling view", size_of::<layout::View>())?,
             poses: memory::storage(device, "shoaling poses", POSE_BYTES)?,
             instances: instance_buffer(device, INSTANCE_BYTES)?,
@@ -139,7 +141,8 @@ impl Instances {
         upload.write::<DrawArguments>(&[&self.draws], 0, &self.elements.map(|elements| [elements, 0, 0, 0, 0]))?;
         drop(upload);
 
-        let Buffers { schools, positions, motions, sorted_positions, sorted_motions, .. } = fish.buffers;
+        let Buffers { schools, positions, motions, sorted_positions, sorted_motions, data, capacity, .. } =
+            fish.buffers;
         let resources = Resources {
             view: &self.view,
             schools,
@@ -147,12 +150,17 @@ impl Instances {
             motions,
             previous_positions: sorted_positions,
             previous_motions: sorted_motions,
+            data,
             poses: &self.poses,
             instances: &self.instances,
             draws: &self.draws,
         };
-        let fill = self.fill.get_or_insert_with(|| Fill::new(fish.device));
-        fill.record(&mut begin_pass(encoder, None), &resources, fish.slots);
+        let pass = &mut begin_pass(encoder, None);
+        self.fill.get_or_insert_with(|| Fill::new(fish.device)).record(pass, &resources, fish.slots);
+        if let Some(last) = batches.last().filter(|_| capacity.has_data) {
+            let label = self.label.get_or_insert_with(|| Label::new(fish.device));
+            label.record(pass, &resources, (last.instances.end / INSTANCE_BYTES) as u32);
+        }
         self.batches = batches;
         self.drawn = Some((steps, view.fraction));
         Ok(replaced)

@@ -28,8 +28,8 @@ twins! {
         id: u32,
         /// 0 while it swims, 1 when it is stranded, and 2 when it is held. Later releases may add states.
         state: u32,
-        /// Packed: read it with [`startle`](Self::startle) and [`stroke`](Self::stroke). The rest is room for later
-        /// releases.
+        /// Packed: read it with [`data`](Self::data), [`startle`](Self::startle) and [`stroke`](Self::stroke). The
+        /// rest is room for later releases.
         reserved: [u32; 3],
     }
 }
@@ -66,6 +66,12 @@ impl FishInstance {
         ],
         ..Self::VERTEX_LAYOUT
     };
+
+    /// The word that [`set_fish_data`](crate::Simulation::set_fish_data) gave it. In WGSL it is `reserved[0]`, or
+    /// `words.y`.
+    pub fn data(&self) -> u32 {
+        self.reserved[0]
+    }
 
     /// From 0 to 1: how much it is darting. A renderer can flash its flanks by this.
     pub fn startle(&self) -> f32 {

@@ -24,6 +24,8 @@ pub struct Fish {
     pub state: FishState,
     /// From 0 to 1: how much it is darting, at a fright of its own or of a neighbour.
     pub startle: f32,
+    /// The word that [`set_fish_data`](crate::Simulation::set_fish_data) gave it.
+    pub data: u32,
 }
 
 /// A fish's whole state, free of the buffers' layout. Its id is its place in a list.
@@ -35,6 +37,9 @@ pub(crate) struct FishRecord {
     /// How wary it still is, from 0 to 1.
     pub alarm: f32,
     pub startle: f32,
+    pub data: u32,
+    /// One more than the pieces of its school's path that it has passed, or zero until it has joined that.
+    pub progress: f32,
     /// `None` once it is removed.
     pub state: Option<FishState>,
 }
@@ -49,7 +54,7 @@ pub(crate) fn state_bits(state: Option<FishState>) -> u32 {
 
 impl FishRecord {
     pub fn swimming((position, velocity): (DVec3, Vec3)) -> Self {
-        Self { position, velocity, alarm: 0.0, startle: 0.0, state: Some(FishState::Swimming) }
+        Self { position, velocity, state: Some(FishState::Swimming), ..Default::default() }
     }
 
     /// The record and its id. `near` is the school's home.
@@ -65,6 +70,7 @@ impl FishRecord {
                 alarm,
                 startle,
                 state,
+                ..Default::default()
             },
         )
     }
@@ -84,7 +90,15 @@ impl FishRecord {
 
     pub fn to_fish(self, school: SchoolId, id: u32) -> Option<Fish> {
         let velocity = if self.state? == FishState::Swimming { self.velocity } else { Vec3::ZERO };
-        Some(Fish { school, id, position: self.position, velocity, state: self.state?, startle: self.startle })
+        Some(Fish {
+            school,
+            id,
+            position: self.position,
+            velocity,
+            state: self.state?,
+            startle: self.startle,
+            data: self.data,
+        })
     }
 }
 
@@ -110,7 +124,8 @@ impl Found {
         let entries = records::<layout::FoundFish>(entries).take(head.written as usize).filter_map(|entry| {
             let near = IVec3::new(entry.home_metres[0], 0, entry.home_metres[1]).as_dvec3();
             let (id, record) = FishRecord::from_gpu(entry.position, entry.motion, near);
-            record.to_fish(SchoolId { serial: entry.serial, index: entry.position.owner % (1 << STARTLE_SHIFT) }, id)
+            FishRecord { data: entry.data, ..record }
+                .to_fish(SchoolId { serial: entry.serial, index: entry.position.owner % (1 << STARTLE_SHIFT) }, id)
         });
         let mut fish: Vec<Fish> = entries.collect();
         fish.sort_by_key(|fish| (fish.school, fish.id));

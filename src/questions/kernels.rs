@@ -12,11 +12,11 @@ const HEAD_BYTES: u64 = size_of::<layout::AnswerHead>() as u64;
 shader! {
     pub struct QueryKernels { sift, narrow, set_state, census }
     files: [
-        "shared/workgroup_scan", "query/bindings", "query/select", "query/set_state", "query/census",
+        "shared/workgroup_scan", "shared/data", "query/bindings", "query/select", "query/set_state", "query/census",
     ],
     bindings: Resources {
         query: Uniform, schools: Read, positions: Write, motions: Write, sorted_positions: Write, answer: Write,
-        grid: Read,
+        grid: Read, data: Read,
     },
 }
 
@@ -28,6 +28,7 @@ struct Resources<'a> {
     sorted_positions: &'a wgpu::Buffer,
     answer: &'a wgpu::Buffer,
     grid: &'a wgpu::Buffer,
+    data: &'a wgpu::Buffer,
 }
 
 #[derive(Clone, Copy)]
@@ -120,9 +121,9 @@ impl Asker {
         gpu.uploads.begin(encoder).write(&[&self.query], 0, &[query])?;
         encoder.clear_buffer(&self.answer, 0, Some(question.bytes().1));
 
-        let Buffers { schools, positions, motions, sorted_positions, grid, .. } = &gpu.buffers;
+        let Buffers { schools, positions, motions, sorted_positions, grid, data, .. } = &gpu.buffers;
         let (query, answer) = (&self.query, &self.answer);
-        let resources = Resources { query, schools, positions, motions, sorted_positions, answer, grid };
+        let resources = Resources { query, schools, positions, motions, sorted_positions, answer, grid, data };
         self.kernels.clone().record(&mut begin_pass(encoder, None), &resources, question);
         Ok(())
     }

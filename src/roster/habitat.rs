@@ -1,6 +1,6 @@
 //! The water that a new school may start in: clear of every wall, outside the solids, or within its own.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::enclosure::{Enclosure, depth_to_next, enclosure};
 use crate::random::random3;
@@ -54,15 +54,21 @@ impl<'a> Habitat<'a> {
         MARGIN * f64::from(self.school.species.body_length)
     }
 
+    /// The height of the water at an x and z.
+    pub fn surface_at(&self, point: DVec2) -> f64 {
+        f64::from(self.school.surface) + f64::from(self.walls.around.level_at(point))
+    }
+
     /// The depth of the water, which is zero where there is none.
     pub fn depth_at(&self, point: DVec2) -> f64 {
-        self.walls.floor.height_at(point).map_or(0.0, |floor| f64::from(self.school.surface - floor))
+        self.walls.around.floor.height_at(point).map_or(0.0, |floor| self.surface_at(point) - f64::from(floor))
     }
 
     fn explore(&self, solid: &'a Solid) -> Option<Interior<'a>> {
         let (bounds, anchor, radius) = (solid.bounds(), self.school.anchor(), f64::from(self.school.home_radius));
         let low = bounds.min.max(anchor - DVec3::new(radius, f64::INFINITY, radius));
-        let high = bounds.max.min(anchor + DVec3::new(radius, -self.margin(), radius));
+        let top = self.surface_at(bounds.centre().xz()) - self.margin();
+        let high = bounds.max.min((anchor + radius).with_y(top));
         let mut found: [Vec<DVec3>; 4] = Default::default();
         let mut tried = 0;
         while tried < MOST_SAMPLES && found[Enclosure::Hollow as usize].len() < WET_SAMPLES && low.cmplt(high).all() {

@@ -2,15 +2,21 @@
 
 use std::ops::Range;
 
+use glam::{DVec2, Vec3Swizzles};
+
 use super::territories::Circle;
 use crate::gpu::fixed;
 use crate::gpu::layout::{self, MAX_ALARM, UNITS_PER_METRE, UNITS_PER_RADIUS};
 use crate::random::mix;
 use crate::world::species::Home;
-use crate::{School, SchoolId, Species};
+use crate::world::tree::Bounds;
+use crate::{Error, Path, Result, School, SchoolId, Species};
 
 /// The width of a cell of the predator grid in fear radii: two, and slack for rounding.
 const PREDATOR_CELL: f64 = 2.02;
+
+/// A home radius that no fish can be outside of.
+const EVERYWHERE: f32 = 1e9;
 
 /// What a school remembers besides its description and its fish.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,8 +25,12 @@ pub struct History {
     pub age: u64,
     /// The steps since then.
     pub unedited: u64,
-    /// How far behind a moved or shrunken home its fish may then have been, in metres.
+    /// The circle that its fish may then have been in, from that of its home: how much wider, and how far aside, in
+    /// metres.
     pub lag: f64,
+    pub aside: DVec2,
+    /// Its age when its path was set or timed.
+    pub path_age: u64,
 }
 
 pub struct Member {
@@ -36,14 +46,39 @@ pub struct Member {
     pub since: u64,
 }
 
+/// The water that a school's fish keep to, once they have caught up with every edit.
+fn range(school: &School) -> Circle {
+    let Some(path) = &school.path else {
+        return Circle { centre: school.home, radius: f64::from(1.5 * school.home_radius) };
+    };
+    let centre = Bounds::of_points(path.points.iter().copied()).centre().xz();
+    let farthest = path.points.iter().map(|point| point.xz().distance(centre)).fold(0.0, f64::max);
+    Circle { centre, radius: farthest + path.bulge() + f64::from(2.0 * path.radius) }
+}
+
 /// The water that a school's fish are taken to stay in, and to be felt in.
 pub fn territory(school: &School, history: &History) -> Circle {
-    Circle { centre: school.home, radius: f64::from(1.5 * school.home_radius + 4.0 * school.reach()) + history.lag }
+    let Circle { centre, radius } = range(school);
+    Circle { centre: centre + history.aside, radius: radius + history.lag + f64::from(4.0 * school.reach()) }
+}
+
+impl History {
+    /// The farthest that a fish may be beyond its home, in metres.
+    pub fn farthest(&self) -> f64 {
+        self.lag + self.aside.length()
+    }
 }
 
 impl Member {
     pub fn slots(&self) -> Range<u32> {
         self.first..self.first + self.school.count
+    }
+
+    pub fn check_id(&self, id: u32) -> Result<()> {
+        if id >= self.school.count {
+            return Err(Error::invalid("id", id, format!("use one below the school's count of {}", self.school.count)));
+        }
+        Ok(())
     }
 
     pub fn territory(&self) -> Circle {
@@ -57,18 +92,41 @@ impl Member {
 
     /// Its history once it is edited into `school`. Fish are reckoned to catch up at a quarter of their cruising speed.
     pub fn history_after_edit(&self, school: &School, step: u64, step_rate: f64) -> History {
-        let History { age, unedited, lag } = self.history_at(step);
-        let speed = f64::from(self.school.species.cruise_speed * self.school.species.body_length);
-        let moved =
-            school.home.distance(self.school.home) + f64::from(1.5 * (self.school.home_radius - school.home_radius));
-        let lag = ((lag - 0.25 * speed * unedited as f64 / step_rate).max(0.0) + moved).max(0.0);
-        History { age: age.wrapping_add(unedited), unedited: 0, lag }
+        let history = self.history_at(step);
+        let speed = 0.25 * f64::from(self.school.species.cruise_speed * self.school.species.body_length);
+        let behind = (1.0 - speed * history.unedited as f64 / step_rate / history.farthest().max(1e-9)).max(0.0);
+        let (old, new) = (range(&self.school), range(school));
+        let fish = Circle { centre: old.centre + behind * history.aside, radius: old.radius + behind * history.lag };
+        let both = fish.around_both(new);
+
+        let age = history.age.wrapping_add(history.unedited);
+        let duration = |school: &School| school.path.as_ref().map(|path| path.duration);
+        let is_on_time = self.school.has_the_route_of(school) && duration(&self.school) == duration(school);
+        let path_age = if is_on_time { history.path_age } else { age };
+        History {
+            age,
+            unedited: 0,
+            lag: (both.radius - new.radius).max(0.0),
+            aside: both.centre - new.centre,
+            path_age,
+        }
     }
 
     /// What `lists` holds for it.
     pub fn list(&self) -> Vec<u32> {
         let will = self.school.species.numbers_of(Home::Will).map(f32::to_bits);
-        will.chain(self.partners.iter().map(|partner| partner.index)).collect()
+        let mut words = Vec::from_iter(will.chain(self.partners.iter().map(|partner| partner.index)));
+        if let Some(path) = &self.school.path {
+            let (ends, piece) = path.curve();
+            let numbers = [piece as f32, path.radius, path.duration.unwrap_or(0.0)].map(f32::to_bits);
+            words.extend(
+                numbers.into_iter().chain([u32::from(path.is_loop && piece > 0.0), self.history.path_age as u32]),
+            );
+            words.extend(
+                ends.iter().flat_map(|end| (end - self.school.anchor()).as_vec3().to_array().map(f32::to_bits)),
+            );
+        }
+        words
     }
 
     pub fn to_gpu(&self, step_rate: f64) -> layout::School {
@@ -80,7 +138,7 @@ impl Member {
             current: school.current.to_array(),
             count: school.count,
             home_metres: [metres[0], metres[2]],
-            home_radius: school.home_radius,
+            home_radius: if school.path.is_some() { EVERYWHERE } else { school.home_radius },
             grid_scale: (UNITS_PER_RADIUS / UNITS_PER_METRE / f64::from(school.perception())) as f32,
             awake_count: if school.asleep { 0 } else { school.count },
             seed: mix(school.seed) as u32,
@@ -100,7 +158,9 @@ impl Member {
             inside: school.inside.unwrap_or(u32::MAX),
             burst_rate: burst_rate(species, step_rate),
             species: species.into(),
-            ..Default::default()
+            groups: school.groups,
+            affects: school.affects,
+            path_pieces: school.path.as_ref().map_or(0, Path::pieces),
         }
     }
 }

@@ -18,10 +18,13 @@ use self::ranges::Ranges;
 use self::territories::Territories;
 use crate::gpu::Tables;
 use crate::gpu::layout::{BLOCK_SLOTS, SINGLE_CELL_FISH};
-use crate::{Error, Result, School, SchoolId, Species, limits};
+use crate::{Error, Path, Result, School, SchoolId, Species, limits};
 
 /// With the holes between lists, this many partners in all still fit a default binding.
 const MAX_PARTNERS: usize = 1 << 22;
+
+/// And so do this many pieces of paths.
+const MAX_PATH_PIECES: u32 = 1 << 20;
 
 /// Farther behind their home than this, in metres, fish could be taken for another wrap of their positions.
 const MAX_LAG: f64 = limits::LEASH - 1.5 * limits::HOME_RADIUS as f64;
@@ -37,6 +40,7 @@ pub struct Roster {
     /// The schools that are large enough, and frightening, to need a predator grid.
     predator_grids: u32,
     hunters: u32,
+    path_pieces: u32,
     blocks: AwakeBlocks,
     /// Where `lists` holds the awake blocks, and the slots from the first of them to the last.
     listed_blocks: Range<u32>,
@@ -52,7 +56,7 @@ pub struct Roster {
 pub struct Admission {
     pub id: SchoolId,
     pub first: u32,
-    school: School,
+    pub school: School,
     history: History,
     partners: Vec<SchoolId>,
 }
@@ -101,7 +105,7 @@ impl Roster {
         if school.count > room {
             return Err(Error::TooManyFish { count: school.count.into(), room });
         }
-        school.validate()?;
+        self.check(&school, None)?;
         if id.index >= limits::SCHOOLS {
             return Err(Error::invalid("schools", id.index + 1, format!("keep at most {} at a time", limits::SCHOOLS)));
         }
@@ -128,7 +132,7 @@ impl Roster {
 
     pub fn edit(&mut self, id: SchoolId, school: School, step: u64, step_rate: f64) -> Result<()> {
         let member = self.get(id)?;
-        school.validate()?;
+        self.check(&school, Some(member))?;
         if school.count != member.school.count {
             let fix = format!("keep it at {}; spawn another school, or remove fish", member.school.count);
             return Err(Error::invalid("count", school.count, fix));
@@ -142,11 +146,11 @@ impl Roster {
         }
         if school != member.school {
             let history = member.history_after_edit(&school, step, step_rate);
-            if history.lag > MAX_LAG {
+            if history.farthest() > MAX_LAG {
                 let fix = format!(
                     "its fish could be left {:.0} m behind; \
                      let them catch up, or despawn the school and spawn it there",
-                    history.lag
+                    history.farthest()
                 );
                 return Err(Error::invalid("home", school.home, fix));
             }
@@ -154,6 +158,19 @@ impl Roster {
             let admission = Admission { id, first: member.first, school, history, partners };
             self.leave(id);
             self.enter(admission, step);
+        }
+        Ok(())
+    }
+
+    fn check(&self, school: &School, replaces: Option<&Member>) -> Result<()> {
+        school.validate()?;
+        let pieces = self.path_pieces - replaces.map_or(0, |old| path_pieces(&old.school)) + path_pieces(school);
+        if pieces > MAX_PATH_PIECES {
+            let fix = format!(
+                "all paths together may have {MAX_PATH_PIECES} pieces, at eight for each length of a path's shortest \
+                 span; use fewer paths, or space their points more evenly"
+            );
+            return Err(Error::invalid("path", format!("{} pieces long", path_pieces(school)), fix));
         }
         Ok(())
     }
@@ -211,11 +228,13 @@ impl Roster {
         let predator_grids = u32::from(member.school.fear_radius > 0.0 && member.school.count > SINGLE_CELL_FISH);
         let hunters = u32::from(member.school.fear_radius > 0.0 && member.school.species.hunt > 0.0);
         if entering {
+            self.path_pieces += path_pieces(&member.school);
             self.hunters += hunters;
             self.predator_grids += predator_grids;
             *fish += member.school.count;
             self.partners += 2 * member.partners.len();
         } else {
+            self.path_pieces -= path_pieces(&member.school);
             self.hunters -= hunters;
             self.predator_grids -= predator_grids;
             *fish -= member.school.count;
@@ -257,4 +276,8 @@ impl Roster {
         let unused = self.awake_span.end.saturating_sub(self.slot_end());
         (self.listed_blocks.start, (self.listed_blocks.len() as u32 * BLOCK_SLOTS).saturating_sub(unused))
     }
+}
+
+fn path_pieces(school: &School) -> u32 {
+    school.path.as_ref().map_or(0, Path::pieces)
 }

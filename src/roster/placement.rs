@@ -14,7 +14,7 @@ use crate::random::{mix, random3};
 use crate::world::heightfield::Floor;
 use crate::world::surroundings::Moves;
 use crate::world::walls::Walls;
-use crate::{Error, Result, School};
+use crate::{Error, Result, School, limits};
 
 /// The tightest lattice, in body lengths. With the jitter, no two fish start closer than 0.57.
 const TIGHTEST: f64 = 0.75;
@@ -22,9 +22,10 @@ const JITTER: f64 = 0.12;
 
 /// A position and a velocity for each fish.
 pub fn place(school: &School, walls: &Walls<'_>) -> Result<impl Iterator<Item = (DVec3, Vec3)> + use<>> {
-    let positions = find_room(school, walls)?;
+    let positions = find_room(&school.at_its_start(), walls)?;
     let (seed, speed) = (mix(school.seed), school.species.cruise_speed * school.species.body_length);
-    let bearing = random3(seed).x * PI;
+    let onward = school.path.as_ref().and_then(|path| (*path.points.get(1)? - path.points[0]).xz().try_normalize());
+    let bearing = onward.map_or(random3(seed).x * PI, DVec2::to_angle);
     Ok((1..).zip(positions).map(move |(id, position)| {
         let (sin, cos) = ((bearing + 0.25 * random3(seed.wrapping_add(id)).x) % TAU).sin_cos();
         (position, Vec3::new(cos as f32, 0.0, sin as f32) * speed)
@@ -35,6 +36,9 @@ pub fn place(school: &School, walls: &Walls<'_>) -> Result<impl Iterator<Item = 
 fn start_of(school: &School, habitat: &Habitat<'_>) -> DVec2 {
     if let Some(interior) = &habitat.interior {
         return interior.samples[0].xz() - school.home;
+    }
+    if school.path.is_some() {
+        return DVec2::ZERO;
     }
     // Schools with one home start in different parts of it, as far as there is open water from its centre.
     let length = f64::from(school.species.body_length);
@@ -52,8 +56,9 @@ fn find_room(school: &School, walls: &Walls<'_>) -> Result<Vec<DVec3>> {
         Lattice { school, habitat: &habitat, start: start_of(school, &habitat), spacing, comfortable: true };
 
     let too_little = |room| Error::TooLittleWater { home: school.home, count: school.count, room };
-    let floor = if let Floor::Flat(height) = walls.floor { *height } else { -crate::limits::HEIGHT };
-    let (depth, tightest) = (f64::from(school.surface - floor), TIGHTEST * length);
+    let floor = if let Floor::Flat(height) = walls.around.floor { height } else { -limits::HEIGHT };
+    let highest = school.surface + if walls.around.surface.is_some() { limits::HEIGHT } else { 0.0 };
+    let (depth, tightest) = (f64::from(highest - floor), TIGHTEST * length);
     let most = match &habitat.interior {
         Some(interior) => 2.0 * interior.volume / tightest.powi(3),
         None if depth > 0.0 => PI * (radius / tightest + 1.0).powi(2) * (depth / tightest + 1.0),
@@ -139,23 +144,27 @@ impl Lattice<'_> {
     }
 
     /// The depths of a column's top and bottom fish, at most, in water of this depth.
-    fn band(&self, depth: f64) -> (f64, f64) {
+    fn band(&self, surface: f64, depth: f64) -> (f64, f64) {
         let species = &self.school.species;
         let metres = |body_lengths: f32| f64::from(body_lengths * species.body_length);
-        let (surface, margin) = (f64::from(self.school.surface), MARGIN * f64::from(species.body_length));
-        match &self.habitat.interior {
-            Some(interior) => {
+        let margin = MARGIN * f64::from(species.body_length);
+        match (&self.habitat.interior, &self.school.path) {
+            (Some(interior), _) => {
                 let (bounds, middle) = (interior.solid.bounds(), surface - interior.samples[0].y);
                 let (top, bottom) =
                     ((surface - bounds.max.y).max(0.0) + margin, (surface - bounds.min.y).min(depth) - margin);
                 let half = (middle - top).min(bottom - middle);
                 if self.comfortable { (middle - half, middle + half) } else { (top, bottom) }
             }
-            None if self.comfortable => {
+            (None, Some(path)) if self.comfortable => {
+                let within = |below: f64| (surface - path.points[0].y + below).min(depth - margin).max(margin);
+                (within(-0.7 * f64::from(path.radius)), within(0.7 * f64::from(path.radius)))
+            }
+            _ if self.comfortable => {
                 let top = metres(species.depth_min).min(0.3 * depth);
                 (top, metres(species.depth_max).min(depth - metres(species.shallows).min(0.35 * depth)).max(top))
             }
-            None => (margin, depth - margin),
+            _ => (margin, depth - margin),
         }
     }
 
@@ -171,7 +180,7 @@ impl Lattice<'_> {
             return false;
         }
 
-        let (top, bottom) = self.band(depth);
+        let (top, bottom) = self.band(self.habitat.surface_at(school.home + from_home), depth);
         let is_flat = self.comfortable && species.max_pitch == 0.0;
         let most_layers = match self.comfortable {
             _ if is_flat => 1.0,
@@ -191,7 +200,7 @@ impl Lattice<'_> {
             let point = school.home + from_home + jitter.truncate();
             let below = first + layer * self.spacing + if is_flat { 0.0 } else { stagger + jitter.z };
             let below = below.min(depth - MARGIN * length).max(MARGIN * length);
-            let site = DVec3::new(point.x, f64::from(school.surface) - below, point.y);
+            let site = DVec3::new(point.x, self.habitat.surface_at(point) - below, point.y);
             let obstruction = self.habitat.obstruction(site);
             positions.extend(obstruction.is_none().then_some(site));
             layer += (obstruction.unwrap_or(0.0) / self.spacing).floor().max(1.0);

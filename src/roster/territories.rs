@@ -19,6 +19,13 @@ impl Circle {
         self.centre.distance(other.centre) < self.radius + other.radius
     }
 
+    /// The least circle that holds both.
+    pub fn around_both(self, other: Self) -> Self {
+        let apart = self.centre.distance(other.centre);
+        let radius = ((apart + self.radius + other.radius) / 2.0).max(self.radius).max(other.radius);
+        Self { centre: self.centre.move_towards(other.centre, radius - self.radius), radius }
+    }
+
     fn level(self) -> i32 {
         (2.0 * self.radius).log2().ceil() as i32
     }

@@ -2,11 +2,13 @@
 
 use glam::DVec3;
 
+#[cfg(doc)]
+use crate::Error;
 use crate::gpu::fixed::split;
 use crate::gpu::layout::{self, HELD, REMOVED, SWIMMING};
 use crate::questions::kernels::{Question, Task};
 use crate::wgpu::CommandEncoder;
-use crate::{Error, Fish, Found, Pending, Point, Query, Result, SchoolId, Simulation};
+use crate::{Fish, Found, Pending, Point, Query, Result, SchoolId, Simulation};
 
 /// # Catching
 ///
@@ -68,12 +70,9 @@ impl Simulation {
     /// A query over one school's slots, for one of its fish.
     fn query_for(&self, school: SchoolId, id: u32, new_state: u32, point: DVec3) -> Result<layout::Query> {
         let member = self.roster.get(school)?;
-        let count = member.school.count;
-        if id >= count {
-            return Err(Error::invalid("id", id, format!("use one below the school's count of {count}")));
-        }
+        member.check_id(id)?;
         let (metres, fraction) = split(point);
-        let first = member.first;
+        let (first, count) = (member.first, member.school.count);
         Ok(layout::Query { metres, fraction, capacity: 1, first, count, id, new_state, ..Default::default() })
     }
 }

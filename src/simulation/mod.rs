@@ -1,6 +1,7 @@
 //! The public object, and its step. The files beside this one hold its other methods, by subject.
 
 mod catching;
+mod custom;
 pub mod drawing;
 pub mod pipelines;
 mod questions;
@@ -12,6 +13,7 @@ mod terrain;
 #[cfg(all(test, feature = "headless"))]
 mod tests;
 mod things;
+mod water;
 
 use self::pipelines::Pipelines;
 #[cfg(doc)]
@@ -102,7 +104,7 @@ impl Simulation {
         self.sync(encoder)?;
         let inputs = Inputs {
             step: self.steps,
-            dt: self.step_rate.recip() as f32,
+            step_rate: self.step_rate,
             roster: &self.roster,
             around: &self.around,
             trees: &self.trees,
@@ -117,7 +119,7 @@ impl Simulation {
     /// Records the changes that wait for an encoder.
     fn sync(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         self.roster.update_tables(self.step_rate);
-        self.gpu.sync(encoder, &mut self.roster.tables, &self.around.floor)
+        self.gpu.sync(encoder, &mut self.roster.tables, &self.around)
     }
 
     /// Steps a second.

@@ -4,30 +4,40 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use crate::gpu::buffers::RECORD_BYTES;
+use crate::gpu::buffers::{Buffers, RECORD_BYTES};
 use crate::gpu::readback::{Readback, ReadbackPlan};
 use crate::questions::answers::{FishRecord, records};
 use crate::roster::Member;
 use crate::wgpu::CommandEncoder;
 use crate::{Fish, Pending, Result, SchoolId, Simulation};
 
+/// What a slot takes of each part of a read-back: its position, its motion and its progress.
+const BYTES: [u64; 3] = [RECORD_BYTES, RECORD_BYTES, 4];
+
 /// Where a school's fish are in a read-back.
 pub(super) struct Source {
     school: SchoolId,
     anchor: DVec3,
-    bytes: Range<usize>,
+    slots: Range<usize>,
+    /// As far as any has been set.
+    data: Vec<u32>,
 }
 
 impl Source {
     /// The school's fish in id order, removed ones too.
     pub fn decode(&self, parts: &[&[u8]]) -> Vec<FishRecord> {
-        let mut fish = vec![FishRecord::default(); self.bytes.len() / RECORD_BYTES as usize];
-        for (position, motion) in records(&parts[0][self.bytes.clone()]).zip(records(&parts[1][self.bytes.clone()])) {
+        let part = |index: usize| {
+            &parts[index][self.slots.start * BYTES[index] as usize..][..self.slots.len() * BYTES[index] as usize]
+        };
+        let mut fish = vec![FishRecord::default(); self.slots.len()];
+        for (position, motion) in records(part(0)).zip(records(part(1))) {
             let (id, record) = FishRecord::from_gpu(position, motion, self.anchor);
             if let Some(place) = fish.get_mut(id as usize) {
                 *place = record;
             }
         }
+        fish.iter_mut().zip(records(part(2))).for_each(|(fish, progress)| fish.progress = progress);
+        fish.iter_mut().zip(&self.data).for_each(|(fish, data)| fish.data = *data);
         fish
     }
 }
@@ -77,15 +87,17 @@ impl Simulation {
         let end = occupied().map(|slots| slots.end).max().unwrap_or(0);
         let sources = members.iter().map(|member| {
             let [start, end] = [member.first, member.slots().end].map(|slot| (slot.clamp(first, end) - first) as usize);
-            let bytes = start * RECORD_BYTES as usize..end * RECORD_BYTES as usize;
-            Source { school: member.id, anchor: member.school.anchor(), bytes }
+            let data = self.roster.tables.data.from(member.first).iter().take(end - start).copied().collect();
+            Source { school: member.id, anchor: member.school.anchor(), slots: start..end, data }
         });
         let sources = sources.collect();
 
         self.sync(encoder)?;
-        let (buffers, bytes) = (&self.gpu.buffers, u64::from(first) * RECORD_BYTES..u64::from(end) * RECORD_BYTES);
-        let plan =
-            ReadbackPlan::new(&self.gpu.device, &[(&buffers.positions, bytes.clone()), (&buffers.motions, bytes)])?;
+        let Buffers { positions, motions, progress, .. } = &self.gpu.buffers;
+        let parts = [positions, motions, progress].into_iter().zip(BYTES);
+        let parts =
+            Vec::from_iter(parts.map(|(buffer, bytes)| (buffer, u64::from(first) * bytes..u64::from(end) * bytes)));
+        let plan = ReadbackPlan::new(&self.gpu.device, &parts)?;
         Ok((plan.record(&mut self.gpu, encoder, self.steps)?, sources))
     }
 }

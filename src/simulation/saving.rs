@@ -8,7 +8,8 @@ use crate::{Error, Pending, Result, SchoolId, Simulation, Snapshot};
 ///
 /// On the same adapter and release, a loaded simulation goes on exactly as the saved one would have.
 impl Simulation {
-    /// Saves everything: schools, fish, floor, threats, obstacles, solids and the step count.
+    /// Saves everything: schools, fish, floor, water, threats, obstacles, solids and the step count. Of a force it
+    /// saves only the uniforms.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].
@@ -62,6 +63,9 @@ impl Simulation {
         let mut loaded = Self::with_pipelines(&self.pipelines, snapshot.step_rate)?;
         loaded.reserve(u32::try_from(fish).unwrap_or(u32::MAX))?;
         loaded.replace_floor(world.around.floor.clone())?;
+        loaded.set_surface(world.around.surface.clone())?;
+        loaded.set_flows(&world.around.flows)?;
+        loaded.stages.force = self.stages.force.clone();
         loaded.around = world.around.clone();
         loaded.steps = world.steps;
         // Ids that were handed out after the save must stay stale.
@@ -86,6 +90,6 @@ impl Simulation {
 
     fn restore(&mut self, id: SchoolId, saved: &SavedSchool) -> Result<SchoolId> {
         let admission = self.roster.admit(id, saved.school.clone(), saved.history, self.gpu.max_fish)?;
-        self.add(admission, saved.school.count, saved.fish.iter().copied())
+        self.add(admission, saved.fish.iter().copied())
     }
 }

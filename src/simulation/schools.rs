@@ -5,14 +5,18 @@ use glam::Vec3;
 use crate::gpu::buffers::Capacity;
 use crate::questions::answers::FishRecord;
 use crate::roster::habitat::check_inside;
-use crate::roster::{Admission, History, placement};
+use crate::roster::{Admission, History, Member, placement};
 use crate::world::point::check_velocity;
 use crate::{Error, Point, Result, School, SchoolId, Simulation, limits};
+
+/// The progress of a fish that has yet to pass any of its path.
+const AT_THE_START: f32 = 1.0;
 
 /// # Schools
 impl Simulation {
     /// Adds a school. Its fish start together near its home: in the water, apart, and outside the obstacles and
-    /// solids, but for the one that it is [`inside`](School::inside). So set those, and the floor, first. The buffers grow if they must.
+    /// solids, but for the one that it is [`inside`](School::inside). So set those, the floor and the surface first.
+    /// The buffers grow if they must.
     ///
     /// # Errors
     /// [`Error::Invalid`] for a number out of range, [`Error::TooLittleWater`] and [`Error::TooManyFish`].
@@ -20,24 +24,31 @@ impl Simulation {
         let admission =
             self.roster.admit(self.roster.next_id(), school.clone(), History::default(), self.gpu.max_fish)?;
         let fish = placement::place(&school, &self.around.walls_of(&school, self.step_rate))?;
-        self.add(admission, school.count, fish.map(FishRecord::swimming))
+        self.add(admission, fish.map(|fish| FishRecord { progress: AT_THE_START, ..FishRecord::swimming(fish) }))
     }
 
-    pub(super) fn add(
-        &mut self,
-        admission: Admission,
-        count: u32,
-        fish: impl Iterator<Item = FishRecord>,
-    ) -> Result<SchoolId> {
-        let id = admission.id;
-        self.gpu.make_room(admission.first + count, id.index + 1)?;
-        self.write(id, admission.first, fish);
+    pub(super) fn add(&mut self, admission: Admission, fish: impl Iterator<Item = FishRecord>) -> Result<SchoolId> {
+        let Admission { id, first, ref school, .. } = admission;
+        self.gpu.make_room(first + school.count, id.index + 1)?;
+        let (data, mut progress) = (&mut self.roster.tables.data, Vec::new());
+        let fish = (0..).zip(fish).map(|(number, fish)| {
+            if fish.data != data.from(first + number).first().copied().unwrap_or(0) {
+                data.write(first + number, &[fish.data]);
+            }
+            progress.extend(school.path.is_some().then_some(fish.progress));
+            fish.to_gpu(id, number)
+        });
+        self.gpu.write_fish(first, fish);
+        self.gpu.write_progress(first, progress);
         self.roster.add(admission, self.steps);
         Ok(id)
     }
 
-    fn write(&mut self, school: SchoolId, first: u32, fish: impl Iterator<Item = FishRecord>) {
-        self.gpu.write_fish(first, (0..).zip(fish).map(|(id, fish)| fish.to_gpu(school, id)));
+    /// Has a school's fish find their places on its path anew.
+    fn rejoin_path(&mut self, school: SchoolId) -> Result<()> {
+        let Member { school, first, .. } = self.roster.get(school)?;
+        self.gpu.write_progress(*first, vec![0.0; if school.path.is_some() { school.count as usize } else { 0 }]);
+        Ok(())
     }
 
     /// Removes a school. Later schools reuse its room.
@@ -48,7 +59,8 @@ impl Simulation {
         self.roster.remove(school)
     }
 
-    /// Changes a live school: its species' numbers, its home for a migration, its surface for a tide, or its sleep.
+    /// Changes a live school: its species' numbers, its home for a migration, its path, its surface for a tide, or its
+    /// sleep.
     /// Fish swim to a home that has moved.
     ///
     /// ```
@@ -70,7 +82,9 @@ impl Simulation {
         {
             check_inside(solid, self.around.solids.set.len())?;
         }
-        self.roster.edit(school, changed, self.steps, self.step_rate)
+        let keeps_route = changed.has_the_route_of(self.school(school)?);
+        self.roster.edit(school, changed, self.steps, self.step_rate)?;
+        if keeps_route { Ok(()) } else { self.rejoin_path(school) }
     }
 
     /// A live school's description.
@@ -108,8 +122,8 @@ impl Simulation {
             member.school.check_position(format_args!("fish[{id}].position"), record.position)?;
             check_velocity(format_args!("fish[{id}].velocity"), record.velocity, limits::SPEED)?;
         }
-        self.write(school, member.first, records);
-        Ok(())
+        self.gpu.write_fish(member.first, (0..).zip(records).map(|(id, fish)| fish.to_gpu(school, id)));
+        self.rejoin_path(school)
     }
 
     /// How many fish the buffers have room for now. They never shrink.

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::world::heightfield::{Floor, Rect};
+use crate::world::heightfield::{Floor, Rect, Sheet};
 use crate::world::point::check_height;
 use crate::{Error, Heightfield, Result, Simulation};
 
@@ -29,22 +29,25 @@ impl Simulation {
     }
 
     pub(crate) fn replace_floor(&mut self, floor: Floor) -> Result<()> {
+        self.replace_heights(Sheet::Floor, floor.field())?;
+        self.around.floor = floor;
+        Ok(())
+    }
+
+    pub(super) fn replace_heights(&mut self, sheet: Sheet, field: Option<&Heightfield>) -> Result<()> {
         let most = self.gpu.device.limits().max_texture_dimension_2d;
-        if let Floor::Field(field) = &floor
-            && let [columns, rows] = field.size()
+        if let Some([columns, rows]) = field.map(Heightfield::size)
             && columns.max(rows) > most
         {
             let fix = format!("use at most {most} samples a side, or raise the device's `max_texture_dimension_2d`");
             return Err(Error::invalid("size", format!("{columns} × {rows}"), fix));
         }
-        self.gpu.replace_floor(&floor)?;
-        self.around.floor = floor;
-        Ok(())
+        self.gpu.replace_heights(sheet, field)
     }
 
     /// The heightfield as it now is, unless the floor is flat.
     pub fn heightfield(&self) -> Option<&Heightfield> {
-        if let Floor::Field(field) = &self.around.floor { Some(field) } else { None }
+        self.around.floor.field()
     }
 
     /// Overwrites a rectangle of `size` = `[columns, rows]` samples from `start` = `[column, row]`, with heights in
@@ -54,7 +57,7 @@ impl Simulation {
     /// [`Error::Invalid`] if there is no heightfield, the rectangle leaves it, or `heights` does not fit.
     pub fn update_heightfield(&mut self, start: [u32; 2], size: [u32; 2], heights: &[f32]) -> Result<()> {
         let changed = self.field_mut()?.update(Rect { start: start.into(), size: size.into() }, heights)?;
-        self.gpu.write_heights(changed);
+        self.gpu.write_heights(Sheet::Floor, changed);
         Ok(())
     }
 
@@ -66,7 +69,7 @@ impl Simulation {
     /// [`Error::Invalid`] if there is no heightfield, or a height or the new origin is out of range.
     pub fn slide_heightfield(&mut self, by: [i32; 2], height_at: impl FnMut(DVec2) -> f32) -> Result<()> {
         let changed = self.field_mut()?.slide(by.into(), height_at)?;
-        self.gpu.write_heights(changed);
+        self.gpu.write_heights(Sheet::Floor, changed);
         Ok(())
     }
 

@@ -58,8 +58,14 @@ impl Simulation {
 
     /// The threats and lures, where they now are.
     pub fn threats(&self) -> impl Iterator<Item = Threat> {
-        let threat =
-            |Capsule { a, b, radius, velocity, strength }| Threat { a, b, fear_radius: radius, velocity, strength };
+        let threat = |Capsule { a, b, radius, velocity, strength, affects }| Threat {
+            a,
+            b,
+            fear_radius: radius,
+            velocity,
+            strength,
+            affects,
+        };
         self.around.threats.now(self.step_rate).map(threat)
     }
 

@@ -5,12 +5,13 @@ use crate::gpu::buffers::{Buffers, COUNTER_BYTES};
 use crate::gpu::layout::{self, CROWDED_CELL, FISH_PER_BUCKET};
 use crate::gpu::{Gpu, heights, memory};
 use crate::roster::Roster;
+use crate::world::heightfield::{Floor, Sheet};
 use crate::world::surroundings::Surroundings;
 use crate::{Result, wgpu};
 
 pub struct Inputs<'a> {
     pub step: u64,
-    pub dt: f32,
+    pub step_rate: f64,
     pub roster: &'a Roster,
     pub around: &'a Surroundings,
     pub trees: &'a Trees,
@@ -28,7 +29,11 @@ pub struct Resources<'a> {
     pub sorted_motions: &'a wgpu::Buffer,
     pub coarse_points: &'a wgpu::Buffer,
     pub grid: &'a wgpu::Buffer,
+    pub progress: &'a wgpu::Buffer,
+    pub data: &'a wgpu::Buffer,
     pub heights: &'a wgpu::TextureView,
+    pub levels: &'a wgpu::TextureView,
+    pub flows: &'a wgpu::TextureView,
     pub heights_sampler: &'a wgpu::Sampler,
     pub slots: u32,
     pub any_partners: bool,
@@ -72,8 +77,12 @@ impl Uniforms {
             sorted_motions: &buffers.sorted_motions,
             coarse_points: &buffers.coarse_points,
             grid: &buffers.grid,
-            heights: &gpu.heights.view,
-            heights_sampler: &gpu.heights.sampler,
+            progress: &buffers.progress,
+            data: &buffers.data,
+            heights: &gpu.heights[Sheet::Floor as usize].view,
+            levels: &gpu.heights[Sheet::Surface as usize].view,
+            flows: &gpu.flows.view,
+            heights_sampler: &gpu.sampler,
             slots: frame.awake_slots,
             any_partners: inputs.roster.any_partners(),
             any_predator_grids: inputs.roster.any_predator_grids(),
@@ -85,9 +94,13 @@ impl Uniforms {
 fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
     let ((blocks_at, awake_slots), capacity) = (inputs.roster.awake(), buffers.capacity);
     layout::Frame {
-        terrain: heights::describe(&inputs.around.floor),
+        terrain: match &inputs.around.floor {
+            Floor::Flat(height) => layout::Terrain { flat_floor: *height, ..Default::default() },
+            Floor::Field(field) => heights::describe(field),
+        },
+        surface: inputs.around.surface.as_ref().map(heights::describe).unwrap_or_default(),
         step: inputs.step as u32,
-        dt: inputs.dt,
+        dt: inputs.step_rate.recip() as f32,
         awake_slots,
         blocks_at,
         samples_at: capacity.samples_at(),
@@ -99,7 +112,10 @@ fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
         threats: inputs.trees.places.threats,
         solids: inputs.trees.places.solids,
         placed_meshes: inputs.around.solids.set.len() as u32,
-        padding: 0,
+        flows: inputs.trees.places.flows,
+        time: (inputs.step as f64 / inputs.step_rate) as f32,
+        padding: [0; 2],
+        force_uniforms: inputs.around.force_uniforms,
     }
 }
 

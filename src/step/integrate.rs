@@ -8,12 +8,12 @@ shader! {
     pub struct Integrate { integrate }
     files: [
         "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "water/tree", "water/terrain",
-        "water/walls", "water/shores", "water/solids", "water/backstop", "water/swimmer", "move/startle",
-        "move/integrate",
+        "water/walls", "water/shores", "water/solids", "water/backstop", "water/maps",
+        "water/swimmer", "move/startle", "move/integrate",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Write,
-        motions: Write, grid: Write, trees: Read, heights: Texture, heights_sampler: Sampler,
+        motions: Write, grid: Write, trees: Read, heights: Texture, heights_sampler: Sampler, levels: Texture,
     },
 }
 

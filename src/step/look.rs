@@ -8,12 +8,14 @@ shader! {
     pub struct Look { look }
     files: [
         "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/sums", "grid/search",
-        "sense/reactions", "water/swimmer", "water/tree", "water/terrain", "water/walls", "water/shores", "water/solids",
+        "sense/reactions", "water/maps", "water/swimmer",
+       "water/tree", "water/terrain", "water/walls", "water/shores", "water/solids",
         "steer/prospect", "steer/homing", "look/glance", "look/ways", "look/avoid", "look/look",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,
         positions: Write, motions: Write, trees: Read, heights: Texture, heights_sampler: Sampler,
+        levels: Texture,
     },
 }
 

@@ -1,6 +1,7 @@
 //! A step: bin, scan, sort, sense, steer, integrate. Each stage has a file here, and its kernels in `wgsl/`.
 
 mod bin;
+pub mod force;
 mod inputs;
 mod integrate;
 mod look;
@@ -11,6 +12,7 @@ mod steer;
 mod trees;
 
 use self::bin::Bin;
+use self::force::Force;
 pub use self::inputs::{Inputs, Resources, Uniforms};
 use self::integrate::Integrate;
 use self::look::Look;
@@ -48,6 +50,7 @@ pub struct Stages {
     strangers: Strangers,
     look: Look,
     steer: Steer,
+    pub force: Option<Force>,
     integrate: Integrate,
 }
 
@@ -75,6 +78,7 @@ impl Stages {
             strangers: Strangers::new(device),
             look: Look::new(device),
             steer: Steer::new(device),
+            force: None,
             integrate: Integrate::new(device),
         }
     }
@@ -115,6 +119,9 @@ impl Stages {
             Stage::Steer => {
                 self.look.record(pass, step);
                 self.steer.record(pass, step);
+                if let Some(force) = &mut self.force {
+                    force.record(pass, step);
+                }
             }
             Stage::Integrate => self.integrate.record(pass, step),
         }

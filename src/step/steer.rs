@@ -8,12 +8,13 @@ shader! {
     pub struct Steer { steer }
     files: [
         "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/gait", "sense/reactions",
-        "water/swimmer", "water/tree", "steer/will", "steer/prospect", "steer/threats", "steer/alarm", "steer/homing", "steer/forces",
-        "steer/pace", "steer/depth", "steer/steer",
+        "water/maps", "water/swimmer", "water/tree", "water/flows", "steer/will", "steer/prospect", "steer/threats",
+        "steer/alarm", "steer/homing", "steer/forces", "steer/pace", "steer/depth", "steer/path", "steer/course",
+        "steer/steer",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Write,
-        motions: Write, trees: Read,
+        motions: Write, trees: Read, progress: Write, flows: Texture, levels: Texture, heights_sampler: Sampler,
     },
 }
 

@@ -1,10 +1,10 @@
-//! Keeps the `trees` buffer: each mesh once, then the trees over solids and over threats.
+//! Keeps the `trees` buffer: each mesh once, then the trees over solids, threats and flows.
 //!
 //! What rests and what moves have a tree each, end to end, so that a step rebuilds only the second and one walk takes both.
 
 use std::collections::HashMap;
 
-use glam::{DVec3, Quat};
+use glam::{DVec3, Quat, Vec3};
 
 use crate::gpu::fixed;
 use crate::gpu::layout::{Item, UNITS_PER_METRE};
@@ -12,7 +12,7 @@ use crate::gpu::mirror::Mirror;
 use crate::world::capsule::Capsule;
 use crate::world::surroundings::{Moves, Surroundings};
 use crate::world::tree::{self, Bounds, Vector};
-use crate::{Mesh, Solid, limits};
+use crate::{Flow, Mesh, Solid, limits};
 
 /// A mesh's tree has at most four vectors for each triangle.
 const MESH_VECTORS: usize = 4 * limits::TRIANGLES as usize;
@@ -26,6 +26,7 @@ pub struct Trees {
     mesh_vectors: u32,
     walls: Forest,
     threats: Forest,
+    flows: Forest,
     is_current: bool,
     pub places: Places,
 }
@@ -35,6 +36,7 @@ pub struct Trees {
 pub struct Places {
     pub solids: [u32; 2],
     pub threats: [u32; 2],
+    pub flows: [u32; 2],
     pub extents_at: u32,
 }
 
@@ -47,7 +49,7 @@ struct Forest {
 }
 
 impl Trees {
-    /// Notes that threats, obstacles or solids have been set.
+    /// Notes that threats, obstacles, solids or flows have been set.
     pub fn mark_stale(&mut self) {
         self.is_current = false;
     }
@@ -70,8 +72,15 @@ impl Trees {
         let walls_at = FIRST + self.mesh_vectors;
         let walls = is_stale.then_some(obstacles + around.solids.set.len());
         let threats_at = self.walls.write(buffer, walls_at, walls, wall);
-        let extents_at = self.threats.write(buffer, threats_at, is_stale.then_some(around.threats.set.len()), threat);
-        self.places = Places { solids: [walls_at, threats_at], threats: [threats_at, extents_at], extents_at };
+        let flows_at = self.threats.write(buffer, threats_at, is_stale.then_some(around.threats.set.len()), threat);
+        let flow = |index| of_flow(&around.flows[index], Flow::samples_in(&around.flows[..index]));
+        let extents_at = self.flows.write(buffer, flows_at, is_stale.then_some(around.flows.len()), flow);
+        self.places = Places {
+            solids: [walls_at, threats_at],
+            threats: [threats_at, flows_at],
+            flows: [flows_at, extents_at],
+            extents_at,
+        };
 
         if is_stale || self.walls.moving.last().is_some_and(|index| *index >= obstacles) {
             let extent = |Bounds { min, max, .. }| [min.y as f32, max.y as f32, 0.0, 0.0].map(f32::to_bits);
@@ -135,20 +144,27 @@ fn tree_over(mut things: Vec<(Bounds, Item)>) -> Vec<Vector> {
     tree
 }
 
-fn item_at(centre: DVec3, rotation: Quat, velocity: glam::Vec3) -> Item {
+fn item_at(centre: DVec3, rotation: Quat, velocity: Vec3) -> Item {
     let (metres, fraction) = fixed::split(centre);
     Item { metres, fraction, rotation: rotation.to_array(), velocity: velocity.to_array(), ..Default::default() }
 }
 
 fn of_capsule(capsule: Capsule) -> (Bounds, Item) {
-    let Capsule { a, b, radius, strength, velocity } = capsule;
+    let Capsule { a, b, radius, strength, velocity, affects } = capsule;
     let size = ((b - a) / 2.0).as_vec3().to_array();
-    let item = Item { radius, strength, size, ..item_at(a.midpoint(b), Quat::IDENTITY, velocity) };
+    let item = Item { link: affects, radius, strength, size, ..item_at(a.midpoint(b), Quat::IDENTITY, velocity) };
     (capsule.bounds().scaled(UNITS_PER_METRE), item)
 }
 
 fn of_solid(solid: &Solid, mesh_at: u32) -> (Bounds, Item) {
     let (mesh_end, size) = (mesh_at + solid.mesh.tree().len() as u32, solid.unit().as_vec3().to_array());
-    let item = Item { mesh_at, mesh_end, size, ..item_at(solid.centre(), solid.turn().as_quat(), solid.velocity) };
+    let item =
+        Item { link: mesh_at, mesh_end, size, ..item_at(solid.centre(), solid.turn().as_quat(), solid.velocity) };
     (solid.bounds().scaled(UNITS_PER_METRE), item)
+}
+
+fn of_flow(flow: &Flow, first_sample: usize) -> (Bounds, Item) {
+    let (link, radius, size) = (first_sample as u32, flow.cell_size() as f32, flow.size().map(|side| side as f32));
+    let item = Item { link, radius, size, ..item_at(flow.origin(), Quat::IDENTITY, Vec3::ZERO) };
+    (flow.bounds().scaled(UNITS_PER_METRE), item)
 }

@@ -1,12 +1,14 @@
 //! naga validates every shader, and each shared struct and constant is compared with its Rust twin.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
-use naga::valid::GlobalUse;
-use naga::{AddressSpace, Expression, Literal, Module, ScalarKind, StorageAccess, TypeInner};
-
+use crate::compat::naga::valid::GlobalUse;
+use crate::compat::naga::{self, AddressSpace, Expression, Literal, Module, ScalarKind, StorageAccess, TypeInner};
 use crate::gpu::layout;
 use crate::gpu::shader::{Access, Source};
+use crate::instances::fill::{Fill, Label};
+use crate::step::force::Force;
 use crate::world::species::Home;
 use crate::{FishInstance, Parameter, Species};
 
@@ -18,9 +20,15 @@ pub struct Twin {
     pub fields: &'static [(&'static str, usize, &'static str)],
 }
 
+static WITH_A_FORCE: LazyLock<String> = LazyLock::new(|| {
+    let force = "fn force(fish: ForceInput) -> vec3f { return fish.current + fish.uniforms[fish.data].xyz; }\n";
+    [force, include_str!("../../wgsl/force/input.wgsl"), Force::SOURCE.wgsl].concat()
+});
+
 fn compute_shaders() -> impl Iterator<Item = Source> {
-    let others = [crate::questions::kernels::QueryKernels::SOURCE, crate::instances::fill::Fill::SOURCE];
-    crate::step::SOURCES.into_iter().chain(others)
+    let others = [crate::questions::kernels::QueryKernels::SOURCE, Fill::SOURCE, Label::SOURCE];
+    let force = Source { wgsl: WITH_A_FORCE.as_str(), ..Force::SOURCE };
+    crate::step::SOURCES.into_iter().chain(others).chain([force])
 }
 
 fn sources() -> Vec<(&'static str, &'static str)> {
@@ -177,7 +185,8 @@ fn every_shared_constant_matches_its_twin() {
             STARTLE_SHIFT,
             MAX_STARTLE,
             SINGLE_CELL_FISH,
-            FISH_PER_BUCKET
+            FISH_PER_BUCKET,
+            FLOW_ROW
         ))
         .chain(sizes)
     {

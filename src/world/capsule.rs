@@ -22,6 +22,8 @@ pub struct Threat {
     pub velocity: Vec3,
     /// Multiplies each species' fear; 1 by default. Below zero it is a lure, and multiplies their appetite.
     pub strength: f32,
+    /// The [groups](crate::School::groups) of schools that feel it, a bit for each: all by default.
+    pub affects: u32,
 }
 
 impl Threat {
@@ -33,7 +35,7 @@ impl Threat {
 
     /// A threat along a line, such as a boat.
     pub fn capsule(a: impl Into<Point>, b: impl Into<Point>, fear_radius: f32) -> Self {
-        Self { a: a.into().0, b: b.into().0, fear_radius, velocity: Vec3::ZERO, strength: 1.0 }
+        Self { a: a.into().0, b: b.into().0, fear_radius, velocity: Vec3::ZERO, strength: 1.0, affects: u32::MAX }
     }
 
     /// Sets [`velocity`](Self::velocity).
@@ -48,9 +50,15 @@ impl Threat {
         Self { strength, ..self }
     }
 
+    /// Sets [`affects`](Self::affects).
+    #[must_use]
+    pub fn with_affects(self, affects: u32) -> Self {
+        Self { affects, ..self }
+    }
+
     pub(crate) fn to_capsule(&self) -> Result<Capsule> {
-        let Self { a, b, fear_radius: radius, velocity, strength } = *self;
-        Capsule { a, b, radius, velocity, strength }.validated("fear_radius")
+        let Self { a, b, fear_radius: radius, velocity, strength, affects } = *self;
+        Capsule { a, b, radius, velocity, strength, affects }.validated("fear_radius")
     }
 }
 
@@ -88,7 +96,7 @@ impl Obstacle {
 
     pub(crate) fn to_capsule(&self) -> Result<Capsule> {
         let Self { a, b, radius, velocity } = *self;
-        Capsule { a, b, radius, velocity, strength: 0.0 }.validated("radius")
+        Capsule { a, b, radius, velocity, strength: 0.0, affects: u32::MAX }.validated("radius")
     }
 }
 
@@ -100,6 +108,7 @@ pub(crate) struct Capsule {
     pub radius: f32,
     pub velocity: Vec3,
     pub strength: f32,
+    pub affects: u32,
 }
 
 impl Capsule {

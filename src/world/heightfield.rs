@@ -8,10 +8,10 @@ use crate::error::check;
 use crate::world::point::{check_height, check_map_point};
 use crate::{Error, Result, limits};
 
-/// A grid of floor heights, with a bilinear surface between them.
+/// A grid of the heights of the floor, or of the water, with a bilinear surface between them.
 ///
 /// The sample in column `c` and row `r` stands at (x, z) = `origin + (c, r) × cell_size`. Ground outside the grid, or
-/// in a cell that touches a sample with [no data](Self::NO_DATA), is dry land. Clones share their samples.
+/// in a cell that touches a sample with [no data](Self::NO_DATA), is dry land, and water there is not raised. Clones share their samples.
 #[derive(Clone)]
 pub struct Heightfield {
     size: UVec2,
@@ -191,6 +191,13 @@ fn check_heights(size: UVec2, heights: &[f32]) -> Result<()> {
     }
 }
 
+/// Which of a world's two heightfields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Sheet {
+    Floor,
+    Surface,
+}
+
 /// What lies under the water.
 #[derive(Clone, Debug)]
 pub(crate) enum Floor {
@@ -199,6 +206,10 @@ pub(crate) enum Floor {
 }
 
 impl Floor {
+    pub fn field(&self) -> Option<&Heightfield> {
+        if let Self::Field(field) = self { Some(field) } else { None }
+    }
+
     pub fn height_at(&self, point: DVec2) -> Option<f32> {
         match self {
             Self::Flat(height) => Some(*height),

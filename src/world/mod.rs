@@ -2,8 +2,10 @@
 
 pub mod capsule;
 pub mod clock;
+pub mod flow;
 pub mod heightfield;
 pub mod mesh;
+pub mod path;
 pub mod point;
 pub mod query;
 pub mod school;

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3};
 use crate::error::check;
 use crate::random::mix;
 use crate::world::point::{check_height, check_map_point, check_point, check_velocity};
-use crate::{Error, Result, Species, limits};
+use crate::{Error, Path, Result, Species, limits};
 
 /// Fish of one species with one home. They align and cohere with each other, and only keep clear of other schools.
 ///
@@ -23,10 +23,19 @@ pub struct School {
     pub home_radius: f32,
     /// The height of its water's surface, in metres. Zero by default.
     pub surface: f32,
-    /// The flow that carries its fish, in metres a second. One that is faster than they cruise carries them off.
+    /// The flow that carries its fish, in metres a second. They face into it, and hold their place up to their top
+    /// speed.
     pub current: Vec3,
     /// Above zero, its fish are predators: each frightens other schools' fish within this many metres.
     pub fear_radius: f32,
+    /// The groups that it is in, a bit for each: the first alone by default. A threat or a predator acts on it only if
+    /// it `affects` one of them.
+    pub groups: u32,
+    /// The groups that fear it and that it hunts, if it has a fear radius: all by default.
+    pub affects: u32,
+    /// The curve that it swims along, and spawns at the start of. When one is given to a live school, fish that are near
+    /// it join it there, and the others make for its start.
+    pub path: Option<Path>,
     /// The index of the [solid](crate::Simulation::set_solids) that it lives in: a tank, a net pen, a cave. Its fish
     /// spawn there, and use all of its height in place of their depth band.
     pub inside: Option<u32>,
@@ -51,6 +60,9 @@ impl School {
             surface: 0.0,
             current: Vec3::ZERO,
             fear_radius: 0.0,
+            groups: 1,
+            affects: u32::MAX,
+            path: None,
             inside: None,
             asleep: false,
             seed: mix(mix(mix(count.into()) ^ home.x.to_bits()) ^ home.y.to_bits()),
@@ -82,6 +94,24 @@ impl School {
         Self { inside: Some(solid), ..self }
     }
 
+    /// Sets [`groups`](Self::groups).
+    #[must_use]
+    pub fn with_groups(self, groups: u32) -> Self {
+        Self { groups, ..self }
+    }
+
+    /// Sets [`affects`](Self::affects).
+    #[must_use]
+    pub fn with_affects(self, affects: u32) -> Self {
+        Self { affects, ..self }
+    }
+
+    /// Sets [`path`](Self::path).
+    #[must_use]
+    pub fn with_path(self, path: Path) -> Self {
+        Self { path: Some(path), ..self }
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         self.species.validate()?;
         if self.count > limits::FISH {
@@ -90,7 +120,8 @@ impl School {
         check_map_point("home", self.home)?;
         check("home_radius", self.home_radius, 0.01..=limits::HOME_RADIUS)?;
         check_height("surface", self.surface)?;
-        check_velocity("current", self.current, 100.0)?;
+        check_velocity("current", self.current, limits::CURRENT)?;
+        self.path.iter().try_for_each(|path| path.validate(self.anchor()))?;
         check("fear_radius", self.fear_radius, 0.0..=1000.0)
     }
 
@@ -102,6 +133,19 @@ impl School {
             return Err(Error::invalid(field, position, fix));
         }
         Ok(())
+    }
+
+    /// Whether both have the same curve to follow, or none.
+    pub(crate) fn has_the_route_of(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|school| school.path.as_ref().map(|path| (&path.points, path.is_loop)));
+        own == theirs
+    }
+
+    /// The school as it spawns: with a path, its home is at the start.
+    pub(crate) fn at_its_start(&self) -> Self {
+        let Some(path) = self.path.as_ref().filter(|_| self.inside.is_none()) else { return self.clone() };
+        let home = DVec2::new(path.points[0].x, path.points[0].z);
+        Self { home, home_radius: self.home_radius.max(path.radius), ..self.clone() }
     }
 
     /// The point on the surface above the home.

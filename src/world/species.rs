@@ -208,6 +208,8 @@ species! {
     spin: "rad/s", -50.0..=50.0, [0.0, 0.5, 0.0, 0.0, 0.0], Will;
     /// How much a crush widens its home, so that a school spreads out and not up and down.
     elbow_room: "", 0.0..=1.0, [0.6, 0.0, 0.0, 0.0, 0.6], Will;
+    /// How much it faces into a current, and swims harder to hold its place.
+    rheotaxis: "", 0.0..=1.0, [1.0, 1.0, 1.0, 1.0, 1.0], Will;
 }
 
 impl Species {

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::capsule::Capsule;
-use super::heightfield::Floor;
+use super::heightfield::{Floor, Sheet};
 use super::tree::Bounds;
 use super::walls::Walls;
-use crate::{Error, Mesh, Result, School, Solid, limits};
+use crate::{Error, Flow, Heightfield, Mesh, Result, School, Solid, limits};
 
 /// The height of the floor until another is set, in metres.
 pub const DEFAULT_FLOOR: f32 = -30.0;
@@ -16,6 +16,10 @@ pub const DEFAULT_FLOOR: f32 = -30.0;
 #[derive(Clone, Debug)]
 pub struct Surroundings {
     pub floor: Floor,
+    /// What is added to each school's own surface.
+    pub surface: Option<Heightfield>,
+    pub flows: Vec<Flow>,
+    pub force_uniforms: [[f32; 4]; limits::FORCE_UNIFORMS],
     pub threats: Moving<Capsule>,
     pub obstacles: Moving<Capsule>,
     pub solids: Moving<Solid>,
@@ -23,8 +27,15 @@ pub struct Surroundings {
 
 impl Default for Surroundings {
     fn default() -> Self {
-        let floor = Floor::Flat(DEFAULT_FLOOR);
-        Self { floor, threats: Moving::NONE, obstacles: Moving::NONE, solids: Moving::NONE }
+        Self {
+            floor: Floor::Flat(DEFAULT_FLOOR),
+            surface: None,
+            flows: Vec::new(),
+            force_uniforms: Default::default(),
+            threats: Moving::NONE,
+            obstacles: Moving::NONE,
+            solids: Moving::NONE,
+        }
     }
 }
 
@@ -35,15 +46,28 @@ impl Surroundings {
         self.solids.age += 1;
     }
 
+    pub fn field(&self, sheet: Sheet) -> Option<&Heightfield> {
+        match sheet {
+            Sheet::Floor => self.floor.field(),
+            Sheet::Surface => self.surface.as_ref(),
+        }
+    }
+
+    /// How far the water at an x and z is above each school's own surface.
+    pub fn level_at(&self, point: DVec2) -> f32 {
+        self.surface.as_ref().and_then(|surface| surface.height_at(point)).unwrap_or(0.0)
+    }
+
     /// The walls that are now within `margin` metres of a box. All the solids are there, under their own indices.
     pub fn walls_near(&self, near: Bounds, margin: f64, step_rate: f64) -> Walls<'_> {
         let is_near = |bounds: Bounds| (bounds.min - near.max).max(near.min - bounds.max).max_element() <= margin;
         let capsules = self.obstacles.now(step_rate).filter(|capsule| is_near(capsule.bounds()));
-        Walls::new(&self.floor, capsules.collect(), self.solids.now(step_rate).collect(), is_near)
+        Walls::new(self, capsules.collect(), self.solids.now(step_rate).collect(), is_near)
     }
 
     /// The walls that a school may spawn among.
     pub fn walls_of(&self, school: &School, step_rate: f64) -> Walls<'_> {
+        let school = school.at_its_start();
         let radius = f64::from(school.home_radius);
         let home = Bounds::around(school.anchor(), DVec3::new(radius, f64::INFINITY, radius), 0.0);
         self.walls_near(home, school.perception().into(), step_rate)

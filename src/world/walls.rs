@@ -3,8 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::capsule::Capsule;
-use super::heightfield::Floor;
-use super::surroundings::Moves;
+use super::surroundings::{Moves, Surroundings};
 use super::tree::{self, Bounds, Vector};
 use crate::Solid;
 
@@ -15,7 +14,7 @@ const APPROACH_STEPS: u32 = 24;
 const FLOOR_SAMPLES: u32 = 64;
 
 pub struct Walls<'a> {
-    pub floor: &'a Floor,
+    pub around: &'a Surroundings,
     capsules: Vec<Capsule>,
     pub solids: Vec<Solid>,
     /// Each leaf holds an index into the capsules and then the solids.
@@ -29,13 +28,18 @@ pub enum Wall<'a> {
 }
 
 impl<'a> Walls<'a> {
-    pub fn new(floor: &'a Floor, capsules: Vec<Capsule>, solids: Vec<Solid>, is_near: impl Fn(Bounds) -> bool) -> Self {
+    pub fn new(
+        around: &'a Surroundings,
+        capsules: Vec<Capsule>,
+        solids: Vec<Solid>,
+        is_near: impl Fn(Bounds) -> bool,
+    ) -> Self {
         let bounds = capsules.iter().map(Moves::bounds).chain(solids.iter().map(Moves::bounds));
         let near = bounds.zip(0..).filter(|(bounds, _)| is_near(*bounds));
         let mut things = Vec::from_iter(near.map(|(bounds, index)| (bounds.scaled(TREE_UNITS), index)));
         let mut tree = Vec::new();
         tree::build(&mut things, 1, &|index| [[*index; 4]], &mut tree);
-        Self { floor, capsules, solids, tree }
+        Self { around, capsules, solids, tree }
     }
 
     /// Those that may come within `margin` metres of a line.
@@ -56,7 +60,10 @@ impl<'a> Walls<'a> {
         let samples = if travel == DVec3::ZERO { 0 } else { FLOOR_SAMPLES };
         let is_aground = |share: &f64| {
             let point = start + travel * *share;
-            self.floor.height_at(DVec2::new(point.x, point.z)).is_none_or(|floor| point.y - radius < floor.into())
+            self.around
+                .floor
+                .height_at(DVec2::new(point.x, point.z))
+                .is_none_or(|floor| point.y - radius < floor.into())
         };
         let aground = (0..=samples).map(|sample| f64::from(sample) / f64::from(FLOOR_SAMPLES + 1)).find(is_aground);
 

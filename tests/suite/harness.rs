@@ -140,3 +140,19 @@ pub fn assert_mentions(message: impl ToString, words: &[&str]) {
     let message = message.to_string();
     assert!(words.iter().all(|word| message.contains(word)), "{message:?} should mention {words:?}");
 }
+
+/// One of the project's scenes, at time zero.
+#[cfg(feature = "cli")]
+pub fn project_scene(name: &str, seed: u64) -> Simulation {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes").join(name).with_extension("toml");
+    shoaling::Scene::read(path).unwrap().with_seed(seed).start_with(&PIPELINES).unwrap()
+}
+
+/// Saves it to bytes, loads them in `other`, and checks that both then go on alike.
+#[track_caller]
+pub fn assert_resumes(simulation: &mut Simulation, mut other: Simulation) {
+    let save = |simulation: &mut Simulation| GPU.ask(|encoder| simulation.save(encoder)).unwrap().to_bytes();
+    other.load(&shoaling::Snapshot::from_bytes(&save(simulation)).unwrap()).unwrap();
+    assert!(other.fish() == simulation.fish());
+    assert!(save(other.take_steps(60)) == save(simulation.take_steps(60)));
+}

@@ -6,6 +6,7 @@ mod cli;
 mod clock;
 mod encounters;
 mod forces;
+mod groups;
 mod hard_cases;
 mod harness;
 mod home;
@@ -15,6 +16,8 @@ mod lifelike;
 #[cfg(feature = "cli")]
 mod mesh_files;
 mod metrics;
+mod own_force;
+mod paths;
 mod pinning;
 mod questions;
 mod reference;
@@ -23,6 +26,7 @@ mod refusals;
 mod released;
 #[cfg(feature = "render")]
 mod render;
+mod rivers;
 #[cfg(feature = "cli")]
 mod scenes;
 mod schooling;

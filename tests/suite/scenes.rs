@@ -126,26 +126,11 @@ fn any_text_gives_a_scene_or_an_error() {
 
 #[test]
 fn the_project_s_scenes_start_and_the_manual_lists_every_number() {
-    let scenes = [
-        include_str!("../../scenes/burst.toml"),
-        include_str!("../../scenes/open_water.toml"),
-        include_str!("../../scenes/pond.toml"),
-        include_str!("../../scenes/reef.toml"),
-    ];
-    assert!(scenes.into_iter().all(|text| !after(text, 1).fish().is_empty()));
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::create_dir(folder.path().join("meshes")).unwrap();
-    for (name, text) in [
-        ("meshes/arch.obj", include_str!("../../scenes/meshes/arch.obj")),
-        ("meshes/rock.obj", include_str!("../../scenes/meshes/rock.obj")),
-        ("meshes/tank.obj", include_str!("../../scenes/meshes/tank.obj")),
-        ("meshes/wreck.obj", include_str!("../../scenes/meshes/wreck.obj")),
-    ] {
-        std::fs::write(folder.path().join(name), text).unwrap();
+    for name in ["burst", "hunt", "open_water", "pond", "reef"] {
+        assert!(!project_scene(name, 1).take_steps(1).fish().is_empty());
     }
-    for text in [include_str!("../../scenes/aquarium.toml"), include_str!("../../scenes/wreck.toml")] {
-        let scene = Scene::from_text(folder.path().join("a.toml"), text).unwrap();
-        crate::shapes::watch_solids(&mut scene.start_with(&PIPELINES).unwrap(), 0.2, |fish| assert!(fish.len() > 150));
+    for name in ["aquarium", "wreck"] {
+        crate::shapes::watch_solids(&mut project_scene(name, 1), 0.2, |fish| assert!(fish.len() > 150));
     }
     for parameter in Species::PARAMETERS {
         let values =
@@ -159,4 +144,46 @@ fn the_project_s_scenes_start_and_the_manual_lists_every_number() {
 fn a_copied_school_does_not_spawn_inside_the_original() {
     let fish = after(&"[[school]]\npreset = 'koi'\ncount = 5\nhome = [0, 0]\nhome_radius = 9\n".repeat(2), 0).fish();
     assert!(fish[..5].iter().zip(&fish[5..]).all(|(first, copy)| first.position != copy.position));
+}
+
+const SCHOOL: &str = "[[school]]\npreset = 'koi'\ncount = 5\nhome = [0, 0]\nhome_radius = 9\n";
+
+#[test]
+fn paths_and_groups_are_read_and_their_mistakes_named() {
+    let more = "groups = [0, 31]\naffects = []\npath = [[0, -1, 0], [4, -1, 2.5]]\npath_loop = true\n\
+                [[threat]]\nposition = [0, 0, 0]\nfear_radius = 1\naffects = [1, 2]";
+    let simulation = after(&format!("{SCHOOL}{more}"), 0);
+    let (_, school) = simulation.schools().next().unwrap();
+    assert_eq!(school.path, Some(shoaling::Path::new([[0.0, -1.0, 0.0], [4.0, -1.0, 2.5]], 5.0).with_loop(true)));
+    assert_eq!((school.groups, school.affects, simulation.threats().next().unwrap().affects), (0x8000_0001, 0, 6));
+    for (line, word) in [
+        ("path = []", "0 points"),
+        ("path = [[1, 2]]", "[x, y, z]"),
+        ("path = [[nan, 0, 0]]", "NaN"),
+        ("path_radius = 2", "needs a `path`"),
+        ("groups = [32]", "0 to 31"),
+    ] {
+        assert_mentions(Scene::from_text("a.toml", &format!("{SCHOOL}{line}")).unwrap_err(), &["a.toml:6", word]);
+    }
+}
+
+#[test]
+fn a_flow_map_has_x_in_red_and_z_in_green() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |colour, pixels: &[u8], more: &str| {
+        let mut encoder = png::Encoder::new(std::fs::File::create(folder.path().join("a.png")).unwrap(), 2, 2);
+        encoder.set_color(colour);
+        encoder.write_header().unwrap().write_image_data(pixels).unwrap();
+        let flow = "[[flow]]\nfile = 'a.png'\ncell_size = 3\norigin = [1, 2]\nmax_speed = 1.5\n";
+        Scene::from_text(folder.path().join("a.toml"), &format!("{SCHOOL}{flow}{more}"))?.start_with(&PIPELINES)
+    };
+    let pixels = [255, 0, 9, 255, 0, 0, 9, 255, 0, 255, 9, 255, 255, 255, 9, 0];
+    let corners = |more| {
+        let simulation = read(png::ColorType::Rgba, &pixels, more).unwrap();
+        [[1.0, 2.0], [4.0, 2.0], [1.0, 5.0], [4.0, 5.0]]
+            .map(|[x, z]| simulation.flows()[0].velocity_at([x, -7.0, z]).to_array())
+    };
+    let wanted = [[1.5, 0.0, -1.5], [-1.5, 0.0, -1.5], [-1.5, 0.0, 1.5], [0.0; 3]];
+    assert_eq!([corners(""), corners("flip_rows = true")], [wanted, [2, 3, 0, 1].map(|corner| wanted[corner])]);
+    assert_mentions(read(png::ColorType::Grayscale, &[9; 4], "").unwrap_err(), &["a.toml:7", "grey"]);
 }

@@ -14,11 +14,12 @@
 @group(0) @binding(8) var<storage, read> trees: array<vec4u>;
 @group(0) @binding(9) var heights: texture_2d<f32>;
 @group(0) @binding(10) var heights_sampler: sampler;
+@group(0) @binding(11) var levels: texture_2d<f32>;
 
 // Touching bodies each slide half the overlap. Steering alone cannot part two fish that meet head on.
 fn sidestep(member: Member) -> vec3f {
-    let axes = vec3f(1.0, f32(schools[member.school].sin_max_pitch > 0.0), 1.0);
-    return limit_length(0.5 * to_metres(positions[member.slot].fixed) * axes / longest_slide(member.school), 1.0);
+    let overlap = to_metres(positions[member.slot].fixed) * free_axes(member.school);
+    return limit_length(0.5 * overlap / longest_slide(member.school), 1.0);
 }
 
 // Register budget: 96
@@ -32,19 +33,20 @@ fn look(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     if state_of(tag) >= HELD {
         return;
     }
+    let swell = swell_over(member);
     var mates: Glance;
     var falling_in = vec3f();
     var rejoining = vec3f();
     let attention = attention_of(member, alarm_of(tag));
     if attention > 0.0 {
-        let fish = swimmer_of(member);
+        let fish = swimmer_of(member, swell);
         mates = glance(fish);
         falling_in = attention * fall_in(fish, mates);
         rejoining = attention * rejoin(fish, mates);
     }
-    let outlook = look_around(member, mates.offset);
+    let outlook = look_around(member, swell, mates.offset);
 
-    let fish = swimmer_of(member);
+    let fish = swimmer_of(member, swell);
     var intent = motions[member.slot];
     let is_hunted = (intent.report & HUNTED) != 0u;
     // One that is being chased is left free to escape along a shore.

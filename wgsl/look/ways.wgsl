@@ -112,13 +112,13 @@ fn next_line(first: u32, outlook: Outlook) -> u32 {
 }
 
 // `mates` is the offset to those that it glances at, or zero.
-fn look_around(member: Member, mates: vec3f) -> Outlook {
+fn look_around(member: Member, swell: f32, mates: vec3f) -> Outlook {
     var outlook: Outlook;
     var probe = sight_of(mates);
     var line = select(TO_MATES, TO_HOME, all(mates == vec3f()));
     while line < LINES {
         // Read for each line, so that little of it is held in registers through the sweep.
-        let fish = swimmer_of(member);
+        let fish = swimmer_of(member, swell);
         if line != TO_MATES {
             line = select(max(line, AHEAD), line, has_just_left(fish));
             var offset = fish.heading * look_ahead(fish);
@@ -131,7 +131,7 @@ fn look_around(member: Member, mates: vec3f) -> Outlook {
             // The way home need not be wide, and a thin line is traced farther.
             probe.spread *= f32(line >= AHEAD);
         }
-        outlook = note(outlook, fish, line, sweep(fish, probe, sweep_solids(fish, probe), site_at(fish.fixed, fish.school)));
+        outlook = note(outlook, fish, line, sweep(fish, probe, sweep_solids(fish, probe), site_at(fish)));
         line = next_line(line + 1u, outlook);
     }
     return outlook;

@@ -11,6 +11,7 @@
 @group(0) @binding(8) var<storage, read> trees: array<vec4u>;
 @group(0) @binding(9) var heights: texture_2d<f32>;
 @group(0) @binding(10) var heights_sampler: sampler;
+@group(0) @binding(11) var levels: texture_2d<f32>;
 
 // Turns one unit vector toward another, by no more than the angle whose cosine and sine are `most`.
 fn turn_at_most(have: vec2f, want: vec2f, most: vec2f) -> vec2f {
@@ -60,14 +61,14 @@ fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
         return;
     }
     let motion = sorted_motions[member.slot];
-    let fish = swimmer_of(member);
+    let fish = swimmer_of(member, swell_over(member));
     if state_of(motion.tag) >= HELD {
         record(member.slot, motion, 0u);
         positions[member.slot] = Position(fish.fixed, member.school);
         return;
     }
     let species = &schools[member.school].species;
-    let site = site_at(fish.fixed, member.school);
+    let site = site_at(fish);
     if is_stranded(site, species.body_length) {
         // With no ground to lie on, it stays put.
         let to_ground = floor_of(site) + CLEARANCE * species.body_length - fish.local.y;

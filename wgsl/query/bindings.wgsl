@@ -31,7 +31,7 @@ struct Answer {
     words: array<atomic<u32>>,
 }
 
-const FOUND_WORDS = 11u;
+const FOUND_WORDS = 12u;
 
 @group(0) @binding(0) var<uniform> query: Query;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -40,6 +40,7 @@ const FOUND_WORDS = 11u;
 @group(0) @binding(4) var<storage, read_write> sorted_positions: array<Neighbour>;
 @group(0) @binding(5) var<storage, read_write> answer: Answer;
 @group(0) @binding(6) var<storage, read> grid: array<u32>;
+@group(0) @binding(7) var<storage, read> data: array<u32>;
 
 fn holds_fish(index: u32) -> bool {
     let slot = query.first + index;
@@ -60,11 +61,12 @@ fn report(slot: u32) {
     let motion = motions[slot];
     let fixed = bitcast<vec3u>(position.fixed);
     let velocity = bitcast<vec3u>(motion.velocity);
-    let home = bitcast<vec2u>(schools[school_of(position.owner)].home_metres);
+    let school = school_of(position.owner);
+    let home = bitcast<vec2u>(schools[school].home_metres);
     var words = array(
         fixed.x, fixed.y, fixed.z, position.owner,
         velocity.x, velocity.y, velocity.z, motion.tag,
-        home.x, home.y, schools[school_of(position.owner)].serial,
+        home.x, home.y, schools[school].serial, data_of(school, motion.tag & ID_MASK),
     );
     for (var word = 0u; word < FOUND_WORDS; word++) {
         atomicStore(&answer.words[entry * FOUND_WORDS + word], words[word]);

@@ -49,8 +49,8 @@ fn quarry_of(fish: Observer) -> Quarry {
     while partner < end && looks < HUNT_BUDGET {
         let prey = lists[partner];
         partner++;
-        let is_prey = schools[prey].species.body_length < schools[fish.school].species.body_length;
-        if !is_prey || distance_from_school(fish.fixed, prey) >= reach {
+        let is_smaller = schools[prey].species.body_length < schools[fish.school].species.body_length;
+        if !is_smaller || !frightens(fish.school, prey) || distance_from_school(fish.fixed, prey) >= reach {
             continue;
         }
         let here = to_metres(fish.fixed - schools[prey].home);

@@ -161,6 +161,10 @@ fn add_predators(strangers: ptr<function, Strangers>, fish: Observer, other: u32
     }
 }
 
+fn frightens(predator: u32, prey: u32) -> bool {
+    return (schools[predator].affects & schools[prey].groups) != 0u;
+}
+
 fn strangers_near(fish: Observer) -> Strangers {
     var strangers: Strangers;
     let first = schools[fish.school].partners_at;
@@ -169,7 +173,8 @@ fn strangers_near(fish: Observer) -> Strangers {
     while partner < end {
         let other = lists[partner];
         let distance = max(distance_from_school(fish.fixed, other), 0.0);
-        let reach = vec2f(schools[other].species.perception_radius, schools[other].fear_radius);
+        let fear_radius = select(0.0, schools[other].fear_radius, frightens(other, fish.school));
+        let reach = vec2f(schools[other].species.perception_radius, fear_radius);
         if any(vec2f(distance) < reach) && strangers.examined > STRANGER_BUDGET {
             strangers.sampled = true;
             break;

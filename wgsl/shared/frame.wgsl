@@ -3,7 +3,7 @@
 struct Terrain {
     origin_metres: vec2i,
     origin_fraction: vec2f,
-    samples: vec2f, // zero for a flat floor
+    samples: vec2f, // zero where there is no heightfield
     wrap: vec2f,    // the texel that holds the first sample
     cells_per_metre: f32,
     flat_floor: f32,
@@ -13,6 +13,7 @@ struct Terrain {
 
 struct Frame {
     terrain: Terrain,
+    surface: Terrain,
     step: u32,
     dt: f32,
     awake_slots: u32,  // slots in the blocks that hold an awake school
@@ -25,8 +26,11 @@ struct Frame {
     extents_at: u32,   // where `trees` has the lowest and highest point of each placed mesh
     threats: vec2u,    // where it has the trees of threats, from and to
     solids: vec2u,     // and those of obstacles and placed meshes
+    flows: vec2u,      // and of flows
     placed_meshes: u32,
-    padding: u32,
+    time: f32,
+    padding: vec2u,
+    force_uniforms: array<vec4f, 8>,
 }
 
 // The head of the grid buffer.

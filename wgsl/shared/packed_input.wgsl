@@ -9,7 +9,7 @@ struct FishPackedInput {
     @location(12) bend: f32,
     @location(13) school: u32,
     @location(14) id: u32,
-    @location(15) words: vec4u, // the state, then `reserved`
+    @location(15) words: vec4u, // the state, then `reserved`, whose first word is your data
 }
 
 // From 0 to 1: how much the fish is darting. `packed` is `words.z`, or `reserved[1]`.

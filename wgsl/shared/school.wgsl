@@ -55,7 +55,8 @@ struct School {
     inside: u32,        // the placed mesh that it lives in, or more than there are
     wander_rate: u32,   // noise knots a step, in 16.16 fixed point
     burst_rate: u32,    // bursts a step, likewise; zero for a fish that has none
-    padding: u32,
-    more_padding: vec2u,
+    groups: u32,
+    affects: u32,       // the groups that it frightens and hunts
+    path_pieces: u32,   // zero without a path, which follows the partners in `lists`
     species: Species,
 }

@@ -140,6 +140,39 @@ const ROD_CONTACT = 0.55;
 const ROD_PUSH = 50.0;
 const ROD_SLIDE = 0.7;
 
+// A fish turns along its path this many times as sharply as it turns for home.
+const PATH_TURN = 3.0;
+// At the path's radius it heads this much more toward the curve than along it. The pull grows as the cube, so the school
+// fills its tube. In a crush it falls to that share.
+const PATH_PULL = 1.5;
+const CRUSHED_PULL = 0.1;
+// Its place on the path moves on while it is within so many radii and BL: farther than most frights carry it.
+const PATH_REACH = vec2f(3.0, 30.0);
+// That place moves by at least this share of its speed, and by at most this many pieces a step, past which one piece
+// says nothing of the curve.
+const PATH_CREEP = 0.3;
+const LONGEST_ADVANCE = 8.0;
+// In joining a path, its whole length counts for this share of that reach, and going its way for that share. So a fish
+// that is near both ends takes the start.
+const JOIN_EARLY = 0.6;
+const JOIN_ONWARD = 0.2;
+// A late fish makes up time over what is left, or this share of a lap, but over no fewer seconds than this. Any
+// quicker, the school would bunch.
+const LAP_CATCH_UP = 0.25;
+const LEAST_CATCH_UP = 3.0;
+// The share of its speed that a schooling fish makes good along a path.
+const HEADWAY = 0.95;
+// An early fish still heads on at this many cruising speeds.
+const SLOWEST_TIMED = 0.05;
+
+// A fish begins to heed a current at this many cruising speeds, and holds its place from that many.
+const STEMMING = vec2f(0.15, 0.8);
+// It turns into a current at this many radians a second, and takes up a course's speed at that rate.
+const STEM_TURN = 4.0;
+const COURSE_PACE = 3.0;
+// It stops gliding between these shares of its top speed, above which it could not burst to make up for it.
+const NO_GLIDING = vec2f(0.4, 0.7);
+
 // Added to a fish's seed, so that its several random draws are independent.
 const DRAW_PARTING = 1u;
 const DRAW_SIZE = 2u;

@@ -10,7 +10,7 @@ fn water_column(fish: Swimmer, floor: f32) -> vec2f {
         return vec2f(floor, 0.0);
     }
     let extent = bitcast<vec2f>(trees[frame.extents_at + schools[fish.school].inside].xy);
-    let heights = extent - to_metres(schools[fish.school].home).y;
+    let heights = extent - fish.level;
     let top = clamp(heights.y, floor, 0.0);
     return vec2f(clamp(heights.x, floor, top), top);
 }

@@ -31,6 +31,11 @@ fn unpack_prospect(packed: vec3i) -> Prospect {
     return Prospect(halves.xyz, halves.w, f32(rest.x) / 63.0, f32(rest.y) / 63.0, vec3f(way) / 31.0 - 1.0, rest.z);
 }
 
+// A fish that cannot pitch keeps to its level.
+fn free_axes(school: u32) -> vec3f {
+    return vec3f(1.0, f32(schools[school].sin_max_pitch > 0.0), 1.0);
+}
+
 fn longest_slide(school: u32) -> f32 {
     return SLIDE_SPEED * schools[school].species.max_speed * frame.dt;
 }

@@ -18,8 +18,8 @@ fn sense_threats(fish: Swimmer) -> Stimuli {
     var at = frame.threats.x;
     while at < frame.threats.y {
         let node = trees[at];
-        let met = all(abs(vec3f(node_centre(node) - fish.fixed)) <= node_reach(node, frame.dt));
-        if met && is_leaf(node) {
+        let met = holds(node, fish.fixed);
+        if met && is_leaf(node) && (item_at(at + 1u).link & schools[fish.school].groups) != 0u {
             let threat = item_at(at + 1u);
             let offset = off_swept_axis(from_item(fish, threat), threat.size, threat.velocity * frame.dt);
             let distance = length(offset);

@@ -16,6 +16,7 @@ struct Will {
     rise: f32,
     spin: f32,
     elbow_room: f32,
+    rheotaxis: f32,
 }
 
 fn listed(at: u32) -> f32 {
@@ -28,6 +29,6 @@ fn will_of(fish: Swimmer) -> Will {
     return Will(
         listed(at), listed(at + 1u), listed(at + 2u), listed(at + 3u), listed(at + 4u),
         listed(at + 5u), listed(at + 6u), listed(at + 7u), listed(at + 8u), listed(at + 9u),
-        listed(at + 10u), listed(at + 11u), listed(at + 12u), listed(at + 13u),
+        listed(at + 10u), listed(at + 11u), listed(at + 12u), listed(at + 13u), listed(at + 14u),
     );
 }

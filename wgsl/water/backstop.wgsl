@@ -63,6 +63,7 @@ fn backstop(swimmer: Swimmer, site: Site, wanted: vec3f) -> vec3i {
     // The end is looked up as the next step will look it up, so that rounding cannot strand the fish or bury it.
     let travel = move_among_walls(fish, site, wanted);
     let ground = floor_near(site, fish.fixed + travel, fish.school);
-    let is_wet = ground <= min(-2.0 * clearance, fish.local.y + to_metres(travel).y - 0.25 * clearance);
+    let surface = surface_from(fish, travel);
+    let is_wet = ground <= min(surface - 2.0 * clearance, fish.local.y + to_metres(travel).y - 0.25 * clearance);
     return lift + select(vec3i(), travel, is_wet);
 }

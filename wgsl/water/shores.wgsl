@@ -78,10 +78,10 @@ fn trace_floor(site: Site, ceiling: Ceiling, travel: vec3f, end: f32) -> Wall {
     return floor_wall(surface, within + cells * share, is_shore, entered_by, share, travel);
 }
 
-fn sweep_floor(site: Site, height: f32, probe: Probe) -> Sweep {
+fn sweep_floor(fish: Swimmer, site: Site, probe: Probe) -> Sweep {
     // A fish that is already too near the floor, or too shallow, only minds what is worse.
     let here = floor_of(site) + TOUCHING * probe.radius;
-    let ceiling = Ceiling(max(height - probe.radius, here), probe.travel.y + probe.rise, max(probe.shallow, select(SHALLOWER, 1.0, probe.is_move) * here));
+    let ceiling = Ceiling(max(fish.local.y - probe.radius, here), probe.travel.y + probe.rise, max(probe.shallow, select(SHALLOWER, 1.0, probe.is_move) * here));
     let cells = probe.travel.xz * frame.terrain.cells_per_metre;
     let samples = clamp(ceil(2.0 * length(cells)), MIN_SAMPLES, f32(MAX_SAMPLES));
     let per_cell = 1.0 / max(length(cells), 1.0);
@@ -96,7 +96,11 @@ fn sweep_floor(site: Site, height: f32, probe: Probe) -> Sweep {
     while sample <= last && found.wall.share >= 1.0 {
         let share = f32(sample) / samples;
         let point = site.within + cells * share + aside;
-        let ground = height_on(cell_surface(site.cell + floor(point), site.level), point - floor(point));
+        var ground = height_on(cell_surface(site.cell + floor(point), site.level), point - floor(point));
+        // A river's bed rises with its surface, and is no nearer to a fish that keeps its depth.
+        if has_surface() {
+            ground -= surface_from(fish, to_fixed(probe.travel * share));
+        }
         if ground > ceiling_at(ceiling, share) {
             found.wall = wall_across(probe.travel, share - 1.0 / samples);
         } else {

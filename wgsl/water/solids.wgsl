@@ -108,7 +108,7 @@ fn sweep_item(fish: Swimmer, item_index: u32, probe: Probe, before: Touch, visit
         }
     }
     var leaf_end = 0u;
-    var at = item.mesh_at;
+    var at = item.link;
     while at < item.mesh_end && *visits > 0u {
         if at < leaf_end {
             let share = sweep_triangle(triangle_at(at, item.size, line.start), line.travel, probe, first.share);

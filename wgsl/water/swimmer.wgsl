@@ -5,13 +5,18 @@ struct Swimmer {
     seed: u32,
     fixed: vec3i,
     local: vec3f, // from the home; y is from the surface
+    level: f32,   // the world height of the surface
     velocity: vec3f,
     speed: f32,
     heading: vec3f,
     bearing: vec2f,
 }
 
-fn swimmer_of(member: Member) -> Swimmer {
+fn swell_over(member: Member) -> f32 {
+    return swell_at(sorted_positions[member.slot].fixed, member.school);
+}
+
+fn swimmer_of(member: Member, swell: f32) -> Swimmer {
     let motion = sorted_motions[member.slot];
     let fixed = sorted_positions[member.slot].fixed;
     let seed = fish_seed(schools[member.school].seed, motion.tag);
@@ -20,7 +25,8 @@ fn swimmer_of(member: Member) -> Swimmer {
         member.school,
         seed,
         fixed,
-        to_metres(fixed - schools[member.school].home),
+        to_metres(fixed - schools[member.school].home) - vec3f(0.0, swell, 0.0),
+        to_metres(schools[member.school].home).y + swell,
         motion.velocity,
         length(motion.velocity),
         direction_or(motion.velocity, horizontal(bearing)),

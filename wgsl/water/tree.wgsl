@@ -1,4 +1,4 @@
-// Trees of boxes in the `trees` buffer: over threats, over obstacles and placed meshes, and over a mesh's triangles.
+// Trees of boxes in the `trees` buffer: over threats, obstacles, placed meshes and flows, and over a mesh's triangles.
 //
 // A tree is laid out depth first, and each node says how far to skip if it is missed. So a walk needs no stack, which
 // on a GPU would be scratch memory. What a leaf holds follows its node. `src/world/tree.rs` builds them.
@@ -8,15 +8,15 @@
 
 const LEAF = 1u << 23u;
 
-// A threat, an obstacle or a placed mesh, where it is as the step begins.
+// A threat, an obstacle, a placed mesh or a flow, where it is as the step begins.
 struct Item {
     metres: vec3i,
-    mesh_at: u32,
+    link: u32, // a mesh's first vector, a flow's first sample, or the groups that a threat affects
     fraction: vec3f,
     mesh_end: u32, // zero for a capsule
     velocity: vec3f,
-    radius: f32,
-    size: vec3f, // half a capsule's axis, or the metres in a unit of a mesh
+    radius: f32, // or a flow's cell size
+    size: vec3f, // half a capsule's axis, the metres in a unit of a mesh, or a flow's columns, rows and layers
     strength: f32,
     rotation: vec4f,
 }
@@ -51,6 +51,11 @@ fn node_centre(node: vec4u) -> vec3i {
 // Half a node's width, with all that it holds may move in so many seconds.
 fn node_reach(node: vec4u, seconds: f32) -> vec3f {
     return small_floats(node.xyz) + small_floats(vec3u(node.w >> 24u)) * seconds;
+}
+
+// Whether a point is in a node at any time in this step.
+fn holds(node: vec4u, fixed: vec3i) -> bool {
+    return all(abs(vec3f(node_centre(node) - fixed)) <= node_reach(node, frame.dt));
 }
 
 fn is_leaf(node: vec4u) -> bool {

@@ -41,7 +41,7 @@ struct Sweep {
 
 // `touch` is what `sweep_solids` found. That needs many registers, so a caller may want to find the site after it.
 fn sweep(fish: Swimmer, probe: Probe, touch: Touch, site: Site) -> Sweep {
-    var found = sweep_floor(site, fish.local.y, probe);
+    var found = sweep_floor(fish, site, probe);
     if touch.share < found.wall.share {
         found.wall = wall_across(probe.travel, 0.0);
         found.is_solid = true;

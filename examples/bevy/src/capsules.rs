@@ -4,7 +4,7 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use shoaling::{Simulation, limits};
 
-use crate::Sea;
+use crate::{Affects, Sea};
 use crate::complaint::Complaint;
 
 /// An entity that moves faster than this, in metres a second, has been teleported, and sweeps no fish on its way.
@@ -47,7 +47,7 @@ pub trait Capsule: Component {
     const NAME: &str;
     const LIMIT: u32;
 
-    fn place(&self, pose: &Pose) -> Self::Placed;
+    fn place(&self, pose: &Pose, affects: u32) -> Self::Placed;
     fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()>;
 }
 
@@ -56,9 +56,9 @@ impl Capsule for Threat {
     const NAME: &str = "threat";
     const LIMIT: u32 = limits::THREATS;
 
-    fn place(&self, pose: &Pose) -> Self::Placed {
+    fn place(&self, pose: &Pose, affects: u32) -> Self::Placed {
         let ([a, b], radius) = pose.ends_and_radius(self.reach);
-        shoaling::Threat::capsule(a, b, radius).with_velocity(pose.velocity.to_array()).with_strength(self.strength)
+        shoaling::Threat::capsule(a, b, radius).with_velocity(pose.velocity.to_array()).with_strength(self.strength).with_affects(affects)
     }
 
     fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()> {
@@ -71,7 +71,7 @@ impl Capsule for Obstacle {
     const NAME: &str = "obstacle";
     const LIMIT: u32 = limits::OBSTACLES;
 
-    fn place(&self, pose: &Pose) -> Self::Placed {
+    fn place(&self, pose: &Pose, _: u32) -> Self::Placed {
         let ([a, b], radius) = pose.ends_and_radius(self.0);
         shoaling::Obstacle::capsule(a, b, radius).with_velocity(pose.velocity.to_array())
     }
@@ -110,7 +110,7 @@ pub struct Track {
 }
 
 pub fn sync<C: Capsule>(
-    capsules: Query<(Entity, &C, &GlobalTransform)>,
+    capsules: Query<(Entity, &C, &GlobalTransform, Option<&Affects>)>,
     time: Res<Time<Virtual>>,
     mut sea: ResMut<Sea>,
     mut tracks: Local<EntityHashMap<Track>>,
@@ -118,10 +118,11 @@ pub fn sync<C: Capsule>(
 ) {
     tracks.retain(|entity, _| capsules.contains(*entity));
     let mut accepted = Vec::new();
-    for (entity, capsule, transform) in &capsules {
+    for (entity, capsule, transform, affects) in &capsules {
         let track = tracks.entry(entity).or_default();
         let before = track.position.replace(transform.translation());
-        let placed = capsule.place(&Pose::new(transform, before, time.delta_secs()));
+        let affects = affects.map_or(u32::MAX, |affects| affects.0);
+        let placed = capsule.place(&Pose::new(transform, before, time.delta_secs()), affects);
         // One bad capsule has its whole list refused, so each is first tried alone.
         let attempt = C::set(&mut sea.simulation, std::slice::from_ref(&placed)).map(|()| placed);
         accepted.extend(track.complaint.check(format_args!("the {} of {entity}", C::NAME), attempt));

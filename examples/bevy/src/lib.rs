@@ -1,8 +1,8 @@
 //! Schools of fish as Bevy components, stepped and drawn on Bevy's own device.
 //!
-//! Add [`ShoalingPlugin`] after Bevy's default plugins. [`School`], [`Threat`], [`Obstacle`] and [`Solid`] are
-//! components, placed by their entities' transforms.
-//! [`Floor`] and [`Daylight`] are resources, and [`Sea`] answers questions about the
+//! Add [`ShoalingPlugin`] after Bevy's default plugins. [`School`], [`Threat`], [`Obstacle`], [`Solid`] and [`Flow`] are
+//! components, placed by their entities' transforms. [`SwimPath`], [`Inside`], [`Groups`] and [`FishData`] go beside a
+//! school. [`Floor`], [`Surface`], [`Force`] and [`Daylight`] are resources, and [`Sea`] answers questions about the
 //! fish. Every `Camera3d` draws them, unless it has [`HideFish`]. What the simulation refuses is logged.
 //!
 //! ```no_run
@@ -26,11 +26,13 @@
 mod capsules;
 mod complaint;
 mod daylight;
+mod direction;
 mod draw;
 mod floor;
 mod schools;
 mod sea;
 mod solids;
+mod water;
 
 use bevy::prelude::*;
 use bevy::render::RenderApp;
@@ -39,11 +41,13 @@ pub use shoaling::{self, Heightfield, Species};
 
 pub use crate::capsules::{Obstacle, Threat};
 pub use crate::daylight::Daylight;
+pub use crate::direction::{Affects, FishData, Force, Groups, SwimPath};
 pub use crate::draw::HideFish;
 pub use crate::floor::Floor;
 pub use crate::schools::School;
 pub use crate::sea::Sea;
 pub use crate::solids::{Inside, Solid};
+pub use crate::water::{Flow, Surface};
 
 /// Steps the fish in virtual time, and draws them between the opaque and the transparent pass of each 3D camera.
 #[derive(Clone, Debug)]
@@ -67,6 +71,9 @@ impl Plugin for ShoalingPlugin {
         // A school is placed above the floor and outside the obstacles and solids, so those come first.
         let systems = (
             floor::sync.run_if(resource_exists_and_changed::<Floor>),
+            water::sync_surface,
+            water::sync_flows,
+            direction::sync_force,
             capsules::sync::<Obstacle>,
             solids::sync.run_if(resource_exists::<Assets<Mesh>>),
             capsules::sync::<Threat>,

@@ -6,13 +6,13 @@ use shoaling::{SchoolId, Simulation, Species};
 
 use crate::complaint::Complaint;
 use crate::solids::Placed;
-use crate::{Floor, Inside, Sea};
+use crate::{Affects, FishData, Floor, Groups, Inside, Sea, Surface, SwimPath};
 
 /// Fish of one species. The entity stands on the water's surface, above the centre of their home; its rotation and
 /// scale are ignored. Move it and they swim after it.
 ///
 /// A change that is refused leaves the school as it was, and is tried again when the component, the transform, the
-/// [`Floor`] or the set of solids changes.
+/// [`Floor`], the [`Surface`] or the set of solids changes.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 pub struct School {
@@ -58,8 +58,19 @@ pub struct Register(EntityHashMap<Entry>);
 #[derive(Default)]
 struct Entry {
     school: Option<SchoolId>,
-    inside: Option<u32>,
+    extras: Extras,
+    /// The school that was last given a [`FishData`].
+    labelled: Option<SchoolId>,
     complaint: Complaint,
+}
+
+/// What the components beside a [`School`] last said.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Extras {
+    inside: Option<u32>,
+    groups: Option<Groups>,
+    affects: Option<Affects>,
+    has_path: bool,
 }
 
 impl Register {
@@ -68,30 +79,45 @@ impl Register {
     }
 }
 
-type Parts<'a> = (Entity, Ref<'a, School>, Ref<'a, GlobalTransform>, Option<&'a Inside>);
+type Parts<'a> = (Entity, Ref<'a, School>, Ref<'a, GlobalTransform>, Option<&'a Inside>, Direction<'a>);
+type Direction<'a> = (Option<Ref<'a, SwimPath>>, Option<&'a Groups>, Option<&'a Affects>, Option<Ref<'a, FishData>>);
 
-pub fn sync(schools: Query<Parts>, floor: Res<Floor>, solids: Res<Placed>, sea: ResMut<Sea>) {
+pub fn sync(schools: Query<Parts>, floor: Res<Floor>, surface: Option<Res<Surface>>, solids: Res<Placed>, sea: ResMut<Sea>) {
     let Sea { simulation, register, .. } = sea.into_inner();
     for (_, gone) in register.0.extract_if(|entity, _| !schools.contains(*entity)) {
         // The one error is that game code has already despawned it.
         gone.school.and_then(|id| simulation.despawn(id).ok());
     }
-    for (entity, school, transform, tank) in &schools {
+    let has_new_water = floor.is_changed() || solids.is_changed() || surface.is_some_and(|surface| surface.is_changed());
+    for (entity, school, transform, tank, (path, groups, affects, data)) in &schools {
         let entry = register.0.entry(entity).or_default();
         let inside = tank.and_then(|Inside(tank)| solids.indices.get(tank).copied());
         if entry.school.is_none() && (solids.is_loading || inside.is_some() != tank.is_some()) {
             continue;
         }
         let is_new = entry.school.is_none() && !entry.complaint.stands();
-        let may_now_work = entry.complaint.stands() && (floor.is_changed() || solids.is_changed());
-        let has_moved_in = std::mem::replace(&mut entry.inside, inside) != inside;
-        if is_new || school.is_changed() || transform.is_changed() || has_moved_in || may_now_work {
+        let may_now_work = entry.complaint.stands() && has_new_water;
+        let extras = Extras { inside, groups: groups.copied(), affects: affects.copied(), has_path: path.is_some() };
+        let is_redirected = std::mem::replace(&mut entry.extras, extras) != extras || path.as_ref().is_some_and(Ref::is_changed);
+        if is_new || school.is_changed() || transform.is_changed() || is_redirected || may_now_work {
             let mut wanted = school.describe(entity, transform.translation());
-            wanted.inside = inside;
+            (wanted.inside, wanted.path) = (inside, path.map(|path| path.0.clone()));
+            wanted.groups = groups.map_or(wanted.groups, |groups| groups.0);
+            wanted.affects = affects.map_or(wanted.affects, |affects| affects.0);
             let attempt = apply(simulation, entry.school, wanted, school.seed);
             entry.school = entry.complaint.check(format_args!("the school of {entity}"), attempt).or(entry.school);
         }
+        let labelled = entry.school.filter(|_| data.is_some());
+        if std::mem::replace(&mut entry.labelled, labelled) != labelled || data.as_ref().is_some_and(Ref::is_changed) {
+            // As above, the one error is that game code has despawned it.
+            entry.school.and_then(|id| label(simulation, id, data.as_ref().map_or(&[], |data| &data.0)).ok());
+        }
     }
+}
+
+fn label(simulation: &mut Simulation, school: SchoolId, words: &[u32]) -> shoaling::Result<()> {
+    let words = (0..simulation.school(school)?.count).zip(words.iter().copied().chain(std::iter::repeat(0)));
+    simulation.set_fish_data(school, &Vec::from_iter(words))
 }
 
 /// Edits the school if that can make it as wanted, and otherwise spawns one in its place.

@@ -31,9 +31,11 @@ impl Camera {
     pub fn framing(school: &School, simulation: &Simulation) -> Self {
         let species = &school.species;
         let distance = species.body_length * 3.0 * (0.5 + (school.count as f32).cbrt()).max(1.5);
-        let water = simulation.floor_height(school.home).map_or(0.0, |floor| school.surface - floor);
+        let surface = school.surface + simulation.surface_height(school.home);
+        let water = simulation.floor_height(school.home).map_or(0.0, |floor| surface - floor);
         let depth = (species.body_length * species.depth_min.midpoint(species.depth_max)).min(water / 2.0);
-        let target = DVec3::new(school.home.x, (school.surface - depth).into(), school.home.y);
+        let home = DVec3::new(school.home.x, (surface - depth).into(), school.home.y);
+        let target = school.path.as_ref().map_or(home, |path| path.points[0]);
         if water > 4.0 * species.body_length {
             return Self { target, distance, ..Self::default() };
         }

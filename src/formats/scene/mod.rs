@@ -1,5 +1,6 @@
 //! Scene files: a world, and when things come and go in it. `docs/scenes.md` lists the keys.
 
+mod files;
 mod parse;
 mod table;
 
@@ -16,7 +17,8 @@ use crate::world::heightfield::Floor;
 use crate::world::point::check_point;
 use crate::world::surroundings::{Moving, Surroundings};
 use crate::{
-    Error, Obstacle, Parameter, Pipelines, Result, School, Simulation, Snapshot, Solid, Species, Threat, limits, wgpu,
+    Error, Flow, Heightfield, Obstacle, Parameter, Pipelines, Result, School, Simulation, Snapshot, Solid, Species,
+    Threat, limits, wgpu,
 };
 
 /// A scene file, read and checked.
@@ -31,6 +33,8 @@ pub struct Scene {
     seed: u64,
     step_rate: f64,
     floor: Floor,
+    surface: Option<Heightfield>,
+    flows: Vec<Flow>,
     schools: Vec<Timed<SceneSchool>>,
     threats: Vec<Timed<Threat>>,
     obstacles: Vec<Timed<Obstacle>>,
@@ -56,7 +60,7 @@ struct SceneSchool {
 }
 
 impl Scene {
-    /// Reads a scene, and the terrain and mesh files that it names.
+    /// Reads a scene, and the files that it names.
     ///
     /// # Errors
     /// [`Error::File`], with the line and the key.
@@ -105,8 +109,12 @@ impl Scene {
         if fish > room.into() {
             return Err(self.fault_of(first[first.len() - 1], Error::TooManyFish { count: fish, room }));
         }
-        let mut around =
-            Surroundings { floor: self.floor.clone(), solids: Moving::of_solids(&self.solids)?, ..Default::default() };
+        let mut around = Surroundings {
+            floor: self.floor.clone(),
+            surface: self.surface.clone(),
+            solids: Moving::of_solids(&self.solids)?,
+            ..Default::default()
+        };
         for index in later {
             around.solids.age = self.schools[index].steps.start;
             let school = self.school(index);
@@ -115,6 +123,8 @@ impl Scene {
         }
         simulation.reserve(fish as u32)?;
         simulation.replace_floor(self.floor.clone()).map_err(|error| Fault::new(error).in_file(&self.path))?;
+        simulation.set_surface(self.surface.clone()).map_err(|error| Fault::new(error).in_file(&self.path))?;
+        simulation.set_flows(&self.flows)?;
         simulation.set_solids(&self.solids)?;
         self.apply(&mut simulation)?;
         Ok(simulation)

@@ -31,6 +31,7 @@ impl<'a> Table<'a> {
     pub fn locate(&self, error: Error) -> Fault {
         match &error {
             Error::Invalid { field, .. } => self.fault(field, &error),
+            Error::File { .. } => self.fault("file", format!("`file` {error}")),
             _ => self.fault("", error),
         }
     }
@@ -40,6 +41,10 @@ impl<'a> Table<'a> {
             Some(key) => Err(self.fault(key, format!("unknown key `{key}`: the keys here are {}", known.join(", ")))),
             None => Ok(()),
         }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.entries.contains_key(key)
     }
 
     pub fn require<T>(
@@ -71,6 +76,23 @@ impl<'a> Table<'a> {
 
     pub fn numbers<const N: usize>(&self, key: &str) -> Result<Option<[f64; N]>, Fault> {
         self.get(key, &format!("a list of {N} numbers"), |value| list(value, number))
+    }
+
+    pub fn velocity(&self, key: &str) -> Result<glam::Vec3, Fault> {
+        Ok(glam::DVec3::from(self.numbers(key)?.unwrap_or_default()).as_vec3())
+    }
+
+    pub fn points(&self, key: &str) -> Result<Option<Vec<[f64; 3]>>, Fault> {
+        let points = |value: &'a Value<'a>| value.get_ref().as_array()?.iter().map(|item| list(item, number)).collect();
+        self.get(key, "a list of points, each [x, y, z]", points)
+    }
+
+    /// A list of groups, as a bit for each.
+    pub fn groups(&self, key: &str) -> Result<Option<u32>, Fault> {
+        self.get(key, "a list of groups, each from 0 to 31", |value| {
+            let bit = |item| 1u32.checked_shl(whole(item)?.try_into().ok()?);
+            value.get_ref().as_array()?.iter().try_fold(0, |bits, item| Some(bits | bit(item)?))
+        })
     }
 
     pub fn count(&self, key: &str, most: u32) -> Result<Option<u32>, Fault> {

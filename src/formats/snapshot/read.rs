@@ -14,7 +14,7 @@ use crate::world::clock::check_step_rate;
 use crate::world::heightfield::Floor;
 use crate::world::point::{check_height, check_velocity};
 use crate::world::surroundings::{Moving, Surroundings};
-use crate::{Error, Heightfield, Mesh, Parameter, Result, School, SchoolId, Solid, Species, limits};
+use crate::{Error, Flow, Heightfield, Mesh, Parameter, Path, Result, School, SchoolId, Solid, Species, limits};
 
 /// Far above any real count of steps, and far enough below the largest that counting on cannot overflow.
 const MAX_STEPS: u64 = 1 << 62;
@@ -86,35 +86,71 @@ pub fn snapshot(bytes: &[u8], version: u32) -> Result<Snapshot> {
 }
 
 fn world(reader: &mut Reader<'_>, version: u32) -> Result<World> {
-    Ok(World {
-        steps: reader.steps("steps")?,
-        next_serial: reader.count("next_serial", u32::MAX - 1)?,
-        around: Surroundings {
-            floor: floor(reader)?,
-            threats: capsules(reader, "threats", limits::THREATS)?,
-            obstacles: capsules(reader, "obstacles", limits::OBSTACLES)?,
-            solids: if version >= 2 { solids(reader)? } else { Moving::of_solids(&[])? },
-        },
-    })
+    let (steps, next_serial) = (reader.steps("steps")?, reader.count("next_serial", u32::MAX - 1)?);
+    let mut around = Surroundings {
+        floor: floor(reader)?,
+        threats: capsules(reader, "threats", limits::THREATS, version)?,
+        obstacles: capsules(reader, "obstacles", limits::OBSTACLES, version)?,
+        ..Default::default()
+    };
+    if version >= 2 {
+        around.solids = solids(reader)?;
+        around.surface = heightfield(reader)?;
+        around.flows = (0..reader.count("flows", limits::FLOWS)?).map(|_| flow(reader)).collect::<Result<_>>()?;
+        Flow::check_list(&around.flows)?;
+        let uniforms = reader.count("uniforms", limits::FORCE_UNIFORMS as u32)?;
+        for number in around.force_uniforms[..uniforms as usize].as_flattened_mut() {
+            *number = reader.f32()?;
+            check("a uniform", *number, f32::MIN..=f32::MAX)?;
+        }
+    }
+    Ok(World { steps, next_serial, around })
 }
 
 fn floor(reader: &mut Reader<'_>) -> Result<Floor> {
+    if let Some(field) = heightfield(reader)? {
+        return Ok(Floor::Field(field));
+    }
+    let height = reader.f32()?;
+    check_height("floor", height).map(|()| Floor::Flat(height))
+}
+
+fn heightfield(reader: &mut Reader<'_>) -> Result<Option<Heightfield>> {
     if !reader.flag("has_heightfield")? {
-        let height = reader.f32()?;
-        return check_height("floor", height).map(|()| Floor::Flat(height));
+        return Ok(None);
     }
     let (size, cell_size, origin) = ([reader.u32()?, reader.u32()?], reader.f64()?, reader.dvec2()?);
     Heightfield::check_size(size[0].into(), size[1].into())?;
     let samples = u64::from(size[0] * size[1]);
     let heights = records(reader.take(4 * samples, format_args!("{samples} heights"))?).map(f32::from_le_bytes);
-    Ok(Floor::Field(Heightfield::new(size, cell_size, Vec::from_iter(heights))?.with_origin(origin)?))
+    Heightfield::new(size, cell_size, Vec::from_iter(heights))?.with_origin(origin).map(Some)
 }
 
-fn capsules(reader: &mut Reader<'_>, field: &str, most: u32) -> Result<Moving<Capsule>> {
+fn flow(reader: &mut Reader<'_>) -> Result<Flow> {
+    let (size, cell_size, origin) = ([reader.u32()?, reader.u32()?, reader.u32()?], reader.f64()?, reader.dvec3()?);
+    Flow::check_size(size)?;
+    let samples = u64::from(size[0] * size[1] * size[2]);
+    let samples = records::<[[u8; 4]; 3]>(reader.take(12 * samples, format_args!("{samples} velocities"))?);
+    Flow::new(size, cell_size, &Vec::from_iter(samples.map(|sample| sample.map(f32::from_le_bytes))))?
+        .with_origin(origin)
+}
+
+fn path(reader: &mut Reader<'_>) -> Result<Option<Path>> {
+    let points = (0..reader.count("path", limits::PATH_POINTS)?).map(|_| reader.dvec3()).collect::<Result<Vec<_>>>()?;
+    if points.is_empty() {
+        return Ok(None);
+    }
+    let (radius, is_loop) = (reader.f32()?, reader.flag("path_loop")?);
+    Ok(Some(Path { points, radius, is_loop, duration: Some(reader.f32()?).filter(|seconds| *seconds != 0.0) }))
+}
+
+fn capsules(reader: &mut Reader<'_>, field: &str, most: u32, version: u32) -> Result<Moving<Capsule>> {
     let age = reader.steps("age")?;
     let set = (0..reader.count(field, most)?).map(|_| {
         let (a, b, radius) = (reader.dvec3()?, reader.dvec3()?, reader.f32()?);
-        Capsule { a, b, radius, velocity: reader.vec3()?, strength: reader.f32()? }.validated("radius")
+        let (velocity, strength) = (reader.vec3()?, reader.f32()?);
+        Capsule { a, b, radius, velocity, strength, affects: if version >= 2 { reader.u32()? } else { u32::MAX } }
+            .validated("radius")
     });
     Ok(Moving { set: set.collect::<Result<_>>()?, age })
 }
@@ -150,8 +186,8 @@ fn parameter(reader: &mut Reader<'_>) -> Result<&'static Parameter> {
 fn school(reader: &mut Reader<'_>, parameters: &[&Parameter], version: u32) -> Result<SavedSchool> {
     let id =
         SchoolId { serial: reader.count("serial", u32::MAX - 1)?, index: reader.count("index", limits::SCHOOLS - 1)? };
-    let history = History { age: reader.steps("age")?, unedited: reader.steps("unedited")?, lag: reader.f64()? };
-    check("lag", history.lag, 0.0..=limits::LEASH)?;
+    let (age, unedited) = (reader.steps("age")?, reader.steps("unedited")?);
+    let mut history = History { age, unedited, lag: reader.f64()?, ..Default::default() };
 
     // A number that the file does not name is newer than it, and zero turns its behaviour off.
     let mut species = Species::shoal();
@@ -160,8 +196,7 @@ fn school(reader: &mut Reader<'_>, parameters: &[&Parameter], version: u32) -> R
         parameter.set(&mut species, reader.f32()?);
     }
     species.look = reader.u32()?;
-    let school = School {
-        species,
+    let mut school = School {
         count: reader.u32()?,
         home: reader.dvec2()?,
         home_radius: reader.f32()?,
@@ -171,11 +206,18 @@ fn school(reader: &mut Reader<'_>, parameters: &[&Parameter], version: u32) -> R
         asleep: reader.flag("asleep")?,
         seed: reader.u64()?,
         label: reader.u64()?,
-        inside: (version >= 2).then(|| reader.u32()).transpose()?.filter(|solid| *solid != u32::MAX),
+        ..School::new(species, 0, DVec2::ZERO, 0.0)
     };
+    if version >= 2 {
+        school.inside = Some(reader.u32()?).filter(|solid| *solid != u32::MAX);
+        (school.groups, school.affects) = (reader.u32()?, reader.u32()?);
+        (history.aside, history.path_age) = (reader.dvec2()?, reader.steps("path_age")?);
+        school.path = path(reader)?;
+    }
+    [history.lag, history.aside.length()].into_iter().try_for_each(|lag| check("lag", lag, 0.0..=limits::LEASH))?;
     school.validate()?;
 
-    let fish_bytes = if version >= 2 { 45 } else { 41 };
+    let fish_bytes = if version >= 2 { 53 } else { 41 };
     let rows = &mut Reader(reader.take(fish_bytes * u64::from(school.count), format_args!("{} fish", school.count))?);
     let fish = (0..school.count).map(|_| fish(rows, &school, version)).collect::<Result<_>>()?;
     Ok(SavedSchool { id, school, history, fish })
@@ -183,7 +225,8 @@ fn school(reader: &mut Reader<'_>, parameters: &[&Parameter], version: u32) -> R
 
 fn fish(reader: &mut Reader<'_>, school: &School, version: u32) -> Result<FishRecord> {
     let (position, velocity, alarm, state) = (reader.dvec3()?, reader.vec3()?, reader.f32()?, reader.u8()?);
-    let startle = if version >= 2 { reader.f32()? } else { 0.0 };
+    let (startle, data, progress) =
+        if version >= 2 { (reader.f32()?, reader.u32()?, reader.f32()?) } else { (0.0, 0, 0.0) };
     // Whatever a simulation can hold is accepted, even where a fish could not be put.
     for offset in (position - school.anchor()).to_array() {
         check("a fish's distance from home", offset, -32_769.0..=32_769.0)?;
@@ -191,6 +234,7 @@ fn fish(reader: &mut Reader<'_>, school: &School, version: u32) -> Result<FishRe
     check_velocity("a fish's velocity", velocity, limits::SPEED)?;
     check("a fish's alarm", alarm, 0.0..=1.0)?;
     check("a fish's startle", startle, 0.0..=1.0)?;
+    check("a fish's progress", progress, 0.0..=1e6)?;
     check("a fish's state", state, 0..=3)?;
-    Ok(FishRecord { position, velocity, alarm, startle, state: STATES[usize::from(state)] })
+    Ok(FishRecord { position, velocity, alarm, startle, data, progress, state: STATES[usize::from(state)] })
 }

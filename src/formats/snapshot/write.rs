@@ -7,7 +7,7 @@ use crate::simulation::snapshot::{SavedSchool, Snapshot, World};
 use crate::world::capsule::Capsule;
 use crate::world::heightfield::Floor;
 use crate::world::surroundings::Moving;
-use crate::{Solid, Species};
+use crate::{Heightfield, Solid, Species};
 
 /// Appends numbers, little-endian.
 macro_rules! put {
@@ -32,14 +32,28 @@ fn world(bytes: &mut Vec<u8>, world: &World) {
     put!(bytes, world.steps, world.next_serial);
     match &world.around.floor {
         Floor::Flat(height) => put!(bytes, 0u8, height),
-        Floor::Field(field) => {
-            put!(bytes, 1u8, field.size()[0], field.size()[1], field.cell_size(), field.origin().x, field.origin().y);
-            bytes.extend(field.heights().flat_map(f32::to_le_bytes));
-        }
+        Floor::Field(field) => heightfield(bytes, Some(field)),
     }
     capsules(bytes, &world.around.threats);
     capsules(bytes, &world.around.obstacles);
     solids(bytes, &world.around.solids);
+    heightfield(bytes, world.around.surface.as_ref());
+    put!(bytes, world.around.flows.len() as u32);
+    for flow in &world.around.flows {
+        let ([columns, rows, layers], origin) = (flow.size(), flow.origin());
+        put!(bytes, columns, rows, layers, flow.cell_size(), origin.x, origin.y, origin.z);
+        bytes.extend(flow.samples().iter().flat_map(|sample| sample.to_array()).flat_map(f32::to_le_bytes));
+    }
+    put!(bytes, world.around.force_uniforms.len() as u32);
+    bytes.extend(world.around.force_uniforms.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+}
+
+fn heightfield(bytes: &mut Vec<u8>, field: Option<&Heightfield>) {
+    put!(bytes, u8::from(field.is_some()));
+    if let Some(field) = field {
+        put!(bytes, field.size()[0], field.size()[1], field.cell_size(), field.origin().x, field.origin().y);
+        bytes.extend(field.heights().flat_map(f32::to_le_bytes));
+    }
 }
 
 fn capsules(bytes: &mut Vec<u8>, capsules: &Moving<Capsule>) {
@@ -47,6 +61,7 @@ fn capsules(bytes: &mut Vec<u8>, capsules: &Moving<Capsule>) {
     for capsule in &capsules.set {
         let (a, b, velocity) = (capsule.a, capsule.b, capsule.velocity);
         put!(bytes, a.x, a.y, a.z, b.x, b.y, b.z, capsule.radius, velocity.x, velocity.y, velocity.z, capsule.strength);
+        put!(bytes, capsule.affects);
     }
 }
 
@@ -74,10 +89,16 @@ fn school(bytes: &mut Vec<u8>, saved: &SavedSchool) {
     put!(bytes, school.species.look, school.count, school.home.x, school.home.y, school.home_radius, school.surface);
     put!(bytes, school.current.x, school.current.y, school.current.z, school.fear_radius);
     put!(bytes, u8::from(school.asleep), school.seed, school.label, school.inside.unwrap_or(u32::MAX));
+    put!(bytes, school.groups, school.affects, history.aside.x, history.aside.y, history.path_age);
+    put!(bytes, school.path.as_ref().map_or(0, |path| path.points.len() as u32));
+    if let Some(path) = &school.path {
+        path.points.iter().for_each(|point| put!(bytes, point.x, point.y, point.z));
+        put!(bytes, path.radius, u8::from(path.is_loop), path.duration.unwrap_or(0.0));
+    }
     for fish in fish {
         let (position, velocity) = (fish.position, fish.velocity);
         let state = STATES.iter().position(|state| *state == fish.state).unwrap_or_default() as u8;
         put!(bytes, position.x, position.y, position.z, velocity.x, velocity.y, velocity.z, fish.alarm, state);
-        put!(bytes, fish.startle);
+        put!(bytes, fish.startle, fish.data, if school.path.is_some() { fish.progress } else { 0.0 });
     }
 }

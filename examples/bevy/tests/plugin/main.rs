@@ -1,5 +1,6 @@
 //! The plugin in a Bevy app with no window.
 
 mod components;
+mod direction;
 mod drawing;
 mod harness;

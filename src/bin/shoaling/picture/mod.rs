@@ -7,6 +7,7 @@ mod encode;
 
 use std::path::PathBuf;
 
+use shoaling::glam::DVec3;
 use shoaling::{Fish, Solid};
 
 use self::camera::Camera;
@@ -137,5 +138,7 @@ fn follow(playback: &mut Playback, steps: &[u64], school: Option<u64>) -> Result
     if subject.fish.is_empty() {
         return Err("there are no fish to draw at that time: check --seconds and --school against the scene".into());
     }
+    let middle = subject.fish.iter().map(|fish| fish.position).sum::<DVec3>() / subject.fish.len() as f64;
+    subject.surface += f64::from(playback.simulation.surface_height([middle.x, middle.z]));
     Ok(subject)
 }

@@ -1,0 +1,14 @@
+// Gives each instance its fish's data. `fill` has no binding left for it, and most worlds have none.
+
+@group(0) @binding(0) var<storage, read> schools: array<School>;
+@group(0) @binding(1) var<storage, read> data: array<u32>;
+@group(0) @binding(2) var<storage, read_write> instances: array<FishInstance>;
+
+// Register budget: 32
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn label(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = thread_index(id, groups);
+    if index < arrayLength(&instances) {
+        instances[index].reserved[0] = data_of(instances[index].school, instances[index].id);
+    }
+}

@@ -1,0 +1,60 @@
+// Adds the user's `force` to each fish's acceleration.
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage, read> schools: array<School>;
+@group(0) @binding(2) var<storage, read> lists: array<u32>;
+@group(0) @binding(3) var<storage, read> sorted_positions: array<Neighbour>;
+@group(0) @binding(4) var<storage, read> sorted_motions: array<Motion>;
+@group(0) @binding(5) var<storage, read> positions: array<Position>;
+@group(0) @binding(6) var<storage, read_write> motions: array<Intent>;
+@group(0) @binding(7) var<storage, read> trees: array<vec4u>;
+@group(0) @binding(8) var<storage, read> data: array<u32>;
+@group(0) @binding(9) var flows: texture_2d<f32>;
+@group(0) @binding(10) var levels: texture_2d<f32>;
+@group(0) @binding(11) var heights_sampler: sampler;
+
+// Far past any species' limit, and small enough to square.
+const STRONGEST_FORCE = 1e9;
+const INFINITY_BITS = 0x7f800000u;
+
+// A compiler may take it that no float is NaN, so this looks at the bits.
+fn tamed(acceleration: vec3f) -> vec3f {
+    let bits = bitcast<vec3u>(acceleration);
+    let size = bits & vec3u(0x7fffffffu);
+    let limited = (bits ^ size) | min(size, bitcast<vec3u>(vec3f(STRONGEST_FORCE)));
+    return bitcast<vec3f>(select(limited, vec3u(), size > vec3u(INFINITY_BITS)));
+}
+
+// Register budget: 64
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn add_force(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let member = member_of(id, groups);
+    if !member.is_awake || state_of(sorted_motions[member.slot].tag) >= HELD {
+        return;
+    }
+    let school = &schools[member.school];
+    let fish = swimmer_of(member, swell_over(member));
+    let fish_id = sorted_motions[member.slot].tag & ID_MASK;
+    let intent = motions[member.slot];
+    let input = ForceInput(
+        offset_between(place_of(fish.fixed, school.home_metres), Place()),
+        to_metres(fish.fixed - school.home),
+        fish.velocity,
+        -fish.local.y,
+        school.species.body_length,
+        fish_id,
+        fish.seed,
+        data_of(member.school, fish_id),
+        member.school,
+        school.groups,
+        frame.time,
+        frame.dt,
+        current_at(fish),
+        intent.acceleration,
+        neighbours_in(intent.report),
+        startle_of(sorted_positions[member.slot].packed_velocity),
+        f32(alarm_of(intent.report)) / f32(MAX_ALARM),
+        frame.force_uniforms,
+    );
+    motions[member.slot].acceleration = intent.acceleration + tamed(force(input));
+}

@@ -1,0 +1,98 @@
+// Where a school's path would have a fish go.
+//
+// Each fish remembers how far along it is, and only ever goes on. Steering for the nearest point of the curve would need
+// no memory, but would take the wrong branch at a crossing, and after a fright.
+
+// In `lists` a path is its first five fields, and then the ends of its pieces, from the school's home.
+struct Path {
+    piece: f32, // the length of each
+    radius: f32,
+    seconds: f32, // to its end; zero if it is not timed
+    is_loop: bool,
+    birth: u32, // the school's age when it was set
+    ends_at: u32,
+    pieces: f32,
+}
+
+fn path_of(school: u32) -> Path {
+    let at = schools[school].partners_at + schools[school].partner_count;
+    let pieces = f32(schools[school].path_pieces);
+    return Path(max(listed(at), 1e-6), listed(at + 1u), listed(at + 2u), lists[at + 3u] != 0u, lists[at + 4u], at + 5u, pieces);
+}
+
+// A distance along a path, in pieces, brought back onto it.
+fn on_path(path: Path, along: f32) -> f32 {
+    return clamp(select(along, along % path.pieces, path.is_loop), 0.0, path.pieces);
+}
+
+// The piece that lies so far along: the way to that point from a fish, and the whole piece as a vector.
+fn piece_at(path: Path, fish: Swimmer, along: f32) -> mat2x3f {
+    let index = min(floor(along), path.pieces - 1.0);
+    let at = path.ends_at + 3u * u32(index);
+    let start = vec3f(listed(at), listed(at + 1u), listed(at + 2u));
+    let piece = vec3f(listed(at + 3u), listed(at + 4u), listed(at + 5u)) - start;
+    let offset = start + piece * (along - index) - to_metres(fish.fixed - schools[fish.school].home);
+    return mat2x3f(offset * free_axes(fish.school), piece);
+}
+
+// A fish that is farther than this from its place on a path must come back before it goes on.
+fn path_reach(path: Path, fish: Swimmer) -> f32 {
+    return PATH_REACH.x * path.radius + PATH_REACH.y * schools[fish.school].species.body_length;
+}
+
+// Where a fish takes up a new path: nearby, by choice early and the way that it is going, or else at the start.
+fn join_path(path: Path, fish: Swimmer) -> f32 {
+    let reach = path_reach(path, fish);
+    var best = vec2f(0.0, 1e30);
+    var along = 0.5;
+    while along < path.pieces {
+        let piece = piece_at(path, fish, along);
+        let distance = length(off_segment(piece[0], 0.5 * piece[1]));
+        let lateness = select(JOIN_EARLY * along / path.pieces, 0.0, path.is_loop);
+        let cost = distance / reach + lateness - JOIN_ONWARD * dot(fish.heading, piece[1]) / path.piece;
+        best = select(best, vec2f(along - 0.5, cost), cost < best.y && (distance < reach || path.is_loop));
+        along += 1.0;
+    }
+    return best.x;
+}
+
+// The speed that keeps to the path's time, for a fish that is so far along it and so far off it.
+fn timed_speed(path: Path, fish: Swimmer, along: f32, distance: f32) -> f32 {
+    let laps = f32(age_of(fish) - path.birth) * frame.dt / path.seconds;
+    let late = laps - along / path.pieces;
+    let lag = select(late, late - round(late), path.is_loop) * path.pieces * path.piece + max(distance - path.radius, 0.0);
+    let time_left = path.seconds * select(1.0 - laps, LAP_CATCH_UP, path.is_loop);
+    return (path.pieces * path.piece / path.seconds + lag / max(time_left, LEAST_CATCH_UP)) / HEADWAY;
+}
+
+// Moves the fish's place on, and says how it would go from there.
+fn follow_path(fish: Swimmer, id: u32, room: f32) -> Wish {
+    let species = &schools[fish.school].species;
+    let path = path_of(fish.school);
+    let memory = &progress[schools[fish.school].first + id];
+    var along = on_path(path, *memory - 1.0);
+    if *memory == 0.0 {
+        along = join_path(path, fish);
+    }
+    let here = piece_at(path, fish, along);
+    let distance = length(here[0]);
+    let stray = distance / path.radius;
+
+    // Within the radius its place creeps on anyway, or it would never get round a hairpin.
+    let creep = select(0.0, PATH_CREEP * fish.speed * frame.dt, stray < 1.0);
+    let passed = max(-dot(here[0], here[1]) / path.piece, creep);
+    let advance = select(0.0, min(passed / path.piece, LONGEST_ADVANCE), distance < path_reach(path, fish));
+    *memory = 1.0 + on_path(path, along + advance);
+
+    // A turn lags by the reciprocal of its rate, so the fish heads the way that the curve will go by then.
+    let rate = PATH_TURN * species.containment;
+    let lead = min(fish.speed / max(rate, 1e-3), 2.0 * path.radius) / path.piece;
+    let has_arrived = !path.is_loop && along >= path.pieces;
+    let onward = select(piece_at(path, fish, on_path(path, along + lead))[1] / path.piece, vec3f(), has_arrived);
+    let back = here[0] / path.radius * (PATH_PULL * stray * stray * mix(CRUSHED_PULL, 1.0, room));
+    let way = select(direction_or(onward + back, vec3f()), limit_length(back, 1.0), has_arrived);
+
+    let is_timed = path.seconds > 0.0 && !has_arrived;
+    let speed = select(species.cruise_speed, timed_speed(path, fish, along, distance), is_timed);
+    return Wish(way * clamp(speed, SLOWEST_TIMED * species.cruise_speed, species.max_speed), rate * length(way), f32(is_timed));
+}
