@@ -145,6 +145,9 @@ fn wall_at(touch: Touch, fish: Swimmer, probe: Probe) -> Wall {
 // The first solid that a probe touches. A move that runs out of visits is stopped, though it may have touched no item.
 fn sweep_solids(fish: Swimmer, probe: Probe) -> Touch {
     var first = Touch(1.0, 0u, 0u);
+    if frame.solids.x == frame.solids.y {
+        return first;
+    }
     var visits = select(LOOK_VISITS, MOVE_VISITS, probe.is_move);
     var at = frame.solids.x;
     while at < frame.solids.y && visits > 0u {
