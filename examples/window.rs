@@ -95,11 +95,11 @@ impl Aquarium {
 }
 
 fn fish_pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-    let source = [FishInstance::WGSL, FishInstance::VERTEX_WGSL, include_str!("window.wgsl")].concat();
+    let source = [FishInstance::SWIM_WGSL, include_str!("window.wgsl")].concat();
     let source = wgpu::ShaderSource::Wgsl(source.into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("fish"), source });
     let (buffers, targets, entry_point) =
-        (&[FishInstance::VERTEX_LAYOUT].map(Into::into), &[Some(format.into())], None);
+        (&[FishInstance::PACKED_LAYOUT].map(Into::into), &[Some(format.into())], None);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("fish"),
         layout: None,

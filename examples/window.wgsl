@@ -1,4 +1,4 @@
-// A fish of five triangles. `FishVertexInput` and `fish_rotate` come from the library.
+// A fish of five triangles. `FishPackedInput` and the `fish_` functions come from the library.
 
 @group(0) @binding(0) var<uniform> clip_from_world: mat4x4f;
 
@@ -18,17 +18,14 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, fish: FishVertexInput) -> Varyings {
-    var point = MESH[index];
-    // A wave runs down the body and grows toward the tail, and the whole fish curves into its turn.
-    let from_nose = 0.5 - point.z;
-    point.x += 0.12 * from_nose * from_nose * sin(fish.tail_phase - 3.0 * from_nose);
-    point.x += 0.5 * fish.bend * point.z * point.z;
-    let clip = clip_from_world * vec4f(fish.position + fish.scale * fish_rotate(fish.orientation, point), 1.0);
+fn vertex(@builtin(vertex_index) index: u32, input: FishPackedInput) -> Varyings {
+    let point = MESH[index];
+    let swum = fish_swim(fish_pose(fish_instance(input)), point, vec3f(1, 0, 0));
+    let clip = clip_from_world * vec4f(swum.position, 1.0);
 
     // A dark back over a silver belly, which flashes as its flank turns to the sun.
     let skin = mix(vec3f(0.75, 0.85, 0.85), vec3f(0.03, 0.2, 0.3), smoothstep(-0.08, 0.13, point.y));
-    let sun = abs(dot(fish_rotate(fish.orientation, vec3f(1, 0, 0)), normalize(vec3f(0.3, 0.7, 0.6))));
+    let sun = abs(dot(swum.normal, normalize(vec3f(0.3, 0.7, 0.6))));
     return Varyings(clip, mix(WATER, skin * (0.5 + 1.5 * sun * sun), exp(-0.009 * clip.w * clip.w)));
 }
 

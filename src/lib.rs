@@ -23,9 +23,9 @@
 //! |---|---|
 //! | `wgpu-29`, `wgpu-30`, `wgpu-31` (default) | The major of [`wgpu`]. One that is asked for beats the default |
 //! | `headless` (default) | `Headless`, with wgpu's native back ends |
-//! | `render` | `render`: procedural fish, drawn into your pass |
+//! | `render` | `render`: procedural fish or your models, drawn into your pass |
 //! | `terrain`, `png`, `geotiff` | `TerrainFile`: ESRI ASCII grids and RAW; PNG; GeoTIFF |
-//! | `mesh` | `Mesh::read`: glTF and OBJ files, and `[[solid]]` in scenes |
+//! | `mesh` | `Mesh::read`: glTF and OBJ files, and `[[solid]]` in scenes. With `render`, `Model::read` |
 //! | `scene` | `Scene`: scene files |
 //! | `cli` | The `shoaling` binary |
 

@@ -18,6 +18,8 @@ pub const OBSTACLES: u32 = 32_768;
 pub const SOLIDS: u32 = 4096;
 /// The most triangles in a mesh, and in all the different meshes that are placed at one time.
 pub const TRIANGLES: u32 = 2_000_000;
+/// The most pixels along a side of a model's texture.
+pub const TEXTURE_SIDE: u32 = 8192;
 /// The most points of a path.
 pub const PATH_POINTS: u32 = 512;
 /// The most flows.

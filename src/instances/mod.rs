@@ -18,7 +18,7 @@ use crate::simulation::drawing::Drawable;
 use crate::{Error, Result, Simulation, Species, limits, wgpu};
 
 const INSTANCE_BYTES: u64 = size_of::<FishInstance>() as u64;
-const POSE_BYTES: u64 = 16;
+const POSE_BYTES: u64 = 32;
 /// Five words serve `draw_indexed_indirect`, and their first four `draw_indirect`.
 type DrawArguments = [u32; 5];
 /// Batches start at multiples of 256 bytes, so that each can be bound as storage.
@@ -189,23 +189,26 @@ impl Instances {
         batches: &[Batch],
     ) -> Result<bool> {
         let device = fish.device;
-        let pose_bytes = u64::from(fish.buffers.capacity.slots) * POSE_BYTES;
-        if pose_bytes > self.poses.size() {
-            let poses = memory::storage(device, "shoaling poses", pose_bytes)?;
-            encoder.copy_buffer_to_buffer(&self.poses, 0, &poses, 0, self.poses.size());
-            self.poses = poses;
-        }
-
-        let bytes = batches.last().map_or(0, |batch| batch.instances.end);
-        if bytes <= self.instances.size() {
+        let (bytes, pose_bytes) =
+            (batches.last().map_or(0, |batch| batch.instances.end), u64::from(fish.slots) * POSE_BYTES);
+        if bytes <= self.instances.size() && pose_bytes <= self.poses.size() {
             return Ok(false);
         }
         let most = device.limits().max_storage_buffer_binding_size.min(device.limits().max_buffer_size);
-        if bytes > most {
+        if bytes.max(pose_bytes) > most {
             let fish: u32 = fish.fish_by_look.iter().sum();
-            let room = u64::from(fish) * most / bytes;
+            let room = u64::from(fish) * most / bytes.max(pose_bytes);
             let fix = format!("this device can draw {room}; create it with `Instances::required_limits`");
             return Err(Error::invalid("fish", fish, fix));
+        }
+        if pose_bytes > self.poses.size() {
+            let ample = u64::from(fish.buffers.capacity.slots).min(most / POSE_BYTES) * POSE_BYTES;
+            let poses = memory::storage(device, "shoaling poses", ample)?;
+            encoder.copy_buffer_to_buffer(&self.poses, 0, &poses, 0, self.poses.size());
+            self.poses = poses;
+        }
+        if bytes <= self.instances.size() {
+            return Ok(false);
         }
         let ample = bytes.max(self.instances.size() * 3 / 2).min(most) / INSTANCE_BYTES * INSTANCE_BYTES;
         self.instances = instance_buffer(device, ample)?;

@@ -1,6 +1,7 @@
 //! The instance that a vertex shader receives.
 
 use crate::gpu::layout::twins;
+use crate::gpu::shader::wgsl;
 use crate::wgpu;
 
 twins! {
@@ -28,8 +29,8 @@ twins! {
         id: u32,
         /// 0 while it swims, 1 when it is stranded, and 2 when it is held. Later releases may add states.
         state: u32,
-        /// Packed: read it with [`data`](Self::data), [`startle`](Self::startle) and [`stroke`](Self::stroke). The
-        /// rest is room for later releases.
+        /// Packed: read it with [`data`](Self::data), [`startle`](Self::startle) and [`stroke`](Self::stroke), or with
+        /// [`SWIM_WGSL`](Self::SWIM_WGSL).
         reserved: [u32; 3],
     }
 }
@@ -39,10 +40,16 @@ impl FishInstance {
     /// `fish_rotate(orientation, vector)`.
     pub const WGSL: &str = include_str!("../../wgsl/shared/instance.wgsl");
 
-    /// WGSL that reads the packed part, to put before your shader: `fish_startle(packed)` and `fish_stroke(packed)`.
-    /// `packed` is `reserved[1]`, or the third word of location 15 in [`PACKED_LAYOUT`](Self::PACKED_LAYOUT), whose
-    /// input is this text's struct `FishPackedInput`.
-    pub const PACKED_WGSL: &str = include_str!("../../wgsl/shared/packed_input.wgsl");
+    /// WGSL that makes any mesh swim as the library's own fish do. It includes [`WGSL`](Self::WGSL), so use it in place
+    /// of that, with [`PACKED_LAYOUT`](Self::PACKED_LAYOUT) or with the buffer bound as storage.
+    ///
+    /// | it has | for |
+    /// |---|---|
+    /// | `FishPackedInput`, `fish_instance(input)` | A vertex shader's parameter, and the `FishInstance` in it |
+    /// | `fish_pose(fish)`, `fish_previous_pose(fish)` | Its `FishPose` in this update and the last |
+    /// | `fish_swim(pose, point, normal)` | A `FishVertex`: the `position` and `normal` of a mesh's vertex |
+    /// | `fish_data(fish)`, `fish_startle(fish)`, `fish_variation(fish)` | Your word, its startle, and a random number |
+    pub const SWIM_WGSL: &str = wgsl!("shared/instance", "shared/packed_input", "shared/swim");
 
     /// WGSL for the struct `FishVertexInput`, which has the same fields, but for `reserved`, at the locations of
     /// [`VERTEX_LAYOUT`](Self::VERTEX_LAYOUT). Take it as a parameter of your vertex shader.
@@ -67,8 +74,7 @@ impl FishInstance {
         ..Self::VERTEX_LAYOUT
     };
 
-    /// The word that [`set_fish_data`](crate::Simulation::set_fish_data) gave it. In WGSL it is `reserved[0]`, or
-    /// `words.y`.
+    /// The word that [`set_fish_data`](crate::Simulation::set_fish_data) gave it.
     pub fn data(&self) -> u32 {
         self.reserved[0]
     }

@@ -2,24 +2,33 @@
 
 use super::lighting::Scenery;
 use super::mesh::{Grids, Mesh};
+use super::models::{Painted, Painter};
 use super::target::{Layer, Stages, Uniform};
-use super::{Lighting, Look, Target};
-use crate::{Detail, Error, FishInstance, Instances, Result, Simulation, Species, View, wgpu};
+use super::{Lighting, Look, Model, Target};
+use crate::gpu::shader::wgsl;
+use crate::{Batch, Detail, Error, FishInstance, Instances, Result, Simulation, Species, View, wgpu};
 
-pub const SHADER: &str = concat!(
-    include_str!("../../wgsl/shared/instance.wgsl"),
-    include_str!("../../wgsl/shared/packed_input.wgsl"),
-    include_str!("../../wgsl/draw/water.wgsl"),
-    include_str!("../../wgsl/draw/fish_shape.wgsl"),
-    include_str!("../../wgsl/draw/fish.wgsl"),
+pub const SHADER: &str = wgsl!(
+    "shared/instance",
+    "shared/packed_input",
+    "shared/swim",
+    "draw/water",
+    "draw/look",
+    "draw/fish_shape",
+    "draw/fish"
 );
 
 /// The quads of each part, in the shader's order: body, tail, dorsal fin, anal fin, side fins.
 const NEAR_PARTS: &[[u32; 2]] = &[[16, 10], [2, 4], [3, 1], [3, 1], [2, 1], [2, 1]];
 const FAR_PARTS: &[[u32; 2]] = &[[3, 4], [1, 2]];
 
-/// Procedural fish for one camera: one indirect draw for each look and level of detail, and another for their glow.
+/// Fish for one camera, procedural or from your models: one indirect draw for each look and level of detail, and another
+/// for their glow.
 pub struct FishRenderer {
+    device: wgpu::Device,
+    layout: wgpu::BindGroupLayout,
+    /// Compiled for the first model.
+    painter: Option<Painter>,
     target: Target,
     instances: Instances,
     body: wgpu::RenderPipeline,
@@ -27,8 +36,15 @@ pub struct FishRenderer {
     near: Mesh,
     far: Mesh,
     scenery: Uniform,
-    looks: Vec<Uniform>,
+    looks: Vec<Dress>,
     glowing: bool,
+}
+
+/// How one look is drawn.
+struct Dress {
+    numbers: Uniform,
+    model: Option<Painted>,
+    is_visible: bool,
 }
 
 impl FishRenderer {
@@ -55,12 +71,8 @@ impl FishRenderer {
         for index in 0..Species::LOOKS {
             instances.set_mesh(index, Detail::Near, near.index_count)?;
             instances.set_mesh(index, Detail::Far, far.index_count)?;
-            let look = match index {
-                1 => Look::koi(),
-                2 => Look::cruiser(),
-                _ => Look::silver(),
-            };
-            looks.push(Uniform::new(device, &layout, &look.to_gpu()?));
+            let numbers = Uniform::new(device, &layout, &Look::at_first(index).to_gpu()?);
+            looks.push(Dress { numbers, model: None, is_visible: true });
         }
         Ok(Self {
             target: target.clone(),
@@ -72,6 +84,9 @@ impl FishRenderer {
             scenery: Uniform::new(device, &layout, &Scenery::default()),
             looks,
             glowing: false,
+            device: device.clone(),
+            layout,
+            painter: None,
         })
     }
 
@@ -80,10 +95,47 @@ impl FishRenderer {
     /// # Errors
     /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on, or a number out of range.
     pub fn set_look(&mut self, queue: &wgpu::Queue, index: u32, look: &Look) -> Result<()> {
-        let no_such_look = || Error::invalid("index", index, format!("use one below {}", Species::LOOKS));
-        let uniform = self.looks.get(index as usize).ok_or_else(no_such_look)?;
-        queue.write_buffer(&uniform.buffer, 0, bytemuck::bytes_of(&look.to_gpu()?));
+        queue.write_buffer(&self.dress(index)?.numbers.buffer, 0, bytemuck::bytes_of(&look.to_gpu()?));
         Ok(())
+    }
+
+    /// Draws the species with this [`look`](Species::look) as a model or, with `None`, procedurally again. Their
+    /// [`Look`] still gives their sway, shine and glow. Call it before [`prepare`](Self::prepare).
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on, or a model with no length toward its nose.
+    pub fn set_model<'a>(
+        &mut self,
+        queue: &wgpu::Queue,
+        index: u32,
+        model: impl Into<Option<&'a Model>>,
+    ) -> Result<()> {
+        self.dress(index)?;
+        let painted = model.into().map(|model| {
+            let painter =
+                self.painter.take().map_or_else(|| Painter::new(&self.device, &self.target, &self.layout), Ok)?;
+            self.painter.insert(painter).paint(&self.device, queue, model)
+        });
+        self.dress(index)?.model = painted.transpose()?;
+        Ok(())
+    }
+
+    /// Hides a look, for a host that draws those fish itself, or shows it again.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on.
+    pub fn set_visible(&mut self, index: u32, is_visible: bool) -> Result<()> {
+        self.dress(index).map(|dress| dress.is_visible = is_visible)
+    }
+
+    fn dress(&mut self, index: u32) -> Result<&mut Dress> {
+        let no_such_look = || Error::invalid("index", index, format!("use one below {}", Species::LOOKS));
+        self.looks.get_mut(index as usize).ok_or_else(no_such_look)
+    }
+
+    fn visible(&self) -> impl Iterator<Item = (&Batch, &Dress)> {
+        let batches = self.instances.batches().iter().map(|batch| (batch, &self.looks[batch.look as usize]));
+        batches.filter(|(_, dress)| dress.is_visible)
     }
 
     /// Readies a frame: call it once for each submit, after the steps and before the render pass. Fish beyond the
@@ -101,22 +153,30 @@ impl FishRenderer {
     ) -> Result<()> {
         let scenery = lighting.scenery(&self.target, simulation, view, view.origin)?;
         self.instances.update(encoder, simulation, view)?;
+        for (batch, dress) in self.visible() {
+            dress.model.iter().for_each(|model| model.copy_count(encoder, self.instances.draw_arguments(), batch));
+        }
         queue.write_buffer(&self.scenery.buffer, 0, bytemuck::bytes_of(&scenery));
         self.glowing = view.night > 0.0;
         Ok(())
     }
 
     /// Draws the fish, after your solid things so that their glow lies over them. It changes the pass's pipeline, index
-    /// buffer, and first two bind groups and vertex buffers.
+    /// buffer, first two vertex buffers, and first two bind groups; with a model, the third too.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_bind_group(0, &self.scenery.group, &[]);
-        for pipeline in [Some(&self.body), self.glowing.then_some(&self.halo)].into_iter().flatten() {
-            pass.set_pipeline(pipeline);
-            for batch in self.instances.batches() {
-                if batch.detail == Detail::Near { &self.near } else { &self.far }.bind(pass);
-                pass.set_bind_group(1, &self.looks[batch.look as usize].group, &[]);
+        for is_halo in [false, true].into_iter().take(1 + usize::from(self.glowing)) {
+            for (batch, dress) in self.visible() {
+                pass.set_bind_group(1, &dress.numbers.group, &[]);
                 pass.set_vertex_buffer(1, self.instances.buffer().slice(batch.instances.clone()));
-                pass.draw_indexed_indirect(self.instances.draw_arguments(), batch.arguments);
+                if let (Some(model), Some(painter), false) = (&dress.model, &self.painter, is_halo) {
+                    pass.set_pipeline(&painter.pipeline);
+                    model.draw(pass, batch);
+                } else {
+                    pass.set_pipeline(if is_halo { &self.halo } else { &self.body });
+                    if batch.detail == Detail::Near { &self.near } else { &self.far }.bind(pass);
+                    pass.draw_indexed_indirect(self.instances.draw_arguments(), batch.arguments);
+                }
             }
         }
     }

@@ -104,6 +104,15 @@ impl Look {
         }
     }
 
+    /// The look that an index has until it is set.
+    pub(crate) fn at_first(index: u32) -> Self {
+        match index {
+            1 => Self::koi(),
+            2 => Self::cruiser(),
+            _ => Self::silver(),
+        }
+    }
+
     pub(super) fn to_gpu(&self) -> Result<uniform::Look> {
         let Self {
             height,

@@ -1,4 +1,4 @@
-//! Ready-made drawing: procedural fish, and a seabed to show them over.
+//! Ready-made drawing: fish, procedural or from your models, and a seabed to show them over.
 //!
 //! Both draw into your render pass, in the formats that you name with a [`Target`]. They use the simulation only
 //! through its public API, so their source is also an example of drawing with [`Instances`](crate::Instances).
@@ -8,6 +8,9 @@ mod fish;
 mod lighting;
 mod look;
 mod mesh;
+pub(crate) mod model;
+mod models;
+mod picture;
 mod solids;
 mod target;
 
@@ -15,9 +18,11 @@ pub use self::backdrop::Backdrop;
 pub use self::fish::FishRenderer;
 pub use self::lighting::Lighting;
 pub use self::look::Look;
+pub use self::model::Model;
 pub use self::target::Target;
 
 #[cfg(test)]
-pub(crate) const SHADERS: [&str; 2] = [fish::SHADER, backdrop::SHADER];
+pub(crate) const SHADERS: [&str; 3] = [fish::SHADER, backdrop::SHADER, models::SHADER];
 #[cfg(test)]
-pub(crate) const TWINS: [crate::tests::shaders::Twin; 2] = [lighting::Scenery::TWIN, look::uniform::Look::TWIN];
+pub(crate) const TWINS: [crate::tests::shaders::Twin; 3] =
+    [models::Paint::TWIN, lighting::Scenery::TWIN, look::uniform::Look::TWIN];

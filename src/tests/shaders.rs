@@ -34,7 +34,7 @@ fn compute_shaders() -> impl Iterator<Item = Source> {
 fn sources() -> Vec<(&'static str, &'static str)> {
     let sources = compute_shaders().map(|shader| (shader.name, shader.wgsl));
     #[cfg(feature = "render")]
-    let sources = sources.chain(["fish", "backdrop"].into_iter().zip(crate::render::SHADERS));
+    let sources = sources.chain(["fish", "backdrop", "model"].into_iter().zip(crate::render::SHADERS));
     sources.collect()
 }
 

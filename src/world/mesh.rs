@@ -35,27 +35,8 @@ impl Mesh {
     /// [`Error::Invalid`] for no triangles or more than [`limits::TRIANGLES`], an index out of range, or a vertex that
     /// is not finite.
     pub fn new<V: Into<Vec3> + Copy>(vertices: &[V], triangles: &[[u32; 3]]) -> Result<Self> {
-        Self::check_size(vertices.len() as u64, triangles.len() as u64)?;
-        let vertices = Vec::from_iter(vertices.iter().map(|&vertex| vertex.into()));
-        if let Some(index) = vertices.iter().position(|vertex| !vertex.is_finite()) {
-            return Err(Error::invalid(format_args!("vertices[{index}]"), vertices[index], "use finite numbers"));
-        }
-        let is_stray = |triangle: &[u32; 3]| triangle.iter().any(|corner| *corner as usize >= vertices.len());
-        if let Some(index) = triangles.iter().position(is_stray) {
-            let fix = format!("use indices below the number of vertices, which is {}", vertices.len());
-            return Err(Error::invalid(
-                format_args!("triangles[{index}]"),
-                format_args!("{:?}", triangles[index]),
-                fix,
-            ));
-        }
+        let (vertices, triangles) = Self::checked(vertices, triangles)?;
         let corners = |triangle: &[u32; 3]| triangle.map(|corner| vertices[corner as usize].as_dvec3());
-        let has_area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a) != DVec3::ZERO;
-        let triangles = Vec::from_iter(triangles.iter().copied().filter(|triangle| has_area(corners(triangle))));
-        if triangles.is_empty() {
-            return Err(Error::invalid("triangles", "empty", "give at least one triangle that has an area"));
-        }
-
         let bounds = Bounds::of_points(triangles.iter().flat_map(corners));
         let in_units = |triangle| corners(triangle).map(|corner| (corner - bounds.centre()) / unit_of(bounds));
         let mut boxed =
@@ -77,6 +58,34 @@ impl Mesh {
     /// Its triangles that have an area.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.0.triangles
+    }
+
+    /// The vertices, and the triangles that have an area.
+    pub(crate) fn checked<V: Into<Vec3> + Copy>(
+        vertices: &[V],
+        triangles: &[[u32; 3]],
+    ) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
+        Self::check_size(vertices.len() as u64, triangles.len() as u64)?;
+        let vertices = Vec::from_iter(vertices.iter().map(|&vertex| vertex.into()));
+        if let Some(index) = vertices.iter().position(|vertex| !vertex.is_finite()) {
+            return Err(Error::invalid(format_args!("vertices[{index}]"), vertices[index], "use finite numbers"));
+        }
+        let is_stray = |triangle: &[u32; 3]| triangle.iter().any(|corner| *corner as usize >= vertices.len());
+        if let Some(index) = triangles.iter().position(is_stray) {
+            let fix = format!("use indices below the number of vertices, which is {}", vertices.len());
+            return Err(Error::invalid(
+                format_args!("triangles[{index}]"),
+                format_args!("{:?}", triangles[index]),
+                fix,
+            ));
+        }
+        let corners = |triangle: &[u32; 3]| triangle.map(|corner| vertices[corner as usize].as_dvec3());
+        let has_area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a) != DVec3::ZERO;
+        let triangles = Vec::from_iter(triangles.iter().copied().filter(|triangle| has_area(corners(triangle))));
+        if triangles.is_empty() {
+            return Err(Error::invalid("triangles", "empty", "give at least one triangle that has an area"));
+        }
+        Ok((vertices, triangles))
     }
 
     pub(crate) fn check_size(vertices: u64, triangles: u64) -> Result<()> {

@@ -65,9 +65,13 @@ fn frames_of_no_time_do_not_change_the_drawn_fish() {
     let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
     simulation.spawn(shoal(100)).unwrap();
     draw(&mut instances, simulation.take_steps(5), 0.0);
-    let mut still = draw(&mut instances, simulation.take_steps(1), 0.5);
-    // A fish that stands still has no motion to blur.
-    still.iter_mut().for_each(|fish| fish.previous_position = fish.position);
+    let moving = draw(&mut instances, simulation.take_steps(1), 0.5);
+    let still = draw(&mut instances, &mut simulation, 0.5);
+    for (mut moving, still) in moving.into_iter().zip(&still) {
+        // A fish that stands still has no motion to blur.
+        (moving.previous_position, moving.reserved) = (moving.position, still.reserved);
+        assert_eq!(moving, *still);
+    }
     assert!((0..100).all(|_| draw(&mut instances, &mut simulation, 0.5) == still));
 }
 

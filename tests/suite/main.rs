@@ -16,6 +16,8 @@ mod lifelike;
 #[cfg(feature = "cli")]
 mod mesh_files;
 mod metrics;
+#[cfg(feature = "cli")]
+mod models;
 mod own_force;
 mod paths;
 mod pinning;
@@ -35,6 +37,7 @@ mod snapshots;
 mod solids;
 mod startle;
 mod streaming;
+mod swim;
 mod tanks;
 #[cfg(feature = "cli")]
 mod terrain_files;

@@ -42,7 +42,7 @@ fn document() -> Value {
     })
 }
 
-fn glb(change: impl FnOnce(&mut Value)) -> Vec<u8> {
+pub fn glb(change: impl FnOnce(&mut Value)) -> Vec<u8> {
     let mut document = document();
     change(&mut document);
     let text = document.to_string();

@@ -11,7 +11,7 @@ use crate::harness::*;
 const SIDE: u32 = 128;
 
 #[derive(Clone, Copy)]
-struct Shot {
+pub struct Shot {
     format: TextureFormat,
     reversed: bool,
     samples: u32,
@@ -20,10 +20,16 @@ struct Shot {
     wall: f32,
 }
 
-const PLAIN: Shot = Shot { format: TextureFormat::Rgba8UnormSrgb, reversed: false, samples: 1, night: 0.0, wall: 50.0 };
+pub const PLAIN: Shot =
+    Shot { format: TextureFormat::Rgba8UnormSrgb, reversed: false, samples: 1, night: 0.0, wall: 50.0 };
 
 /// The pixels that one fish lights, seen from its side against black.
 fn shoot(species: Species, shot: Shot) -> Vec<[u8; 4]> {
+    picture_of(species, shot, |_, _| ()).into_iter().filter(|pixel| *pixel != [0; 4]).collect()
+}
+
+/// The whole picture. The fish's nose is to the right.
+pub fn picture_of(species: Species, shot: Shot, dress: impl FnOnce(&mut FishRenderer, &mut View)) -> Vec<[u8; 4]> {
     let (mut simulation, length) = (open_water(60.0), species.body_length);
     let school = simulation.spawn(School::new(species, 1, [0.0, 0.0], 9.0).with_seed(2)).unwrap();
     simulation.place_fish(school, &[([0.0, -1.0, 0.0], [1.0, 0.0, 0.0])]).unwrap();
@@ -64,6 +70,7 @@ fn shoot(species: Species, shot: Shot) -> Vec<[u8; 4]> {
 
     let target = Target::new(shot.format).with_depth(TextureFormat::Depth32Float, compare).with_samples(shot.samples);
     let mut renderer = FishRenderer::new(GPU.device(), &target).unwrap();
+    dress(&mut renderer, &mut view);
     let frame = |encoder: &mut wgpu::CommandEncoder| {
         renderer.prepare(GPU.queue(), encoder, &mut simulation, &view, &Lighting::default())?;
         let (view, resolve_target) = if shot.samples > 1 { (&samples, Some(&resolved)) } else { (&resolved, None) };
@@ -92,7 +99,7 @@ fn shoot(species: Species, shot: Shot) -> Vec<[u8; 4]> {
         Ok(())
     };
     GPU.run(frame).unwrap();
-    GPU.read_buffer(&pixels).unwrap().as_chunks().0.iter().copied().filter(|pixel| *pixel != [0; 4]).collect()
+    GPU.read_buffer(&pixels).unwrap().as_chunks().0.to_vec()
 }
 
 fn brightness(pixels: &[[u8; 4]]) -> f64 {

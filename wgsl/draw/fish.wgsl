@@ -6,31 +6,21 @@ struct Skin {
     @location(1) normal: vec3f,
     @location(2) rest: vec3f,
     @location(3) vertex: vec3f,
-    @location(4) @interpolate(flat, either) traits: vec4f, // two random numbers, the glow and the startle
-}
-
-fn traits_of(fish: FishPackedInput) -> vec4f {
-    let key = vec3f(vec3u(fish.id & 0xfffu, fish.id >> 12u, fish.school));
-    let own = vec2f(random(key), random(key + vec3f(0.0, 0.0, 1e6)));
-    let pulse = 0.75 + 0.25 * sin(2.0 * PI * fract(scenery.time * (0.15 + 0.2 * own.x) + own.y) - PI);
-    let startle = fish_startle(fish.words.z);
-    return vec4f(own, fish.glow * (pulse + startle) * (0.5 + own.x * own.x), startle);
+    @location(4) @interpolate(flat, either) traits: vec4f,
 }
 
 @vertex
-fn fish_vertex(@location(0) vertex: vec3f, fish: FishPackedInput) -> Skin {
-    let stroke = fish_stroke(fish.words.z);
-    let point = swimming_point(vertex, fish.tail_phase, stroke, fish.bend);
+fn fish_vertex(@location(0) vertex: vec3f, input: FishPackedInput) -> Skin {
+    let fish = fish_instance(input);
     // The normal is taken a little way in from the edges, where a part may come to a point.
     let inner = vec3f(clamp(vertex.x, 0.01, 0.98), select(max(vertex.y, 0.1), vertex.y, vertex.z == BODY), vertex.z);
-    let base = swimming_point(inner, fish.tail_phase, stroke, fish.bend);
-    let along = swimming_point(inner + vec3f(0.01, 0.0, 0.0), fish.tail_phase, stroke, fish.bend) - base;
-    let across = swimming_point(inner + vec3f(0.0, 0.01, 0.0), fish.tail_phase, stroke, fish.bend) - base;
-    let normal = fish_rotate(fish.orientation, normalize(1e6 * cross(across, along) + vec3f(1e-9, 0.0, 0.0)));
-
-    let position = fish.position + fish_rotate(fish.orientation, point * fish.scale);
-    let clip = scenery.clip_from_origin * vec4f(position, 1.0);
-    return Skin(clip, position, normal, rest_point(vertex, 0.0), vertex, traits_of(fish));
+    let base = rest_point(inner, fish.tail_phase);
+    let along = rest_point(inner + vec3f(0.01, 0.0, 0.0), fish.tail_phase) - base;
+    let across = rest_point(inner + vec3f(0.0, 0.01, 0.0), fish.tail_phase) - base;
+    let rest = rest_point(vertex, fish.tail_phase);
+    let swum = swimming(fish, rest, 1e6 * cross(across, along) + vec3f(1e-9, 0.0, 0.0));
+    let clip = scenery.clip_from_origin * vec4f(swum.position, 1.0);
+    return Skin(clip, swum.position, swum.normal, rest, vertex, traits_of(fish));
 }
 
 fn skin_color(skin: Skin, rise: f32) -> vec3f {
@@ -62,16 +52,9 @@ fn fish_fragment(skin: Skin) -> @location(0) vec4f {
     let pupil = (1.0 - fin) * (1.0 - smoothstep(0.8, 1.0, from_eye));
     color *= 1.0 - 0.97 * pupil;
 
-    // Fins are thin, and lit from both sides. Flanks mirror the water, and flash when they catch the sun or dart.
+    // Fins are thin, and lit from both sides.
     let lit_normal = normal * select(1.0, sign(dot(normal, scenery.sun_direction)), fin > 0.0);
-    let reflected = reflect(-to_eye, normal);
-    let sheen = pow(saturate(dot(reflected, scenery.sun_direction) * 0.5 + 0.5), 7.0);
-    let glint = pow(saturate(dot(reflected, scenery.sun_direction)), 40.0);
-    let mirror = look.shine * (1.0 - 0.7 * fin);
-    let sun = sunlight_at(skin.position);
-    let mirrored = 2.2 * open_water(reflected) + sun * vec3f(0.8, 1.0, 1.0) * (0.2 + 2.6 * sheen + 0.9 * skin.traits.w);
-    var light = color * mix(diffuse_light(skin.position, lit_normal), mirrored, 0.7 * mirror);
-    light += (0.1 + 0.5 * mirror) * (glint * sun + pow(1.0 - facing, 4.0) * open_water(reflected));
+    var light = lit_skin(color, skin.position, normal, lit_normal, look.shine * (1.0 - 0.7 * fin), skin.traits.w);
 
     // The glow: a row of lamps low on each flank, the rim of the body, and the fins.
     let from_lamp = length(vec2f(fract(skin.rest.z * 22.0) - 0.5, 3.0 * (rise + 0.25)));
@@ -98,7 +81,7 @@ fn halo_vertex(@location(0) vertex: vec3f, fish: FishPackedInput) -> Halo {
     let size = fish.scale * vec2f(0.45 + 0.5 * length(across), 0.45);
     let up = normalize(across);
     let position = fish.position + cross(up, to_eye) * size.x * offset.x + up * size.y * offset.y;
-    let color = look.glow_color * traits_of(fish).z * transmittance(fish.position);
+    let color = look.glow_color * traits_of(fish_instance(fish)).z * transmittance(fish.position);
     return Halo(scenery.clip_from_origin * vec4f(position, 1.0), offset, color);
 }
 

@@ -1,25 +1,4 @@
-// A fish's shape from numbers, and its swimming. It is one unit long, with the nose at z = 0.5.
-
-struct Look {
-    back_color: vec3f,
-    height: f32,
-    belly_color: vec3f,
-    width: f32,
-    patch_color: vec3f,
-    patches: f32,
-    glow_color: vec3f,
-    shine: f32,
-    tail_span: f32,
-    tail_fork: f32,
-    dorsal_fin: f32,
-    side_fins: f32,
-    sway: f32,
-    spots: f32,
-    eye_size: f32,
-    padding: f32,
-}
-
-@group(1) @binding(0) var<uniform> look: Look;
+// A fish's shape from numbers. It is one unit long, with the nose at z = 0.5.
 
 // A mesh vertex is (s, t, part), with s and t from 0 to 1 across that part.
 const BODY = 0.0;
@@ -64,12 +43,4 @@ fn rest_point(vertex: vec3f, phase: f32) -> vec3f {
     let root = body_point(0.24 + 0.07 * s, 0.5 + 0.33 * side);
     let spread = t * look.side_fins * (1.0 - 0.55 * s * s);
     return root + spread * vec3f(0.8 * side, -0.3 + 0.2 * sin(phase - PI), -0.45 - 0.7 * s);
-}
-
-// A wave runs from head to tail and grows as it goes, and the spine follows the path's curve.
-fn swimming_point(vertex: vec3f, phase: f32, stroke: f32, bend: f32) -> vec3f {
-    let rest = rest_point(vertex, phase);
-    let behind = 0.5 - rest.z;
-    let wave = stroke * look.sway * (0.2 - 0.7 * behind + 1.5 * behind * behind) * sin(phase - 5.5 * behind);
-    return rest + vec3f(wave + 0.7 * bend * (rest.z - 0.1) * (rest.z - 0.1), 0.0, 0.0);
 }

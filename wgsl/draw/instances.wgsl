@@ -40,6 +40,8 @@ struct View {
 struct Pose {
     fixed: vec3i,
     phase_and_bend: u32,
+    orientation: vec2u,
+    stroke: f32,
 }
 
 struct DrawArguments {
@@ -98,6 +100,19 @@ fn stroke_of(school: u32, seed: u32, behind: f32, startle: f32) -> f32 {
     return mix(1.0, effort, glides);
 }
 
+// In 256ths. These two are what `fish_previous_pose` reads.
+fn beat_since(last: Pose, now: Pose) -> u32 {
+    return ((now.phase_and_bend - last.phase_and_bend + 0x80u) >> 8u) & 0xffu;
+}
+
+fn turn_since(last: Pose, now: Pose) -> u32 {
+    let undo = vec4f(unpack2x16snorm(now.orientation.x), unpack2x16snorm(now.orientation.y)) * vec4f(-1.0, -1.0, -1.0, 1.0);
+    let back = multiply(undo, vec4f(unpack2x16snorm(last.orientation.x), unpack2x16snorm(last.orientation.y)));
+    let unbend = 0.5 * (unpack2x16snorm(last.phase_and_bend).y - unpack2x16snorm(now.phase_and_bend).y);
+    let change = vec4f(select(back.xyz, -back.xyz, back.w < 0.0), unbend);
+    return pack4x8snorm(sign(change) * sqrt(abs(change)));
+}
+
 fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let species = &schools[school].species;
     let motion = motions[slot];
@@ -113,9 +128,9 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let fixed = latest + to_fixed(to_metres(previous_positions[slot].fixed - latest) * behind);
     let velocity = mix(motion.velocity, before, behind);
 
-    let pose = &poses[schools[school].first + id];
-    var phase = (*pose).phase_and_bend & 0xffffu;
-    var bend = unpack2x16snorm((*pose).phase_and_bend).y;
+    let pose = poses[schools[school].first + id];
+    var phase = pose.phase_and_bend & 0xffffu;
+    var bend = unpack2x16snorm(pose.phase_and_bend).y;
     let speed = select(length(velocity) / scale, 0.0, state_of(motion.tag) == STRANDED);
     let turned = cross2(bearing_of(motion.velocity, seed), bearing_of(before, seed));
     let curvature = clamp(turned / (view.dt * max(speed, 1e-3)), -MAX_BEND, MAX_BEND);
@@ -126,28 +141,34 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let curl = DART_BEND * max(startles.x - startles.y, 0.0) * min(elapsed / view.dt, 4.0) * select(-1.0, 1.0, bend >= 0.0);
     let packed_bend = pack2x16snorm(vec2f(0.0, mix(curvature, bend, exp(-speed * elapsed / BEND_LAG)) + curl));
     let stroke = select(stroke_of(school, seed, behind, startle), 1.0, state_of(motion.tag) == HELD);
-    let bytes = vec2u(vec2f(startle, stroke) * 255.0 + 0.5);
     bend = unpack2x16snorm(packed_bend).y;
 
     // A fish that is farther from its last pose than it could have come is new, and has no motion to blur.
-    let moved = to_metres(fixed - (*pose).fixed);
+    let moved = to_metres(fixed - pose.fixed);
     let furthest = scale + 2.0 * (species.max_speed + length(schools[school].current)) * elapsed;
-    *pose = Pose(fixed, phase | packed_bend);
+    let orientation = orientation_of(velocity, seed, BANK * clamp(bend, -MAX_BEND, MAX_BEND));
+    let now = Pose(fixed, phase | packed_bend, vec2u(pack2x16snorm(orientation.xy), pack2x16snorm(orientation.zw)), stroke);
+    poses[schools[school].first + id] = now;
+    let is_known = length(moved) <= furthest && any(pose.orientation != vec2u());
+    var last = now;
+    if is_known {
+        last = pose;
+    }
 
     let origin = Place(view.origin_metres, view.origin_fraction);
     let position = offset_between(place_of(fixed, schools[school].home_metres), origin);
     return FishInstance(
         position,
         scale,
-        position - select(vec3f(), moved, length(moved) <= furthest),
+        position - select(vec3f(), moved, is_known),
         f32((phase + seed) & 0xffffu) * (TAU / 65536.0),
-        orientation_of(velocity, seed, BANK * clamp(bend, -MAX_BEND, MAX_BEND)),
+        orientation,
         species.glow * view.night,
         bend,
         school,
         id,
         state_of(motion.tag),
-        array(0u, bytes.x | (bytes.y << 8u), 0u),
+        array(0u, pack4x8unorm(vec4f(startle, stroke, last.stroke, 0.0)) | (beat_since(last, now) << 24u), turn_since(last, now)),
     );
 }
 

@@ -9,15 +9,5 @@ struct FishPackedInput {
     @location(12) bend: f32,
     @location(13) school: u32,
     @location(14) id: u32,
-    @location(15) words: vec4u, // the state, then `reserved`, whose first word is your data
-}
-
-// From 0 to 1: how much the fish is darting. `packed` is `words.z`, or `reserved[1]`.
-fn fish_startle(packed: u32) -> f32 {
-    return f32(packed & 0xffu) / 255.0;
-}
-
-// From 0 to 1: how hard its tail beats.
-fn fish_stroke(packed: u32) -> f32 {
-    return f32((packed >> 8u) & 0xffu) / 255.0;
+    @location(15) words: vec4u, // the state, then `reserved`
 }

@@ -4,8 +4,8 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use shoaling::{Simulation, limits};
 
-use crate::{Affects, Sea};
 use crate::complaint::Complaint;
+use crate::{Affects, Sea};
 
 /// An entity that moves faster than this, in metres a second, has been teleported, and sweeps no fish on its way.
 const TELEPORT_SPEED: f32 = 200.0;
@@ -58,7 +58,10 @@ impl Capsule for Threat {
 
     fn place(&self, pose: &Pose, affects: u32) -> Self::Placed {
         let ([a, b], radius) = pose.ends_and_radius(self.reach);
-        shoaling::Threat::capsule(a, b, radius).with_velocity(pose.velocity.to_array()).with_strength(self.strength).with_affects(affects)
+        shoaling::Threat::capsule(a, b, radius)
+            .with_velocity(pose.velocity.to_array())
+            .with_strength(self.strength)
+            .with_affects(affects)
     }
 
     fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()> {

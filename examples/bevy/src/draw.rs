@@ -15,15 +15,16 @@ use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery
 use bevy::render::sync_world::RenderEntity;
 use bevy::render::view::{ViewDepthTexture, ViewTarget};
 use shoaling::render::{FishRenderer, Target};
-use shoaling::{View, wgpu};
+use shoaling::{Species, View, wgpu};
 
 use crate::complaint::Complaint;
+use crate::models::Models;
 use crate::{Daylight, Sea};
 
 /// Fish get the cheap mesh beyond this many of their lengths, for each pixel of the viewport's height.
 const DETAIL_PER_PIXEL: f32 = 0.06;
 
-/// Keeps a camera from drawing fish.
+/// Keeps a camera from drawing the plugin's own fish. Those of a [`FishModel`](crate::FishModel) are meshes like any other.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct HideFish;
 
@@ -41,6 +42,11 @@ struct Painter {
 impl Painter {
     fn new(device: &RenderDevice, target: Target) -> Self {
         Self { renderer: FishRenderer::new(device.wgpu_device(), &target), target, complaint: Complaint::default() }
+    }
+
+    fn hide(&mut self, looks: &[bool]) -> shoaling::Result<()> {
+        let renderer = self.renderer.as_mut().map_err(|error| error.clone())?;
+        (0..).zip(looks).try_for_each(|(look, is_hidden)| renderer.set_visible(look, !is_hidden))
     }
 
     fn prepare(&mut self, sea: &mut Sea, queue: &wgpu::Queue, view: &View, light: &Daylight) -> shoaling::Result<()> {
@@ -74,6 +80,9 @@ fn prepare(
     let mut unclaimed = std::mem::take(&mut painters.0);
     main_world.try_resource_scope(|world, mut sea: Mut<Sea>| {
         let daylight = world.get_resource::<Daylight>().cloned().unwrap_or_default();
+        let mut models = world.resource_mut::<Models>();
+        models.pose(&mut sea, device.wgpu_device());
+        let has_model = Vec::from_iter((0..Species::LOOKS).map(|look| models.has_look(look)));
         type Drawing = (With<Camera3d>, Without<HideFish>);
         let mut cameras = world.query_filtered::<(Entity, RenderEntity, &Camera, &GlobalTransform, &Msaa), Drawing>();
         for (entity, render_entity, camera, transform, msaa) in cameras.iter(world) {
@@ -86,7 +95,7 @@ fn prepare(
             let mut painter = kept.unwrap_or_else(|| Painter::new(&device, target));
 
             let view = view(camera, transform, daylight.night).with_fraction(sea.fraction());
-            let attempt = painter.prepare(&mut sea, &queue, &view, &daylight);
+            let attempt = painter.hide(&has_model).and_then(|()| painter.prepare(&mut sea, &queue, &view, &daylight));
             painter.complaint.check(format_args!("drawing fish for {entity}"), attempt);
             painters.0.insert(render_entity, painter);
         }

@@ -20,8 +20,9 @@
 //!     .run();
 //! ```
 //!
-//! Fish share colour and depth with Bevy's meshes, but not its materials. They are lit and fogged by [`Daylight`]
-//! alone, cast no shadows, are in no prepass (so TAA and SSAO miss them), and are tone mapped only by `Hdr` cameras.
+//! With a [`FishModel`], a school's fish are meshes of Bevy's, with your material. Without one the plugin draws its own,
+//! which share only colour and depth with Bevy's: they are lit and fogged by [`Daylight`] alone, cast no shadows, are in
+//! no prepass, and are tone mapped only by `Hdr` cameras.
 
 mod capsules;
 mod complaint;
@@ -29,6 +30,7 @@ mod daylight;
 mod direction;
 mod draw;
 mod floor;
+mod models;
 mod schools;
 mod sea;
 mod solids;
@@ -44,6 +46,7 @@ pub use crate::daylight::Daylight;
 pub use crate::direction::{Affects, FishData, Force, Groups, SwimPath};
 pub use crate::draw::HideFish;
 pub use crate::floor::Floor;
+pub use crate::models::FishModel;
 pub use crate::schools::School;
 pub use crate::sea::Sea;
 pub use crate::solids::{Inside, Solid};
@@ -77,17 +80,23 @@ impl Plugin for ShoalingPlugin {
             capsules::sync::<Obstacle>,
             solids::sync.run_if(resource_exists::<Assets<Mesh>>),
             capsules::sync::<Threat>,
+            models::assign_looks,
             schools::sync,
             sea::step,
         );
         app.init_resource::<Floor>()
             .init_resource::<Daylight>()
             .init_resource::<solids::Placed>()
+            .init_resource::<models::Models>()
             .configure_sets(
                 PostUpdate,
                 ShoalingSystems.after(TransformSystems::Propagate).run_if(resource_exists::<Sea>),
             )
             .add_systems(PostUpdate, systems.chain().in_set(ShoalingSystems));
+        if app.is_plugin_added::<bevy::pbr::PbrPlugin>() {
+            models::install(app);
+            app.add_systems(Update, models::build.run_if(resource_exists::<Sea>));
+        }
     }
 
     // Bevy has no device until its plugins finish.

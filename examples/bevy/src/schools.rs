@@ -5,8 +5,9 @@ use bevy::prelude::*;
 use shoaling::{SchoolId, Simulation, Species};
 
 use crate::complaint::Complaint;
+use crate::models::Models;
 use crate::solids::Placed;
-use crate::{Affects, FishData, Floor, Groups, Inside, Sea, Surface, SwimPath};
+use crate::{Affects, FishData, FishModel, Floor, Groups, Inside, Sea, Surface, SwimPath};
 
 /// Fish of one species. The entity stands on the water's surface, above the centre of their home; its rotation and
 /// scale are ignored. Move it and they swim after it.
@@ -71,6 +72,7 @@ struct Extras {
     groups: Option<Groups>,
     affects: Option<Affects>,
     has_path: bool,
+    look: Option<u32>,
 }
 
 impl Register {
@@ -79,17 +81,25 @@ impl Register {
     }
 }
 
-type Parts<'a> = (Entity, Ref<'a, School>, Ref<'a, GlobalTransform>, Option<&'a Inside>, Direction<'a>);
+type Parts<'a> =
+    (Entity, Ref<'a, School>, Ref<'a, GlobalTransform>, Option<&'a Inside>, Option<&'a FishModel>, Direction<'a>);
 type Direction<'a> = (Option<Ref<'a, SwimPath>>, Option<&'a Groups>, Option<&'a Affects>, Option<Ref<'a, FishData>>);
 
-pub fn sync(schools: Query<Parts>, floor: Res<Floor>, surface: Option<Res<Surface>>, solids: Res<Placed>, sea: ResMut<Sea>) {
+pub fn sync(
+    schools: Query<Parts>,
+    floor: Res<Floor>,
+    surface: Option<Res<Surface>>,
+    (solids, models): (Res<Placed>, Res<Models>),
+    sea: ResMut<Sea>,
+) {
     let Sea { simulation, register, .. } = sea.into_inner();
     for (_, gone) in register.0.extract_if(|entity, _| !schools.contains(*entity)) {
         // The one error is that game code has already despawned it.
         gone.school.and_then(|id| simulation.despawn(id).ok());
     }
-    let has_new_water = floor.is_changed() || solids.is_changed() || surface.is_some_and(|surface| surface.is_changed());
-    for (entity, school, transform, tank, (path, groups, affects, data)) in &schools {
+    let has_new_water =
+        floor.is_changed() || solids.is_changed() || surface.is_some_and(|surface| surface.is_changed());
+    for (entity, school, transform, tank, model, (path, groups, affects, data)) in &schools {
         let entry = register.0.entry(entity).or_default();
         let inside = tank.and_then(|Inside(tank)| solids.indices.get(tank).copied());
         if entry.school.is_none() && (solids.is_loading || inside.is_some() != tank.is_some()) {
@@ -97,11 +107,19 @@ pub fn sync(schools: Query<Parts>, floor: Res<Floor>, surface: Option<Res<Surfac
         }
         let is_new = entry.school.is_none() && !entry.complaint.stands();
         let may_now_work = entry.complaint.stands() && has_new_water;
-        let extras = Extras { inside, groups: groups.copied(), affects: affects.copied(), has_path: path.is_some() };
-        let is_redirected = std::mem::replace(&mut entry.extras, extras) != extras || path.as_ref().is_some_and(Ref::is_changed);
+        let extras = Extras {
+            inside,
+            groups: groups.copied(),
+            affects: affects.copied(),
+            has_path: path.is_some(),
+            look: model.and_then(|model| models.look_of(model)),
+        };
+        let is_redirected =
+            std::mem::replace(&mut entry.extras, extras) != extras || path.as_ref().is_some_and(Ref::is_changed);
         if is_new || school.is_changed() || transform.is_changed() || is_redirected || may_now_work {
             let mut wanted = school.describe(entity, transform.translation());
             (wanted.inside, wanted.path) = (inside, path.map(|path| path.0.clone()));
+            wanted.species.look = extras.look.unwrap_or(wanted.species.look);
             wanted.groups = groups.map_or(wanted.groups, |groups| groups.0);
             wanted.affects = affects.map_or(wanted.affects, |affects| affects.0);
             let attempt = apply(simulation, entry.school, wanted, school.seed);

@@ -44,12 +44,14 @@ impl Stage {
     fn new(gpu: &RenderState, source: Source) -> Result<Self> {
         let export = Export::new(&source);
         let world = World::new(&gpu.device, &gpu.queue, source)?;
-        let (camera, surface) = world
-            .tuned()
-            .map_or_else(Default::default, |(_, school)| (Camera::framing(school, &world.simulation), school.surface + world.simulation.surface_height(school.home)));
+        let (camera, surface) = world.tuned().map_or_else(Default::default, |(_, school)| {
+            (Camera::framing(school, &world.simulation), school.surface + world.simulation.surface_height(school.home))
+        });
         // Far enough for the fog to hide the floor's edge.
         let floor_radius = 4.0 * lighting(surface, &camera).visibility;
-        let canvas = Canvas::new(gpu, &world.simulation, camera.target.with_y(surface.into()).into(), floor_radius)?;
+        let mut canvas =
+            Canvas::new(gpu, &world.simulation, camera.target.with_y(surface.into()).into(), floor_radius)?;
+        world.scene.set_models(&gpu.queue, &mut canvas.fish)?;
         Ok(Self { world, camera, canvas, readout: Readout::default(), tuning: Tuning::default(), export, surface })
     }
 }

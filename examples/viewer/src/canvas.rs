@@ -15,7 +15,7 @@ const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub struct Canvas {
     gpu: RenderState,
     samples: u32,
-    fish: FishRenderer,
+    pub fish: FishRenderer,
     backdrop: Backdrop,
     attachments: Attachments,
     texture: TextureId,

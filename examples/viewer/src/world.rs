@@ -17,7 +17,7 @@ pub struct World {
     pub timer: StepTimer,
     /// The school that was picked for tuning. It may since have left the scene.
     pub picked: Option<SchoolId>,
-    scene: Scene,
+    pub scene: Scene,
     census: Option<Census>,
     next_census: Option<Pending<Census>>,
 }

@@ -1,6 +1,5 @@
 //! glTF 2.0, as one binary file or as JSON with its buffers beside it or within it.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use base64::Engine;
@@ -11,38 +10,101 @@ use gltf::{Accessor, Document, Gltf, Primitive, Semantic};
 
 use super::Parts;
 use crate::formats::file::{Fault, read_file};
-use crate::limits;
+use crate::{Mesh, limits};
 
 /// Extensions whose names hold one of these change only how a model looks.
 const LOOKS_ONLY: [&str; 3] = ["_materials_", "_texture_", "_lights_"];
 
-pub fn read(bytes: &[u8], path: &Path) -> Result<Parts, Fault> {
-    let (document, blob) = open(bytes)?;
-    let buffers = document.buffers().map(|buffer| load_buffer(&buffer, blob.as_deref(), path));
-    let buffers = buffers.collect::<Result<Vec<_>, _>>()?;
+/// A file, opened and with its buffers loaded.
+pub struct File<'a> {
+    document: Document,
+    buffers: Vec<Vec<u8>>,
+    path: &'a Path,
+}
 
+pub fn read(bytes: &[u8], path: &Path) -> Result<Parts, Fault> {
+    let file = File::open(bytes, path, |extension| LOOKS_ONLY.iter().any(|part| extension.contains(part)))?;
     let mut parts = Parts::default();
-    let mut add = |mesh: gltf::Mesh<'_>, transform| {
-        mesh.primitives().try_for_each(|primitive| add_primitive(&mut parts, &primitive, transform, &buffers))
-    };
-    let Some(scene) = document.default_scene().or_else(|| document.scenes().next()) else {
-        document.meshes().try_for_each(|mesh| add(mesh, Mat4::IDENTITY))?;
-        return Ok(parts);
-    };
-    let mut visited = vec![false; document.nodes().len()];
-    let mut nodes = Vec::from_iter(scene.nodes().map(|node| (node, Mat4::IDENTITY)));
-    while let Some((node, parent)) = nodes.pop() {
-        if std::mem::replace(&mut visited[node.index()], true) {
-            return Err(Fault::new(format!("its node {} is in the scene twice, or is its own ancestor", node.index())));
-        }
-        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        node.mesh().map_or(Ok(()), |mesh| add(mesh, transform))?;
-        nodes.extend(node.children().map(|child| (child, transform)));
+    for (primitive, transform) in file.primitives()? {
+        add_primitive(&mut parts, &primitive, transform, &file)?;
     }
     Ok(parts)
 }
 
-fn open(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), Fault> {
+impl<'a> File<'a> {
+    /// `can_do` says which of the extensions that a file needs are no bar to reading it.
+    pub fn open(bytes: &[u8], path: &'a Path, can_do: fn(&str) -> bool) -> Result<Self, Fault> {
+        let (document, mut blob) = open(bytes, can_do)?;
+        let mut file = Self { document, buffers: Vec::new(), path };
+        for buffer in file.document.buffers() {
+            let fault = |cause| Fault::new(format!("its buffer {}: {cause}", buffer.index()));
+            let bytes = match buffer.source() {
+                gltf::buffer::Source::Bin => blob.take().unwrap_or_default(),
+                gltf::buffer::Source::Uri(uri) => file.fetch(uri).map_err(fault)?,
+            };
+            if bytes.len() < buffer.length() {
+                return Err(fault(format!("it is cut short, at {} of {} bytes", bytes.len(), buffer.length())));
+            }
+            file.buffers.push(bytes);
+        }
+        Ok(file)
+    }
+
+    /// The bytes that are in a URI, or in the file beside this one that it names.
+    pub fn fetch(&self, uri: &str) -> Result<Vec<u8>, String> {
+        if let Some((_, data)) = uri.strip_prefix("data:").and_then(|uri| uri.split_once(";base64,")) {
+            return base64::prelude::BASE64_STANDARD.decode(data).map_err(|cause| cause.to_string());
+        }
+        let name = urlencoding::decode(uri).map_err(|cause| cause.to_string())?;
+        read_file(&self.path.with_file_name("").join(&*name), limits::MESH_FILE_BYTES)
+            .map_err(|cause| cause.to_string())
+    }
+
+    /// An image's bytes. The crate's own way to them panics at one that has no source or no type.
+    #[cfg(feature = "render")]
+    pub fn image(&self, index: usize) -> Result<Vec<u8>, String> {
+        let image = &self.document.as_json().images[index];
+        let view = image.buffer_view.and_then(|view| self.document.views().nth(view.value()));
+        let within = view.and_then(|view| self.buffer(&view.buffer())?.get(view.offset()..)?.get(..view.length()));
+        match &image.uri {
+            Some(uri) => self.fetch(uri),
+            None => within.map(<[u8]>::to_vec).ok_or_else(|| "it has no bytes, or runs past its buffer".into()),
+        }
+    }
+
+    pub fn buffer(&self, buffer: &gltf::Buffer<'_>) -> Option<&[u8]> {
+        self.buffers.get(buffer.index()).map(Vec::as_slice)
+    }
+
+    /// Those of its scene, each with where its node puts it.
+    pub fn primitives(&self) -> Result<Vec<(Primitive<'_>, Mat4)>, Fault> {
+        let Some(scene) = self.document.default_scene().or_else(|| self.document.scenes().next()) else {
+            return Ok(self
+                .document
+                .meshes()
+                .flat_map(|mesh| mesh.primitives())
+                .map(|part| (part, Mat4::IDENTITY))
+                .collect());
+        };
+        let (mut primitives, mut visited) = (Vec::new(), vec![false; self.document.nodes().len()]);
+        let mut nodes = Vec::from_iter(scene.nodes().map(|node| (node, Mat4::IDENTITY)));
+        while let Some((node, parent)) = nodes.pop() {
+            if std::mem::replace(&mut visited[node.index()], true) {
+                return Err(Fault::new(format!(
+                    "its node {} is in the scene twice, or is its own ancestor",
+                    node.index()
+                )));
+            }
+            let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+            primitives.extend(node.mesh().into_iter().flat_map(|mesh| mesh.primitives()).map(|part| (part, transform)));
+            Mesh::check_size(0, primitives.len() as u64).map_err(Fault::new)?;
+            nodes.extend(node.children().map(|child| (child, transform)));
+        }
+        Ok(primitives)
+    }
+}
+
+fn open(bytes: &[u8], can_do: fn(&str) -> bool) -> Result<(Document, Option<Vec<u8>>), Fault> {
     if let Some([_, _, length]) = bytes.as_chunks::<4>().0.first_chunk::<3>().filter(|[magic, ..]| magic == b"glTF") {
         let length = u32::from_le_bytes(*length) as usize;
         if !(12..=bytes.len()).contains(&length) {
@@ -53,8 +115,7 @@ fn open(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), Fault> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let Gltf { document, blob } = Gltf::from_slice_without_validation(bytes).map_err(invalid)?;
     let mut root = document.into_json();
-    let is_needed = |name: &String| !LOOKS_ONLY.iter().any(|part| name.contains(part));
-    if let Some(name) = std::mem::take(&mut root.extensions_required).into_iter().find(is_needed) {
+    if let Some(name) = std::mem::take(&mut root.extensions_required).into_iter().find(|name| !can_do(name)) {
         return Err(Fault::new(format!(
             "it needs the extension {name:.80}: export it without compression or extensions"
         )));
@@ -67,28 +128,8 @@ fn open(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), Fault> {
     Ok((Document::from_json(root).map_err(invalid)?, blob))
 }
 
-fn load_buffer<'a>(buffer: &gltf::Buffer<'_>, blob: Option<&'a [u8]>, path: &Path) -> Result<Cow<'a, [u8]>, Fault> {
-    let fault = |cause: &dyn std::fmt::Display| Fault::new(format!("its buffer {}: {cause}", buffer.index()));
-    let bytes: Cow<'_, [u8]> = match buffer.source() {
-        gltf::buffer::Source::Bin => blob.unwrap_or_default().into(),
-        gltf::buffer::Source::Uri(uri) => match uri.strip_prefix("data:").and_then(|uri| uri.split_once(";base64,")) {
-            Some((_, data)) => base64::prelude::BASE64_STANDARD.decode(data).map_err(|cause| fault(&cause))?.into(),
-            None => {
-                let name = urlencoding::decode(uri).map_err(|cause| fault(&cause))?;
-                read_file(&path.with_file_name("").join(&*name), limits::MESH_FILE_BYTES)
-                    .map_err(|cause| fault(&cause))?
-                    .into()
-            }
-        },
-    };
-    if bytes.len() < buffer.length() {
-        return Err(fault(&format_args!("it is cut short, at {} of {} bytes", bytes.len(), buffer.length())));
-    }
-    Ok(bytes)
-}
-
 /// The crate's readers take an accessor's type and sizes on trust.
-fn check_accessor(accessor: &Accessor<'_>, dimensions: Dimensions, types: &[DataType]) -> Result<(), Fault> {
+pub fn check_accessor(accessor: &Accessor<'_>, dimensions: Dimensions, types: &[DataType]) -> Result<(), Fault> {
     let fits = |view: gltf::buffer::View<'_>, offset: usize, count: usize, size: usize| {
         let (stride, within) = (view.stride().unwrap_or(size), |end: usize| end <= view.buffer().length());
         let end =
@@ -114,11 +155,11 @@ fn check_accessor(accessor: &Accessor<'_>, dimensions: Dimensions, types: &[Data
     Err(Fault::new(format!("its accessor {} is empty, of the wrong type, or runs past its buffer", accessor.index())))
 }
 
-fn add_primitive(
+pub fn add_primitive(
     parts: &mut Parts,
     primitive: &Primitive<'_>,
     transform: Mat4,
-    buffers: &[Cow<'_, [u8]>],
+    file: &File<'_>,
 ) -> Result<(), Fault> {
     let mode = primitive.mode();
     let has_faces = matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
@@ -131,7 +172,7 @@ fn add_primitive(
     let triangles = if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) };
     parts.make_room(positions.count(), triangles)?;
 
-    let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(|bytes| &**bytes));
+    let reader = primitive.reader(|buffer| file.buffer(&buffer));
     let vertices = reader.read_positions().into_iter().flatten().take(positions.count());
     let vertices = Vec::from_iter(vertices.map(|vertex| transform.transform_point3(Vec3::from(vertex))));
     let indices = match reader.read_indices() {

@@ -1,6 +1,8 @@
 //! Mesh files. All the parts of a file become one mesh, in the file's own units and axes.
 
 mod gltf;
+#[cfg(feature = "render")]
+mod model;
 mod obj;
 
 use std::path::Path;
@@ -9,6 +11,12 @@ use glam::Vec3;
 
 use super::file::{Fault, read_file};
 use crate::{Mesh, Result, limits};
+
+const NO_TRIANGLES: &str = "it has no triangles: export faces, and not only points or lines";
+
+fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
 
 /// A mesh as it is gathered from a file's parts.
 #[derive(Default)]
@@ -50,13 +58,13 @@ impl Mesh {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = || read_file(path, limits::MESH_FILE_BYTES);
-        let parts = match path.extension().and_then(|extension| extension.to_str()).map(str::to_lowercase).as_deref() {
-            Some("glb" | "gltf") => gltf::read(&bytes()?, path),
-            Some("obj") => obj::read(&bytes()?),
+        let parts = match extension_of(path).as_str() {
+            "glb" | "gltf" => gltf::read(&bytes()?, path),
+            "obj" => obj::read(&bytes()?),
             _ => Err(Fault::new("its kind is not known from its name: use .glb, .gltf or .obj")),
         };
         let mesh = parts.and_then(|parts| match parts.triangles.is_empty() {
-            true => Err(Fault::new("it has no triangles: export faces, and not only points or lines")),
+            true => Err(Fault::new(NO_TRIANGLES)),
             false => Self::new(&parts.vertices, &parts.triangles).map_err(Fault::new),
         });
         mesh.map_err(|fault| fault.in_file(path))

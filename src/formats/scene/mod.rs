@@ -1,6 +1,7 @@
 //! Scene files: a world, and when things come and go in it. `docs/scenes.md` lists the keys.
 
 mod files;
+mod models;
 mod parse;
 mod table;
 
@@ -39,6 +40,8 @@ pub struct Scene {
     threats: Vec<Timed<Threat>>,
     obstacles: Vec<Timed<Obstacle>>,
     solids: Vec<Solid>,
+    #[cfg_attr(not(feature = "render"), expect(dead_code))]
+    dresses: Vec<models::Dress>,
 }
 
 #[derive(Clone)]
@@ -53,6 +56,7 @@ struct SceneSchool {
     seed: Option<u64>,
     /// The numbers that its table gives, and does not leave to the preset.
     stated: Vec<&'static Parameter>,
+    preset_look: u32,
     /// How many earlier schools have the same home, count and start. Copies must not spawn inside each other.
     copy: u64,
     /// Where its table is in the text.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::table::Table;
-use super::{Scene, SceneSchool, Timed, files};
+use super::{Scene, SceneSchool, Timed, files, models};
 use crate::error::check;
 use crate::formats::file::Fault;
 use crate::world::clock::check_step_rate;
@@ -68,7 +68,8 @@ pub fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
             return Err(table.fault("inside", format!("`inside` is {inside}: {fix}")));
         }
     }
-    let mut schools = timed(&schools, "schools", limits::SCHOOLS, step_rate, school)?;
+    let (tables, mut schools) = (&schools, timed(&schools, "schools", limits::SCHOOLS, step_rate, school)?);
+    let dresses = models::dresses(tables, &mut schools, path)?;
     let mut copies = HashMap::new();
     for Timed { item, steps } in &mut schools {
         let earlier = copies.entry((item.school.seed, steps.start)).or_insert(0);
@@ -81,6 +82,7 @@ pub fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         step_rate,
         schools,
         solids,
+        dresses,
         threats: timed(&root.tables("threat")?, "threats", limits::THREATS, step_rate, threat)?,
         obstacles: timed(&root.tables("obstacle")?, "obstacles", limits::OBSTACLES, step_rate, obstacle)?,
         floor: root.table("terrain")?.map_or(Ok(Floor::Flat(DEFAULT_FLOOR)), |table| files::floor(&table, path))?,
@@ -128,7 +130,11 @@ fn steps(table: &Table<'_>, step_rate: f64) -> Result<Range<u64>, Fault> {
 
 fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
     table.refuse_keys_but(&Vec::from_iter(
-        SCHOOL_KEYS.into_iter().chain(PATH_KEYS).chain(Species::PARAMETERS.iter().map(Parameter::name)),
+        SCHOOL_KEYS
+            .into_iter()
+            .chain(PATH_KEYS)
+            .chain(models::KEYS)
+            .chain(Species::PARAMETERS.iter().map(Parameter::name)),
     ))?;
     let preset = table.require("preset", Table::text)?;
     let unknown = || table.fault("preset", format!("unknown `preset` {preset:?}: use {}", Species::PRESETS.join(", ")));
@@ -140,6 +146,7 @@ fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
             stated.push(parameter);
         }
     }
+    let preset_look = species.look;
     species.look = table.count("look", Species::LOOKS - 1)?.unwrap_or(species.look);
 
     let count = table.require("count", |table, key| table.count(key, limits::FISH))?;
@@ -159,14 +166,12 @@ fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
         )
     };
     school.validate().map_err(|error| table.locate(error))?;
-    Ok(SceneSchool { school, seed: table.seed("seed")?, stated, copy: 0, offset: table.offset })
+    Ok(SceneSchool { school, seed: table.seed("seed")?, stated, preset_look, copy: 0, offset: table.offset })
 }
 
 fn path(table: &Table<'_>, body_length: f32) -> Result<Option<Path>, Fault> {
-    let Some(points) = table.points("path")? else {
-        let stray = PATH_KEYS.into_iter().find(|key| table.has(key));
-        return stray.map_or(Ok(None), |key| Err(table.fault(key, format!("`{key}` needs a `path`: add one"))));
-    };
+    table.has_with(&PATH_KEYS)?;
+    let Some(points) = table.points("path")? else { return Ok(None) };
     let path = Path::new(points, table.float("path_radius")?.unwrap_or(PATH_RADIUS * body_length));
     Ok(Some(Path {
         is_loop: table.flag("path_loop")?.unwrap_or(false),

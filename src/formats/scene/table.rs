@@ -47,6 +47,14 @@ impl<'a> Table<'a> {
         self.entries.contains_key(key)
     }
 
+    /// Whether it has the first of these keys, without which the others are refused.
+    pub fn has_with(&self, keys: &[&str]) -> Result<bool, Fault> {
+        match keys.iter().find(|key| self.has(key)) {
+            Some(key) if *key != keys[0] => Err(self.fault(key, format!("`{key}` needs a `{}`: add one", keys[0]))),
+            found => Ok(found.is_some()),
+        }
+    }
+
     pub fn require<T>(
         &self,
         key: &str,

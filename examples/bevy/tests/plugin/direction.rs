@@ -1,7 +1,9 @@
 //! Paths, flows, the surface, groups, a force and data, as components and resources.
 
 use bevy::prelude::*;
-use bevy_shoaling::{Affects, FishData, Flow, Force, Groups, Heightfield, School, Species, Surface, SwimPath, Threat, shoaling};
+use bevy_shoaling::{
+    Affects, FishData, Flow, Force, Groups, Heightfield, School, Species, Surface, SwimPath, Threat, shoaling,
+};
 
 use crate::harness::*;
 
@@ -12,7 +14,11 @@ fn a_school_follows_its_path_past_a_threat_to_other_groups() {
     let school = app.world_mut().spawn((School::new(Species::shoal(), 20, 5.0), path, Groups(2))).id();
     let threat = app.world_mut().spawn((Threat::sphere(9.0), Transform::from_xyz(9.0, -9.0, 0.0), Affects(1))).id();
     (0..120).for_each(|_| app.update());
-    assert!(read_fish(&mut app).iter().all(|fish| fish.startle == 0.0 && fish.position.distance([9.0, -9.0, 0.0].into()) < 3.0));
+    assert!(
+        read_fish(&mut app)
+            .iter()
+            .all(|fish| fish.startle == 0.0 && fish.position.distance([9.0, -9.0, 0.0].into()) < 3.0)
+    );
 
     app.world_mut().entity_mut(threat).remove::<Affects>();
     app.world_mut().entity_mut(school).remove::<SwimPath>();

@@ -1,15 +1,12 @@
 //! Fish and meshes hide each other, through any camera.
 
-use std::sync::mpsc;
-
 use bevy::camera::{Hdr, RenderTarget, Viewport};
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
-use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy_shoaling::{HideFish, School, Sea, Species};
 
-use crate::harness::{app, sea, wait_for};
+use crate::harness::{app, picture, sea};
 
 const SIDE: u32 = 64;
 const FISH: Vec3 = Vec3::new(0.0, -4.0, 0.0);
@@ -41,13 +38,7 @@ fn spawn_camera(app: &mut App, z: f32, settings: impl Bundle) -> Entity {
 
 /// Whether a pixel of a camera's next picture shows the fish. If not, it must show the wall.
 fn sees_fish(app: &mut App, camera: Entity, pixel: UVec2) -> bool {
-    // Bevy takes a few frames to load a new camera's shaders.
-    (0..5).for_each(|_| app.update());
-    let (sender, receiver) = mpsc::channel();
-    let target = app.world().get::<RenderTarget>(camera).unwrap().clone();
-    let send = move |shot: On<ScreenshotCaptured>| sender.send(shot.image.clone()).unwrap();
-    app.world_mut().spawn(Screenshot(target)).observe(send);
-    let color = wait_for(app, || receiver.try_recv().ok()).get_color_at(pixel.x, pixel.y).unwrap().to_srgba();
+    let color = picture(app, camera).get_color_at(pixel.x, pixel.y).unwrap().to_srgba();
     assert!(color.green > 0.25 || color.red > 0.9, "{color:?} is neither fish nor wall");
     color.green > 0.25
 }

@@ -1,11 +1,14 @@
 //! An app that is updated by hand, and waits for the GPU's answers.
 
+use std::sync::mpsc;
 use std::time::Duration;
 
-use bevy::app::PluginGroupBuilder;
+use bevy::app::{PluginGroupBuilder, Plugins};
+use bevy::camera::RenderTarget;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::time::TimeUpdateStrategy;
 use bevy::winit::WinitPlugin;
 use bevy_shoaling::shoaling::{Fish, Simulation};
@@ -26,9 +29,9 @@ pub fn app() -> App {
     app_with(plugins().disable::<LogPlugin>())
 }
 
-pub fn app_with(plugins: PluginGroupBuilder) -> App {
+pub fn app_with<M>(plugins: impl Plugins<M>) -> App {
     let mut app = App::new();
-    app.add_plugins((plugins, ShoalingPlugin::default()));
+    app.add_plugins(plugins).add_plugins(ShoalingPlugin::default());
     app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME_TIME));
     app.finish();
     app.cleanup();
@@ -54,4 +57,15 @@ pub fn read_fish(app: &mut App) -> Vec<Fish> {
     let asked = app.world_mut().resource_mut::<Sea>().record(Simulation::read_fish);
     let mut pending = asked.unwrap();
     wait_for(app, || pending.try_take()).unwrap()
+}
+
+/// A camera's next picture.
+pub fn picture(app: &mut App, camera: Entity) -> Image {
+    // Bevy takes a few frames to load a new camera's shaders.
+    (0..5).for_each(|_| app.update());
+    let (sender, receiver) = mpsc::channel();
+    let target = app.world().get::<RenderTarget>(camera).unwrap().clone();
+    let send = move |shot: On<ScreenshotCaptured>| sender.send(shot.image.clone()).unwrap();
+    app.world_mut().spawn(Screenshot(target)).observe(send);
+    wait_for(app, || receiver.try_recv().ok())
 }

@@ -4,3 +4,4 @@ mod components;
 mod direction;
 mod drawing;
 mod harness;
+mod models;

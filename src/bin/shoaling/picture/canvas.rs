@@ -12,7 +12,7 @@ const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const SAMPLES: u32 = 4;
 
 pub struct Canvas {
-    fish: FishRenderer,
+    pub fish: FishRenderer,
     backdrop: Backdrop,
     view: View,
     lighting: Lighting,

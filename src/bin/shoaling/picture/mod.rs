@@ -81,6 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     playback.simulation.load(&opening)?;
 
     let mut canvas = Canvas::new(&playback.gpu, &playback.simulation, &camera, size, arguments.night)?;
+    playback.scene.set_models(playback.gpu.queue(), &mut canvas.fish)?;
     let frames = steps.iter().map(|step| {
         playback.play_to(*step)?;
         canvas.draw(&playback.gpu, &mut playback.simulation)

@@ -1,0 +1,74 @@
+// Places one copy of a mesh for each fish, in the main pass and in every prepass. The library's swim follows this text.
+
+#import bevy_pbr::{mesh_bindings::mesh, mesh_functions, view_transformations::position_world_to_clip}
+#ifdef PREPASS_PIPELINE
+#import bevy_pbr::prepass_io::{Vertex, VertexOutput}
+#else
+#import bevy_pbr::forward_io::{Vertex, VertexOutput}
+#endif
+
+struct Shoal {
+    count: u32,
+    fish: array<FishInstance>,
+}
+
+struct Copies {
+    first_tint: vec4f,
+    second_tint: vec4f,
+    vertices_each: u32,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<storage, read> shoal: Shoal;
+@group(#{MATERIAL_BIND_GROUP}) @binding(101) var<uniform> copies: Copies;
+
+// The depth of the prepass and of the main pass must agree, and so both come from this.
+fn swum_vertex(fish: FishInstance, vertex: Vertex) -> FishVertex {
+    var normal = vec3f(0.0, 1.0, 0.0);
+#ifdef VERTEX_NORMALS
+    normal = vertex.normal;
+#endif
+    return fish_swim(fish_pose(fish), vertex.position, normal);
+}
+
+@vertex
+fn vertex(vertex: Vertex, @builtin(vertex_index) vertex_index: u32) -> VertexOutput {
+    var out: VertexOutput;
+    let copy = (vertex_index - mesh[vertex.instance_index].first_vertex_index) / copies.vertices_each;
+    let index = mesh_functions::get_tag(vertex.instance_index) + copy;
+    if index >= shoal.count {
+        return out;
+    }
+    let fish = shoal.fish[index];
+    let swum = swum_vertex(fish, vertex);
+    out.world_position = vec4f(swum.position, 1.0);
+    out.position = position_world_to_clip(swum.position);
+    out.color = vertex.color * mix(copies.first_tint, copies.second_tint, fish_variation(fish));
+
+#ifdef VERTEX_NORMALS
+    out.world_normal = swum.normal;
+#ifdef VERTEX_TANGENTS
+    let tangent = fish_rotate(fish.orientation, vertex.tangent.xyz);
+    out.world_tangent = vec4f(normalize(tangent - swum.normal * dot(tangent, swum.normal)), vertex.tangent.w);
+#endif
+#endif
+#ifdef VERTEX_UVS_A
+    out.uv = vertex.uv;
+#endif
+#ifdef VERTEX_UVS_B
+    out.uv_b = vertex.uv_b;
+#endif
+#ifdef VERTEX_OUTPUT_INSTANCE_INDEX
+    out.instance_index = vertex.instance_index;
+#endif
+#ifdef PREPASS_PIPELINE
+#ifdef MOTION_VECTOR_PREPASS
+    out.previous_world_position = vec4f(fish_swim(fish_previous_pose(fish), vertex.position, vec3f()).position, 1.0);
+#endif
+#ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
+    out.unclipped_depth = out.position.z;
+    out.position.z = min(out.position.z, 1.0);
+#endif
+#endif
+    return out;
+}
+

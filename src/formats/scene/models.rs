@@ -1,0 +1,114 @@
+//! The models that a scene's schools are drawn as, and the looks that they take.
+
+use std::path::{Path, PathBuf};
+
+use super::table::Table;
+use super::{SceneSchool, Timed};
+use crate::Species;
+use crate::formats::file::Fault;
+#[cfg(feature = "render")]
+use crate::render::{FishRenderer, Look, Model};
+
+pub const KEYS: [&str; 4] = ["mesh", "mesh_distant", "mesh_nose", "mesh_tints"];
+
+/// What a school's table says of its model.
+#[derive(Clone, PartialEq)]
+struct Description {
+    files: [Option<PathBuf>; 2],
+    nose: [f64; 3],
+    tints: [[f64; 3]; 2],
+    /// The preset's own look, which gives the model its sway, shine and glow.
+    base: u32,
+}
+
+#[derive(Clone)]
+pub struct Dress {
+    look: u32,
+    description: Description,
+    #[cfg(feature = "render")]
+    model: Model,
+}
+
+/// Gives each different model a look that no other school has, unless its table names one.
+pub fn dresses(tables: &[Table<'_>], schools: &mut [Timed<SceneSchool>], path: &Path) -> Result<Vec<Dress>, Fault> {
+    let mut is_taken = [false; Species::LOOKS as usize];
+    let mut is_plain = is_taken;
+    for (table, school) in tables.iter().zip(&*schools) {
+        let look = school.item.school.species.look as usize;
+        is_plain[look] |= !table.has("mesh");
+        is_taken[look] |= !table.has("mesh") || table.has("look");
+    }
+    let mut dresses: Vec<Dress> = Vec::new();
+    for (table, school) in tables.iter().zip(schools) {
+        let Some(description) = describe(table, school.item.preset_look, path)? else { continue };
+        let look = &mut school.item.school.species.look;
+        if !table.has("look") {
+            let known = dresses.iter().find(|dress| dress.description == description).map(|dress| dress.look);
+            let free = || is_taken.iter().rposition(|is_taken| !is_taken).map(|look| look as u32);
+            let none_left =
+                || table.fault("mesh", format!("this `mesh` needs a look, and all {} are taken", Species::LOOKS));
+            *look = known.or_else(free).ok_or_else(none_left)?;
+            is_taken[*look as usize] = true;
+        }
+        match dresses.iter().find(|dress| dress.look == *look) {
+            Some(dress) if dress.description == description => {}
+            None if !is_plain[*look as usize] => dresses.push(Dress {
+                look: *look,
+                #[cfg(feature = "render")]
+                model: read_model(table, &description)?,
+                description,
+            }),
+            _ => {
+                return Err(
+                    table.fault("look", format!("`look` is {look}, as for a school without this `mesh`: leave it out"))
+                );
+            }
+        }
+    }
+    Ok(dresses)
+}
+
+fn describe(table: &Table<'_>, base: u32, path: &Path) -> Result<Option<Description>, Fault> {
+    if !table.has_with(&KEYS)? {
+        return Ok(None);
+    }
+    let not_two = |_| table.fault("mesh_tints", "`mesh_tints` must be two colours, each [red, green, blue]");
+    Ok(Some(Description {
+        files: [table.text("mesh")?, table.text("mesh_distant")?].map(|file| Some(path.with_file_name("").join(file?))),
+        nose: table.numbers("mesh_nose")?.unwrap_or([0.0, 0.0, 1.0]),
+        tints: table.points("mesh_tints")?.map_or(Ok([[1.0; 3]; 2]), TryInto::try_into).map_err(not_two)?,
+        base,
+    }))
+}
+
+#[cfg(all(feature = "render", feature = "mesh"))]
+fn read_model(table: &Table<'_>, description: &Description) -> Result<Model, Fault> {
+    let at = |key: &'static str| move |error| table.fault(key, format!("`{key}`: {error}"));
+    let single = |vector: [f64; 3]| vector.map(|number| number as f32);
+    let [near, distant] = description.files.each_ref().map(|file| file.as_ref().map(Model::read).transpose());
+    let model = table.require("mesh", |_, _| near.map_err(at("mesh")))?;
+    let model = model.with_nose(single(description.nose)).map_err(at("mesh_nose"))?;
+    let distant = distant.map_err(at("mesh_distant"))?;
+    distant.iter().chain([&model]).try_for_each(|shown| model.fit(&shown.parts).map(drop)).map_err(at("mesh_nose"))?;
+    let [first, second] = description.tints.map(single);
+    distant.into_iter().fold(model, Model::with_distant).with_tints(first, second).map_err(at("mesh_tints"))
+}
+
+#[cfg(all(feature = "render", not(feature = "mesh")))]
+fn read_model(table: &Table<'_>, _: &Description) -> Result<Model, Fault> {
+    Err(table.fault("mesh", "this build reads no `mesh`: enable the feature `mesh`"))
+}
+
+#[cfg(feature = "render")]
+impl super::Scene {
+    /// Gives a renderer the models of the schools that have a `mesh`.
+    ///
+    /// # Errors
+    /// Those of [`FishRenderer::set_model`].
+    pub fn set_models(&self, queue: &crate::wgpu::Queue, renderer: &mut FishRenderer) -> crate::Result<()> {
+        self.dresses.iter().try_for_each(|dress| {
+            renderer.set_look(queue, dress.look, &Look::at_first(dress.description.base))?;
+            renderer.set_model(queue, dress.look, &dress.model)
+        })
+    }
+}

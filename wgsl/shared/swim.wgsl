@@ -1,0 +1,78 @@
+
+// How a fish holds its body in one frame.
+struct FishPose {
+    position: vec3f,
+    scale: f32,
+    orientation: vec4f,
+    tail_phase: f32,
+    stroke: f32,
+    bend: f32,
+    sway: f32, // how far its tail swings to each side, in body lengths; change it if you like
+}
+
+// A vertex from the view's origin, and its unit normal.
+struct FishVertex {
+    position: vec3f,
+    normal: vec3f,
+}
+
+fn fish_instance(fish: FishPackedInput) -> FishInstance {
+    return FishInstance(
+        fish.position, fish.scale, fish.previous_position, fish.tail_phase, fish.orientation, fish.glow, fish.bend,
+        fish.school, fish.id, fish.words.x, array(fish.words.y, fish.words.z, fish.words.w),
+    );
+}
+
+// The word that `set_fish_data` gave it.
+fn fish_data(fish: FishInstance) -> u32 {
+    return fish.reserved[0];
+}
+
+// From 0 to 1: how much it is darting.
+fn fish_startle(fish: FishInstance) -> f32 {
+    return unpack4x8unorm(fish.reserved[1]).x;
+}
+
+// From 0 to 1: a number of its own, which never changes.
+fn fish_variation(fish: FishInstance) -> f32 {
+    let key = (fish.id + fish.school * 0x632be5abu + 1u) * 0x9e3779b9u;
+    return f32(((key ^ (key >> 15u)) * 0x846ca68bu) >> 8u) / 16777216.0;
+}
+
+fn fish_pose(fish: FishInstance) -> FishPose {
+    let stroke = unpack4x8unorm(fish.reserved[1]).y;
+    return FishPose(fish.position, fish.scale, fish.orientation, fish.tail_phase, stroke, fish.bend, 0.085);
+}
+
+// Its pose at the last update, for motion vectors: to about a five-hundredth of its length.
+fn fish_previous_pose(fish: FishInstance) -> FishPose {
+    // The turn back and the change of bend are stored as square roots, so that small ones are the most exact.
+    let roots = unpack4x8snorm(fish.reserved[2]);
+    let change = roots * abs(roots);
+    let back = vec4f(change.xyz, sqrt(max(1.0 - dot(change.xyz, change.xyz), 0.0)));
+    let now = fish.orientation;
+
+    var pose = fish_pose(fish);
+    pose.position = fish.previous_position;
+    pose.orientation = vec4f(now.w * back.xyz + back.w * now.xyz + cross(now.xyz, back.xyz), now.w * back.w - dot(now.xyz, back.xyz));
+    pose.tail_phase -= f32(fish.reserved[1] >> 24u) * (6.283185307 / 256.0);
+    pose.stroke = unpack4x8unorm(fish.reserved[1]).z;
+    pose.bend += 2.0 * change.w;
+    return pose;
+}
+
+// Makes a vertex of a mesh swim. A wave runs from head to tail and grows as it goes, and the spine follows the path.
+fn fish_swim(pose: FishPose, point: vec3f, normal: vec3f) -> FishVertex {
+    let behind = 0.5 - point.z;
+    let swing = pose.stroke * pose.sway * vec2f(0.2 - 0.7 * behind + 1.5 * behind * behind, 3.0 * behind - 0.7);
+    let angle = pose.tail_phase - 5.5 * behind;
+    let from_pivot = point.z - 0.1;
+    let aside = swing.x * sin(angle) + 0.7 * pose.bend * from_pivot * from_pivot;
+    let slope = 5.5 * swing.x * cos(angle) - swing.y * sin(angle) + 1.4 * pose.bend * from_pivot;
+
+    let bent = normal - vec3f(0.0, 0.0, slope * normal.x);
+    return FishVertex(
+        pose.position + fish_rotate(pose.orientation, (point + vec3f(aside, 0.0, 0.0)) * pose.scale),
+        fish_rotate(pose.orientation, bent * inverseSqrt(max(dot(bent, bent), 1e-30))),
+    );
+}
