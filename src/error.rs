@@ -34,6 +34,10 @@ pub enum Error {
         count: u32,
         /// The most that it could hold: zero for a dry home.
         room: u32,
+        /// The height of the ground there, if it is known.
+        floor: Option<f32>,
+        /// The height of the water there.
+        surface: f32,
     },
     /// The device's limits leave no room for so many fish.
     #[non_exhaustive]
@@ -45,7 +49,7 @@ pub enum Error {
     },
     /// The school has been despawned.
     StaleSchool(SchoolId),
-    /// The GPU could not allocate a buffer or a texture.
+    /// The GPU could not allocate a buffer or a texture, or the host the room to place a school.
     #[non_exhaustive]
     OutOfMemory {
         /// The size that was asked for.
@@ -63,7 +67,8 @@ pub enum Error {
         /// What went wrong.
         cause: String,
     },
-    /// The encoder that held a question, or an earlier one that it relied on, was dropped without being submitted.
+    /// The encoder that held a question, or an earlier one that it relied on, was dropped or rejected. The call did
+    /// nothing.
     NotSubmitted,
     /// Bytes are not a snapshot that this release can open.
     #[non_exhaustive]
@@ -109,12 +114,22 @@ impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Invalid { field, value, fix } => write!(f, "`{field}` is {value}: {fix}"),
-            Self::TooLittleWater { home, room: 0, .. } => write!(
+            Self::TooLittleWater { home, room: 0, floor: None, .. } => write!(
                 f,
-                "`home` {home} has no water that is deep enough and clear of obstacles: \
-                 move it, widen `home_radius` or raise `surface`"
+                "`home` {home} has no water: it is off the terrain, or where that has no data; \
+                 move it, or check the terrain's `origin` and `cell_size`"
             ),
-            Self::TooLittleWater { home, count, room } => write!(
+            Self::TooLittleWater { home, room: 0, floor: Some(floor), surface, .. } if floor >= surface => write!(
+                f,
+                "`home` {home} has no water: the ground there is at {floor} m, and the surface at {surface} m; \
+                 set `surface` above the ground, or move the home"
+            ),
+            Self::TooLittleWater { home, room: 0, floor: Some(floor), surface, .. } => write!(
+                f,
+                "`home` {home} has no water that is deep enough and clear of obstacles, between the ground at {floor} m \
+                 and the surface at {surface} m: move it, widen `home_radius` or raise `surface`"
+            ),
+            Self::TooLittleWater { home, count, room, .. } => write!(
                 f,
                 "`home` {home} has too little water for {count} fish (at most {room} fit): \
                  lower `count`, widen `home_radius` or raise `surface`"
@@ -128,7 +143,10 @@ impl Display for Error {
                 write!(f, "{school:?} has been despawned: use the id that `spawn` returned last")
             }
             Self::OutOfMemory { bytes } => {
-                write!(f, "the GPU ran out of memory for {bytes} bytes: use fewer fish or a smaller heightfield")
+                write!(
+                    f,
+                    "the GPU or the host ran out of memory for {bytes} bytes: use fewer fish or a smaller heightfield"
+                )
             }
             Self::NoAdapter { cause } => write!(
                 f,
@@ -136,7 +154,9 @@ impl Display for Error {
                  Ubuntu, run `sudo apt-get install mesa-vulkan-drivers libvulkan1` ({cause})"
             ),
             Self::Device { cause } => write!(f, "the device failed: {cause}"),
-            Self::NotSubmitted => f.write_str("an encoder was dropped without being submitted: ask again in another"),
+            Self::NotSubmitted => {
+                f.write_str("an encoder was dropped or rejected, so this was not done: ask again in another")
+            }
             Self::Snapshot { cause } => write!(f, "the snapshot cannot be opened: {cause}"),
             Self::Force { line: Some(line), message } => write!(f, "line {line} of the force: {message}"),
             Self::Force { line: None, message } => write!(f, "the force: {message}"),

@@ -44,7 +44,7 @@ pub const WORLD: f64 = 1e8;
 pub const HEIGHT: f32 = 15_000.0;
 /// The largest home radius, and the farthest that one edit may move a home, in metres.
 pub const HOME_RADIUS: f32 = 8_000.0;
-/// The farthest that a fish may be put from its home along x or z, in metres.
+/// The farthest that a fish may be put, or be carried, from its home along x or z, in metres.
 pub const LEASH: f64 = 30_000.0;
 
 /// The fastest threat, obstacle or placed fish along an axis, in metres a second.

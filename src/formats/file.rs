@@ -4,6 +4,9 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+/// The characters that are kept of each end of a long message.
+const KEPT: (usize, usize) = (300, 900);
+
 /// What is wrong with a file, before it is known which file.
 pub struct Fault {
     line: Option<usize>,
@@ -23,7 +26,13 @@ impl Fault {
     }
 
     pub fn in_file(self, path: &Path) -> Error {
-        Error::File { path: path.into(), line: self.line, message: self.message }
+        // A message may quote any amount of the file. Its cause comes first, and its fix last.
+        let mut message = self.message;
+        let (head, tail) = (message.char_indices().nth(KEPT.0), message.char_indices().nth_back(KEPT.1));
+        if let Some(((head, _), (tail, _))) = head.zip(tail).filter(|(head, tail)| head < tail) {
+            message.replace_range(head..tail, " … ");
+        }
+        Error::File { path: path.into(), line: self.line, message }
     }
 }
 

@@ -1,14 +1,14 @@
 //! Changes that wait for an encoder, and are kept until it has run.
 //!
-//! The host's books change at once. If the encoder that carried the change is dropped, the GPU would be out of step
-//! with them for good, so the change is recorded again in the next one.
+//! The host's books change at once. If the encoder that carried the change is dropped or rejected, the GPU would be
+//! out of step with them for good, so the change is recorded again in the next one. No kernel has touched a fish since,
+//! so that undoes nothing.
 
 use std::collections::VecDeque;
 
 use super::buffers::Buffers;
+use super::epoch::{Epochs, Proof};
 use super::layout::{Motion, Position};
-use super::receipt::{Receipt, Status};
-use crate::wgpu;
 use crate::world::heightfield::{Rect, Sheet};
 
 pub enum Edit {
@@ -25,7 +25,7 @@ pub enum Edit {
 #[derive(Default)]
 pub struct Journal {
     pub waiting: Vec<Edit>,
-    recorded: VecDeque<(Vec<Edit>, Receipt)>,
+    recorded: VecDeque<(Vec<Edit>, Proof)>,
 }
 
 impl Journal {
@@ -63,26 +63,24 @@ impl Journal {
         }
     }
 
-    /// Lets go of what has run, and takes back everything from the first dropped encoder on. True if there was one.
-    pub fn recover(&mut self) -> bool {
-        while self.recorded.front().is_some_and(|(_, receipt)| receipt.status() == Status::Done) {
-            self.recorded.pop_front();
+    /// Lets go of what has run, and takes back everything from the first lost upload on. True if there was one.
+    pub fn recover(&mut self, epochs: &mut Epochs) -> bool {
+        while self.recorded.front().is_some_and(|(_, proof)| proof.holds() == Some(true)) {
+            self.recorded.pop_front().into_iter().for_each(|(_, proof)| epochs.recycle(proof));
         }
-        let Some(dropped) = self.recorded.iter().position(|(_, receipt)| receipt.status() == Status::Dropped) else {
-            return false;
-        };
-        let lost = self.recorded.drain(dropped..).flat_map(|(edits, _)| edits);
+        // One that is lost between the ends will come to the front. Until then, kernels do nothing.
+        let is_lost = |(_, proof): &(_, Proof)| proof.holds() == Some(false);
+        let any_lost = self.recorded.front().into_iter().chain(self.recorded.back()).any(is_lost);
+        let Some(first) = any_lost.then(|| self.recorded.iter().position(is_lost)).flatten() else { return false };
+        epochs.expected = self.recorded[first].1.previous;
+        let lost = self.recorded.drain(first..).flat_map(|(edits, _)| edits);
         self.waiting = lost.chain(self.waiting.drain(..)).collect();
         // Growth first, in order, as `carry` has it.
         self.waiting.sort_by_key(|edit| !matches!(edit, Edit::Carry(_)));
         true
     }
 
-    pub fn receipts(&self) -> Vec<Receipt> {
-        self.recorded.iter().map(|(_, receipt)| receipt.clone()).collect()
-    }
-
-    pub fn mark_recorded(&mut self, encoder: &wgpu::CommandEncoder) {
-        self.recorded.push_back((std::mem::take(&mut self.waiting), Receipt::for_work(encoder)));
+    pub fn mark_recorded(&mut self, proof: Proof) {
+        self.recorded.push_back((std::mem::take(&mut self.waiting), proof));
     }
 }

@@ -22,9 +22,12 @@ pub const BLOCK_SLOTS: u32 = crate::limits::BLOCK_SLOTS;
 pub const SCAN_SLOTS: u32 = 16;
 pub const CROWDED_CELL: u32 = 16;
 pub const SINGLE_CELL_FISH: u32 = 64;
-pub const FISH_PER_BUCKET: u32 = 4;
+pub const FISH_PER_BUCKET: u32 = 8;
 #[cfg(test)]
 pub const LEAF: u32 = crate::world::tree::LEAF;
+#[cfg(test)]
+pub const LEASH: f64 = crate::limits::LEASH;
+pub const STRETCHES: usize = 32;
 pub const FLOW_ROW: u32 = 1024;
 pub const DIGITS: u32 = 6;
 pub const DIGIT_VALUES: u32 = 2048;
@@ -140,10 +143,11 @@ twins! {
     }
 
     pub struct Frame {
-        terrain: Terrain,
-        surface: Terrain,
+        epochs: [u32; 2],
         step: u32,
         dt: f32,
+        terrain: Terrain,
+        surface: Terrain,
         awake_slots: u32,
         blocks_at: u32,
         samples_at: u32,
@@ -157,7 +161,6 @@ twins! {
         flows: [u32; 2],
         placed_meshes: u32,
         time: f32,
-        padding: [u32; 2],
         force_uniforms: [[f32; 4]; 8],
     }
 
@@ -169,17 +172,18 @@ twins! {
     }
 
     pub struct Query {
+        epochs: [u32; 2],
+        scratch_at: u32,
+        skipped_states: u32,
         metres: [i32; 3],
         radius: f32,
         fraction: [f32; 3],
         capacity: u32,
-        first: u32,
-        count: u32,
         id: u32,
         new_state: u32,
-        scratch_at: u32,
-        skipped_states: u32,
-        padding: [u32; 2],
+        threads: u32,
+        padding: u32,
+        stretches: [[u32; 4]; 32],
     }
 
     pub struct AnswerHead {
@@ -193,6 +197,9 @@ twins! {
     }
 
     pub struct View {
+        epochs: [u32; 2],
+        step: u32,
+        padding: u32,
         planes: [[f32; 4]; 6],
         origin_metres: [i32; 3],
         fraction: f32,
@@ -203,10 +210,8 @@ twins! {
         max_distance: f32,
         detail_distance: f32,
         dt: f32,
-        slots: u32,
-        step: u32,
-        padding: u32,
-        more_padding: [u32; 2],
+        threads: u32,
+        stretches: [[u32; 4]; 32],
         batch_starts: [[u32; 4]; 8],
     }
 }

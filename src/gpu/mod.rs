@@ -1,6 +1,7 @@
 //! Buffers, shaders and transfers. Nothing here knows what fish do.
 
 pub mod buffers;
+pub mod epoch;
 pub mod fixed;
 pub mod heights;
 mod journal;
@@ -10,12 +11,14 @@ pub mod mirror;
 pub mod readback;
 mod receipt;
 pub mod shader;
+pub mod stretches;
 mod texture;
 pub mod uploads;
 
 use glam::UVec2;
 
 use self::buffers::{Buffers, Capacity};
+use self::epoch::{Confirm, Epochs};
 use self::journal::{Edit, Journal};
 use self::layout::{BLOCK_SLOTS, FLOW_ROW};
 use self::mirror::Mirror;
@@ -65,11 +68,12 @@ pub struct Gpu {
     pub heights: [Texture; 2],
     pub sampler: wgpu::Sampler,
     pub flows: Texture,
+    pub epochs: Epochs,
     journal: Journal,
 }
 
 impl Gpu {
-    pub fn new(device: &wgpu::Device) -> Result<Self> {
+    pub fn new(device: &wgpu::Device, confirm: Confirm) -> Result<Self> {
         Ok(Self {
             device: device.clone(),
             buffers: Buffers::new(device, Capacity::LEAST, None)?,
@@ -78,6 +82,7 @@ impl Gpu {
             heights: [heights::texture(device, UVec2::ONE)?, heights::texture(device, UVec2::ONE)?],
             sampler: heights::sampler(device),
             flows: flow_texture(device, UVec2::ONE)?,
+            epochs: Epochs::new(device, confirm)?,
             journal: Journal::default(),
         })
     }
@@ -111,6 +116,16 @@ impl Gpu {
             self.journal.carry(std::mem::replace(&mut self.buffers, grown.clone()), grown);
         }
         Ok(())
+    }
+
+    /// Uploads a kernel's uniform, with the epochs that it compares.
+    pub fn write_uniform(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Buffer,
+        value: &impl bytemuck::Pod,
+    ) -> Result<()> {
+        self.epochs.write_guarded(&mut self.uploads.begin(encoder), target, value)
     }
 
     pub fn write_fish(&mut self, first: u32, fish: impl Iterator<Item = (layout::Position, layout::Motion)>) {
@@ -151,7 +166,7 @@ impl Gpu {
             self.flows = flow_texture(&self.device, UVec2::new(FLOW_ROW, rows))?;
             tables.flows.mark_all_changed();
         }
-        if self.journal.recover() {
+        if self.journal.recover(&mut self.epochs) {
             tables.mark_all_changed();
         }
         if matches!(self.journal.waiting.first(), Some(Edit::Carry(_))) {
@@ -162,6 +177,11 @@ impl Gpu {
             return Ok(());
         }
 
+        // What was flushed before a failure is in an encoder that nothing vouches for.
+        self.upload(encoder, tables, around).inspect_err(|_| tables.mark_all_changed())
+    }
+
+    fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, tables: &mut Tables, around: &Surroundings) -> Result<()> {
         let buffers = &self.buffers;
         let mut upload = self.uploads.begin(encoder);
         for edit in &self.journal.waiting {
@@ -184,12 +204,13 @@ impl Gpu {
                 }
             }
         }
-        self.journal.mark_recorded(upload.encoder);
         tables.schools.flush(|first, records| upload.write(&[&buffers.schools], first, records))?;
         tables.trees.flush(|first, vectors| upload.write(&[&buffers.trees], first, vectors))?;
         tables.flows.flush(|first, samples| write_flows(&self.flows, &mut upload, first, samples))?;
         tables.data.flush(|first, words| upload.write(&[&buffers.data], first, words))?;
-        tables.lists.flush(|first, words| upload.write(&[&buffers.lists], first, words))
+        tables.lists.flush(|first, words| upload.write(&[&buffers.lists], first, words))?;
+        self.journal.mark_recorded(self.epochs.advance(&mut upload)?);
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::task::Waker;
 
+use super::epoch::EPOCH_BYTES;
 use super::receipt::{Receipt, Status};
 use super::{Gpu, memory};
 use crate::{Error, Result, compat, wgpu};
@@ -14,12 +15,13 @@ pub struct ReadbackPlan {
 
 pub struct Readback {
     parts: Vec<(wgpu::Buffer, Receipt)>,
-    /// Earlier encoders whose uploads this one relies on, and which may yet be dropped.
-    earlier: Vec<Receipt>,
-    stamp: u64,
+    /// What each part ends with, if the work was done on what the host had uploaded.
+    stamp: [u32; 2],
 }
 
-const STAMP_BYTES: u64 = 8;
+const STAMP_BYTES: u64 = 2 * EPOCH_BYTES;
+/// No buffer starts out with this in it.
+const WRITTEN: u32 = u32::MAX;
 
 impl ReadbackPlan {
     pub fn new(device: &wgpu::Device, sources: &[(&wgpu::Buffer, Range<u64>)]) -> Result<Self> {
@@ -31,19 +33,19 @@ impl ReadbackPlan {
         Ok(Self { copies: copies.collect::<Result<_>>()? })
     }
 
-    /// Records the copies. Each ends with a stamp made from the step, since on Metal a time-out can look like success.
-    pub fn record(self, gpu: &mut Gpu, encoder: &mut wgpu::CommandEncoder, step: u64) -> Result<Readback> {
-        let (earlier, mut upload) = (gpu.journal.receipts(), gpu.uploads.begin(encoder));
-        let stamp = !step;
-        let (stamp_source, stamp_offset) = upload.stage(&stamp.to_le_bytes())?;
+    /// Records the copies. Each ends with a stamp, since a rejected submit, or on Metal a time-out, looks like success.
+    pub fn record(self, gpu: &mut Gpu, encoder: &mut wgpu::CommandEncoder) -> Result<Readback> {
+        let mut upload = gpu.uploads.begin(encoder);
+        let (written, written_at) = upload.stage(&WRITTEN.to_le_bytes())?;
         let parts = self.copies.into_iter().map(|(source, range, target)| {
             let size = range.end - range.start;
             upload.encoder.copy_buffer_to_buffer(&source, range.start, &target, 0, size);
-            upload.encoder.copy_buffer_to_buffer(&stamp_source, stamp_offset, &target, size, STAMP_BYTES);
+            upload.encoder.copy_buffer_to_buffer(&written, written_at, &target, size, EPOCH_BYTES);
+            upload.encoder.copy_buffer_to_buffer(&gpu.epochs.on_gpu, 0, &target, size + EPOCH_BYTES, EPOCH_BYTES);
             let receipt = Receipt::for_mapping(upload.encoder, &target, wgpu::MapMode::Read);
             (target, receipt)
         });
-        Ok(Readback { parts: parts.collect(), earlier, stamp })
+        Ok(Readback { parts: parts.collect(), stamp: [WRITTEN, gpu.epochs.expected] })
     }
 }
 
@@ -55,17 +57,14 @@ impl Readback {
     }
 
     pub fn read<T>(self, decode: impl FnOnce(&[&[u8]]) -> T) -> Result<T> {
-        if self.earlier.iter().any(|receipt| receipt.status() == Status::Dropped) {
-            return Err(Error::NotSubmitted);
-        }
-        let unfinished = || Error::device(format!("it did not finish the work after step {}", !self.stamp));
         let views = self.parts.iter().map(|(buffer, receipt)| match receipt.status() {
             Status::Done => compat::mapped(buffer.get_mapped_range(..)),
             Status::Dropped => Err(Error::NotSubmitted),
-            Status::Waiting | Status::Failed => Err(unfinished()),
+            Status::Waiting | Status::Failed => Err(Error::device("it did not finish the work")),
         });
         let views = views.collect::<Result<Vec<_>>>()?;
-        let parts = views.iter().map(|view| view.strip_suffix(&self.stamp.to_le_bytes()).ok_or_else(unfinished));
+        let parts =
+            views.iter().map(|view| view.strip_suffix(bytemuck::bytes_of(&self.stamp)).ok_or(Error::NotSubmitted));
         Ok(decode(&parts.collect::<Result<Vec<_>>>()?))
     }
 }

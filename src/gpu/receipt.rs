@@ -1,4 +1,4 @@
-//! Learns what became of an encoder: wgpu calls its callbacks once it has run, and drops them if it is dropped.
+//! Learns when a buffer is mapped. wgpu calls an encoder's callbacks once it is submitted, and drops them if it is dropped.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Waker;
@@ -21,15 +21,7 @@ pub struct Receipt(Arc<Mutex<(Status, Option<Waker>)>>);
 struct Sender(Receipt);
 
 impl Receipt {
-    /// Settles when the encoder has run.
-    pub fn for_work(encoder: &wgpu::CommandEncoder) -> Self {
-        let receipt = Self::default();
-        let sender = Sender(receipt.clone());
-        encoder.on_submitted_work_done(move || sender.send(Status::Done));
-        receipt
-    }
-
-    /// Maps the buffer when the encoder has run, and settles then.
+    /// Maps the buffer after the submit, and settles then.
     pub fn for_mapping(encoder: &wgpu::CommandEncoder, buffer: &wgpu::Buffer, mode: wgpu::MapMode) -> Self {
         let receipt = Self::default();
         let sender = Sender(receipt.clone());

@@ -7,6 +7,7 @@ use super::memory;
 use super::receipt::{Receipt, Status};
 use crate::{Result, compat, wgpu};
 
+/// Buffers up to this size are reused. They are powers of two, so that a step that uploads little takes little.
 const POOLED_BYTES: u64 = 64 << 10;
 const MAX_POOLED: usize = 64;
 /// A long upload is cut into pieces of this size.
@@ -37,17 +38,22 @@ impl Uploads {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.pool.len() as u64 * POOLED_BYTES
+        self.pool.iter().map(|(buffer, _)| buffer.size()).sum()
     }
 
     fn take(&mut self, bytes: u64) -> Result<wgpu::Buffer> {
         self.pool.retain(|(_, receipt)| matches!(receipt.status(), Status::Waiting | Status::Done));
-        let ready = self.pool.iter().position(|(_, receipt)| receipt.status() == Status::Done);
-        match ready.filter(|_| bytes <= POOLED_BYTES) {
+        let size = if bytes <= POOLED_BYTES { bytes.max(ALIGNMENT).next_power_of_two() } else { bytes };
+        let is_ready = |(_, receipt): &(_, Receipt)| receipt.status() == Status::Done;
+        match self.pool.iter().position(|pooled| pooled.0.size() == size && is_ready(pooled)) {
             Some(index) => Ok(self.pool.swap_remove(index).0),
             None => {
+                // One of a size that is no longer asked for gives way.
+                if let Some(index) = self.pool.iter().position(is_ready).filter(|_| self.pool.len() == MAX_POOLED) {
+                    self.pool.swap_remove(index);
+                }
                 let usage = wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC;
-                memory::buffer(&self.device, "shoaling upload", bytes.max(POOLED_BYTES), usage)
+                memory::buffer(&self.device, "shoaling upload", size, usage)
             }
         }
     }
@@ -60,8 +66,9 @@ impl Upload<'_> {
         let (buffer, offset) = match self.open.take_if(|(buffer, used)| *used + size <= buffer.size()) {
             Some(open) => open,
             None => {
+                let more = self.open.as_ref().map_or(0, |(buffer, _)| (4 * buffer.size()).min(POOLED_BYTES));
                 self.close();
-                (self.uploads.take(size)?, 0)
+                (self.uploads.take(size.max(more))?, 0)
             }
         };
         self.open = Some((buffer.clone(), (offset + size).next_multiple_of(ALIGNMENT)));
@@ -85,7 +92,7 @@ impl Upload<'_> {
     fn close(&mut self) {
         let Some((buffer, _)) = self.open.take() else { return };
         buffer.unmap();
-        if buffer.size() == POOLED_BYTES && self.uploads.pool.len() < MAX_POOLED {
+        if buffer.size() <= POOLED_BYTES && self.uploads.pool.len() < MAX_POOLED {
             let receipt = Receipt::for_mapping(self.encoder, &buffer, wgpu::MapMode::Write);
             self.uploads.pool.push((buffer, receipt));
         }

@@ -5,15 +5,15 @@ use crate::wgpu;
 
 shader! {
     pub struct Fill { fill }
-    files: ["shared/gait", "shared/instance", "draw/instances"],
+    files: ["shared/gait", "shared/stretches", "shared/instance", "draw/instances"],
     bindings: Resources {
-        view: Uniform, schools: Read, positions: Read, motions: Read, previous_positions: Read,
+        task: Uniform, schools: Read, positions: Read, motions: Read, previous_positions: Read,
         previous_motions: Read, poses: Write, instances: Write, draws: Write,
     },
 }
 
 pub struct Resources<'a> {
-    pub view: &'a wgpu::Buffer,
+    pub task: &'a wgpu::Buffer,
     pub schools: &'a wgpu::Buffer,
     pub positions: &'a wgpu::Buffer,
     pub motions: &'a wgpu::Buffer,

@@ -122,7 +122,8 @@ impl Instances {
     ) -> Result<bool> {
         let mut uniform = view.to_gpu()?;
         let (steps, step_rate) = (simulation.steps(), simulation.step_rate());
-        let fish = simulation.drawable(encoder)?;
+        let fish =
+            simulation.drawable(encoder, |centre, radius| view::may_show(&uniform, centre - view.origin, radius))?;
         let batches = plan_batches(fish.fish_by_look, view.detail_distance.is_some());
         let replaced = self.make_room(encoder, &fish, &batches)?;
 
@@ -134,17 +135,17 @@ impl Instances {
         let steps_passed = steps as f64 - step as f64 + f64::from(view.fraction - fraction);
         uniform.elapsed = (steps_passed.max(0.0) / step_rate) as f32;
         uniform.dt = step_rate.recip() as f32;
-        (uniform.slots, uniform.step) = (fish.slots, steps as u32);
+        (uniform.threads, uniform.stretches, uniform.step) = (fish.in_view.threads, fish.in_view.table, steps as u32);
 
-        let mut upload = fish.uploads.begin(encoder);
-        upload.write(&[&self.view], 0, &[uniform])?;
+        let mut upload = fish.gpu.uploads.begin(encoder);
+        fish.gpu.epochs.write_guarded(&mut upload, &self.view, &uniform)?;
         upload.write::<DrawArguments>(&[&self.draws], 0, &self.elements.map(|elements| [elements, 0, 0, 0, 0]))?;
         drop(upload);
 
         let Buffers { schools, positions, motions, sorted_positions, sorted_motions, data, capacity, .. } =
-            fish.buffers;
+            &fish.gpu.buffers;
         let resources = Resources {
-            view: &self.view,
+            task: &self.view,
             schools,
             positions,
             motions,
@@ -156,9 +157,9 @@ impl Instances {
             draws: &self.draws,
         };
         let pass = &mut begin_pass(encoder, None);
-        self.fill.get_or_insert_with(|| Fill::new(fish.device)).record(pass, &resources, fish.slots);
+        self.fill.get_or_insert_with(|| Fill::new(&fish.gpu.device)).record(pass, &resources, uniform.threads);
         if let Some(last) = batches.last().filter(|_| capacity.has_data) {
-            let label = self.label.get_or_insert_with(|| Label::new(fish.device));
+            let label = self.label.get_or_insert_with(|| Label::new(&fish.gpu.device));
             label.record(pass, &resources, (last.instances.end / INSTANCE_BYTES) as u32);
         }
         self.batches = batches;
@@ -188,7 +189,7 @@ impl Instances {
         fish: &Drawable<'_>,
         batches: &[Batch],
     ) -> Result<bool> {
-        let device = fish.device;
+        let device = &fish.gpu.device;
         let (bytes, pose_bytes) =
             (batches.last().map_or(0, |batch| batch.instances.end), u64::from(fish.slots) * POSE_BYTES);
         if bytes <= self.instances.size() && pose_bytes <= self.poses.size() {
@@ -202,7 +203,7 @@ impl Instances {
             return Err(Error::invalid("fish", fish, fix));
         }
         if pose_bytes > self.poses.size() {
-            let ample = u64::from(fish.buffers.capacity.slots).min(most / POSE_BYTES) * POSE_BYTES;
+            let ample = u64::from(fish.gpu.buffers.capacity.slots).min(most / POSE_BYTES) * POSE_BYTES;
             let poses = memory::storage(device, "shoaling poses", ample)?;
             encoder.copy_buffer_to_buffer(&self.poses, 0, &poses, 0, self.poses.size());
             self.poses = poses;

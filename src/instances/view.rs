@@ -88,6 +88,14 @@ impl View {
     }
 }
 
+/// Whether any of a ball, which is so far from the view's origin, can be seen. `batch_of` asks the same of each fish.
+pub(super) fn may_show(view: &layout::View, centre: DVec3, radius: f64) -> bool {
+    // With room for the shader's rounding.
+    let radius = radius + 1e-5 * centre.length();
+    centre.distance(Vec3::from(view.eye).as_dvec3()) - radius <= view.max_distance.into()
+        && view.planes.iter().all(|plane| Vec4::from(*plane).as_dvec4().dot(centre.extend(1.0)) >= -radius)
+}
+
 /// The six planes of a projection. One at infinity becomes zeros, which cull nothing.
 fn frustum(columns: [[f32; 4]; 4]) -> Result<[[f32; 4]; 6]> {
     let matrix = Mat4::from_cols_array_2d(&columns);

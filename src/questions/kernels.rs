@@ -12,16 +12,17 @@ const HEAD_BYTES: u64 = size_of::<layout::AnswerHead>() as u64;
 shader! {
     pub struct QueryKernels { sift, narrow, set_state, census }
     files: [
-        "shared/workgroup_scan", "shared/data", "query/bindings", "query/select", "query/set_state", "query/census",
+        "shared/workgroup_scan", "shared/data", "shared/stretches",
+        "query/bindings", "query/select", "query/set_state", "query/census",
     ],
     bindings: Resources {
-        query: Uniform, schools: Read, positions: Write, motions: Write, sorted_positions: Write, answer: Write,
+        task: Uniform, schools: Read, positions: Write, motions: Write, sorted_positions: Write, answer: Write,
         grid: Read, data: Read,
     },
 }
 
 struct Resources<'a> {
-    query: &'a wgpu::Buffer,
+    task: &'a wgpu::Buffer,
     schools: &'a wgpu::Buffer,
     positions: &'a wgpu::Buffer,
     motions: &'a wgpu::Buffer,
@@ -63,7 +64,7 @@ impl Question {
 
 impl QueryKernels {
     fn record(mut self, pass: &mut wgpu::ComputePass<'_>, resources: &Resources<'_>, question: &Question) {
-        let slots = question.query.count;
+        let slots = question.query.threads;
         self.bind(pass, resources);
         match question.task {
             Task::Select => {
@@ -98,13 +99,7 @@ impl Asker {
     }
 
     /// Runs the kernels, and reads back the answer and the counters.
-    pub fn ask(
-        &mut self,
-        gpu: &mut Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        question: &Question,
-        step: u64,
-    ) -> Result<Readback> {
+    pub fn ask(&mut self, gpu: &mut Gpu, encoder: &mut wgpu::CommandEncoder, question: &Question) -> Result<Readback> {
         let (answer_bytes, all_bytes) = question.bytes();
         if all_bytes > self.answer.size() {
             self.answer = memory::storage(&gpu.device, "shoaling answer", all_bytes.next_power_of_two())?;
@@ -112,18 +107,18 @@ impl Asker {
         let sources = [(&self.answer, 0..answer_bytes), (&gpu.buffers.grid, 0..COUNTER_BYTES)];
         let plan = ReadbackPlan::new(&gpu.device, &sources)?;
         self.act(gpu, encoder, question)?;
-        plan.record(gpu, encoder, step)
+        plan.record(gpu, encoder)
     }
 
     /// Runs the kernels for what they do.
     pub fn act(&mut self, gpu: &mut Gpu, encoder: &mut wgpu::CommandEncoder, question: &Question) -> Result<()> {
         let query = layout::Query { scratch_at: (gpu.buffers.scratch_offset(0) / 4) as u32, ..question.query };
-        gpu.uploads.begin(encoder).write(&[&self.query], 0, &[query])?;
+        gpu.write_uniform(encoder, &self.query, &query)?;
         encoder.clear_buffer(&self.answer, 0, Some(question.bytes().1));
 
         let Buffers { schools, positions, motions, sorted_positions, grid, data, .. } = &gpu.buffers;
-        let (query, answer) = (&self.query, &self.answer);
-        let resources = Resources { query, schools, positions, motions, sorted_positions, answer, grid, data };
+        let (task, answer) = (&self.query, &self.answer);
+        let resources = Resources { task, schools, positions, motions, sorted_positions, answer, grid, data };
         self.kernels.clone().record(&mut begin_pass(encoder, None), &resources, question);
         Ok(())
     }

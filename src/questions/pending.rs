@@ -25,7 +25,7 @@ impl<T> Pending<T> {
     /// The answer, once, when it has arrived. It is `None` before and after, and never blocks.
     ///
     /// # Errors
-    /// [`Error::NotSubmitted`] if the encoder was dropped, and [`Error::Device`] if the GPU did not finish the work.
+    /// [`Error::NotSubmitted`] if the work was not done, and [`Error::Device`] if the device is lost.
     pub fn try_take(&mut self) -> Option<Result<T>> {
         let (readback, decode) = self.waiting.take_if(|(readback, _)| readback.is_settled(None))?;
         Some(readback.read(decode))

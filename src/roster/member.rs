@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::territories::Circle;
 use crate::gpu::fixed;
@@ -33,6 +33,15 @@ pub struct History {
     pub path_age: u64,
 }
 
+/// What is known of where a sleeping school's fish are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Whereabouts {
+    Unknown,
+    Asked,
+    /// A centre and a radius, in metres.
+    Within(DVec3, f64),
+}
+
 pub struct Member {
     pub id: SchoolId,
     pub school: School,
@@ -44,6 +53,7 @@ pub struct Member {
     /// Its history as of the step `since`.
     pub history: History,
     pub since: u64,
+    pub whereabouts: Whereabouts,
 }
 
 /// The water that a school's fish keep to, once they have caught up with every edit.

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use self::blocks::AwakeBlocks;
-pub use self::member::{History, Member};
+pub use self::member::{History, Member, Whereabouts};
 use self::ranges::Ranges;
 use self::territories::Territories;
 use crate::gpu::Tables;
@@ -25,6 +25,9 @@ const MAX_PARTNERS: usize = 1 << 22;
 
 /// And so do this many pieces of paths.
 const MAX_PATH_PIECES: u32 = 1 << 20;
+
+/// A position, a record, and the lattice's books, with room for lists to grow.
+const HOST_BYTES_PER_FISH: u64 = 128;
 
 /// Farther behind their home than this, in metres, fish could be taken for another wrap of their positions.
 const MAX_LAG: f64 = limits::LEASH - 1.5 * limits::HOME_RADIUS as f64;
@@ -41,6 +44,7 @@ pub struct Roster {
     predator_grids: u32,
     hunters: u32,
     path_pieces: u32,
+    pub sleeping_fish: u32,
     blocks: AwakeBlocks,
     /// Where `lists` holds the awake blocks, and the slots from the first of them to the last.
     listed_blocks: Range<u32>,
@@ -65,6 +69,15 @@ impl Roster {
     pub fn get(&self, id: SchoolId) -> Result<&Member> {
         let member = self.members.get(id.index as usize).and_then(Option::as_ref);
         member.filter(|member| member.id == id).ok_or(Error::StaleSchool(id))
+    }
+
+    pub fn members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
+        self.members.iter_mut().flatten()
+    }
+
+    /// Notes that the host has moved some of a school's fish.
+    pub fn lose_track_of(&mut self, id: SchoolId) {
+        self.members[id.index as usize].iter_mut().for_each(|member| member.whereabouts = Whereabouts::Unknown);
     }
 
     pub fn in_spawn_order(&self) -> Vec<&Member> {
@@ -109,6 +122,7 @@ impl Roster {
         if id.index >= limits::SCHOOLS {
             return Err(Error::invalid("schools", id.index + 1, format!("keep at most {} at a time", limits::SCHOOLS)));
         }
+        check_host_memory(school.count)?;
         let partners = self.partners_for(id, &school, &history)?;
         Ok(Admission { id, first: self.slots.peek(school.count), school, history, partners })
     }
@@ -201,7 +215,16 @@ impl Roster {
 
     fn enter(&mut self, admission: Admission, step: u64) {
         let Admission { id, first, school, history, partners } = admission;
-        let member = Member { id, school, first, partners, listed: 0..0, history, since: step };
+        let member = Member {
+            id,
+            school,
+            first,
+            partners,
+            listed: 0..0,
+            history,
+            since: step,
+            whereabouts: Whereabouts::Unknown,
+        };
         self.territories.insert(id, member.territory());
         self.account_for(&member, true);
         self.members[id.index as usize] = Some(member);
@@ -240,8 +263,10 @@ impl Roster {
             *fish -= member.school.count;
             self.partners -= 2 * member.partners.len();
         }
-        if !member.school.asleep {
-            self.blocks.count(member.slots(), entering);
+        match (member.school.asleep, entering) {
+            (false, _) => self.blocks.count(member.slots(), entering),
+            (true, true) => self.sleeping_fish += member.school.count,
+            (true, false) => self.sleeping_fish -= member.school.count,
         }
         self.stale.insert(member.id.index);
     }
@@ -276,6 +301,14 @@ impl Roster {
         let unused = self.awake_span.end.saturating_sub(self.slot_end());
         (self.listed_blocks.start, (self.listed_blocks.len() as u32 * BLOCK_SLOTS).saturating_sub(unused))
     }
+}
+
+/// A failed allocation would abort, so as much as placing and uploading so many fish takes is first asked for politely.
+pub fn check_host_memory(fish: u32) -> Result<()> {
+    let (mut room, bytes) = (Vec::<u8>::new(), u64::from(fish) * HOST_BYTES_PER_FISH);
+    let is_there = usize::try_from(bytes).is_ok_and(|bytes| room.try_reserve_exact(bytes).is_ok());
+    std::hint::black_box(room);
+    if is_there { Ok(()) } else { Err(Error::OutOfMemory { bytes }) }
 }
 
 fn path_pieces(school: &School) -> u32 {

@@ -55,7 +55,8 @@ fn find_room(school: &School, walls: &Walls<'_>) -> Result<Vec<DVec3>> {
     let mut lattice =
         Lattice { school, habitat: &habitat, start: start_of(school, &habitat), spacing, comfortable: true };
 
-    let too_little = |room| Error::TooLittleWater { home: school.home, count: school.count, room };
+    let (floor, surface) = (walls.around.floor.height_at(school.home), habitat.surface_at(school.home) as f32);
+    let too_little = |room| Error::TooLittleWater { home: school.home, count: school.count, room, floor, surface };
     let floor = if let Floor::Flat(height) = walls.around.floor { height } else { -limits::HEIGHT };
     let highest = school.surface + if walls.around.surface.is_some() { limits::HEIGHT } else { 0.0 };
     let (depth, tightest) = (f64::from(highest - floor), TIGHTEST * length);

@@ -6,6 +6,7 @@ use glam::DVec3;
 use crate::Error;
 use crate::gpu::fixed::split;
 use crate::gpu::layout::{self, HELD, REMOVED, SWIMMING};
+use crate::gpu::stretches::Stretches;
 use crate::questions::kernels::{Question, Task};
 use crate::wgpu::CommandEncoder;
 use crate::{Fish, Found, Pending, Point, Query, Result, SchoolId, Simulation};
@@ -37,8 +38,8 @@ impl Simulation {
         Ok(Pending::new(readback, |parts| Found::decode(parts[0]).fish.pop()))
     }
 
-    /// Holds a fish at a point, in the water or out of it, until it is released. Call it again to move the point.
-    /// A removed fish stays removed.
+    /// Holds a fish at a point, in the water or out of it, until it is released. Call it again to move the point,
+    /// and the fish faces the way that it is pulled. A removed fish stays removed.
     ///
     /// # Errors
     /// As [`remove_fish`](Self::remove_fish), and for a point beyond [`limits::LEASH`](crate::limits::LEASH).
@@ -51,6 +52,7 @@ impl Simulation {
     ) -> Result<()> {
         let point = point.into().0;
         self.school(school)?.check_position("point", point)?;
+        self.roster.lose_track_of(school);
         self.set_state(encoder, self.query_for(school, id, HELD, point)?)
     }
 
@@ -72,7 +74,6 @@ impl Simulation {
         let member = self.roster.get(school)?;
         member.check_id(id)?;
         let (metres, fraction) = split(point);
-        let (first, count) = (member.first, member.school.count);
-        Ok(layout::Query { metres, fraction, capacity: 1, first, count, id, new_state, ..Default::default() })
+        Ok(layout::Query { metres, fraction, capacity: 1, id, new_state, ..Stretches::one(member.slots()).query() })
     }
 }

@@ -8,6 +8,7 @@ mod questions;
 mod reading;
 mod saving;
 mod schools;
+mod sleepers;
 pub mod snapshot;
 mod terrain;
 #[cfg(all(test, feature = "headless"))]
@@ -24,16 +25,17 @@ use crate::roster::Roster;
 use crate::step::{Inputs, Stage, Stages, Trees, Uniforms};
 use crate::world::clock::check_step_rate;
 use crate::world::surroundings::Surroundings;
-use crate::{Result, wgpu};
+use crate::{Census, Pending, Result, wgpu};
 
 /// Any number of schools in one world, on the caller's device.
 ///
 /// It never submits and never waits. Calls that take no encoder change the host's books at once, and reach the GPU in
 /// the next call that takes one. So everything happens in the order of the calls, even within one encoder.
 ///
-/// Submit encoders in the order that they were recorded in. If one is dropped instead, its steps, removals and holds
-/// never happen, though [`steps`](Self::steps) has counted the steps, and its questions end in
-/// [`Error::NotSubmitted`]. Spawns, edits and terrain are not lost: the next encoder carries them again.
+/// Submit encoders in the order that they were recorded in. If one is dropped instead, or its submit is rejected, its
+/// steps, removals and holds never happen, though [`steps`](Self::steps) has counted the steps, and its questions end in
+/// [`Error::NotSubmitted`]. Spawns, edits and terrain are not lost: once the loss is known, the next encoder carries them
+/// again. Work that was recorded before then and relies on them does nothing, and its questions end the same way.
 ///
 /// Any call that takes an encoder, or makes room, may fail with [`Error::OutOfMemory`] or [`Error::Device`].
 pub struct Simulation {
@@ -43,6 +45,8 @@ pub struct Simulation {
     stages: Stages,
     uniforms: Uniforms,
     asker: Option<Asker>,
+    /// A census of the schools that have lately fallen asleep.
+    survey: Option<Pending<Census>>,
     around: Surroundings,
     trees: Trees,
     step_rate: f64,
@@ -56,7 +60,7 @@ impl Simulation {
     /// An empty world over a flat floor at −30 m, whose steps are `1 / step_rate` seconds long.
     ///
     /// # Errors
-    /// [`Error::Invalid`] unless the rate is from 5 to 1,000, or if the device is short of WebGPU's default limits.
+    /// [`Error::Invalid`] unless the rate is from 5 to 1,000, or if the device is short of a limit that the library uses.
     pub fn new(device: &wgpu::Device, step_rate: f64) -> Result<Self> {
         check_step_rate(step_rate)?;
         Self::with_pipelines(&Pipelines::new(device)?, step_rate)
@@ -70,11 +74,12 @@ impl Simulation {
         check_step_rate(step_rate)?;
         Ok(Self {
             pipelines: pipelines.clone(),
-            gpu: Gpu::new(pipelines.device())?,
+            gpu: Gpu::new(pipelines.device(), pipelines.confirm())?,
             roster: Roster::default(),
             stages: pipelines.stages(),
             uniforms: Uniforms::new(pipelines.device())?,
             asker: None,
+            survey: None,
             around: Surroundings::default(),
             trees: Trees::default(),
             step_rate,
@@ -82,7 +87,7 @@ impl Simulation {
         })
     }
 
-    /// Records one step, in one compute pass however many schools there are.
+    /// Records one step, in one compute pass however many schools there are, and a tiny one before it after any change.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`] if the changes that wait for it cannot be uploaded. They go on waiting.

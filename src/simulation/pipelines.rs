@@ -2,9 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::gpu::epoch::Confirm;
+use crate::gpu::layout::{self, WORKGROUP_SIZE};
+use crate::gpu::uploads::PIECE_BYTES;
 use crate::questions::kernels::QueryKernels;
 use crate::step::Stages;
 use crate::{Error, Result, wgpu};
+
+/// The workgroup memory of `sense`, which has the most.
+const SHORTLIST_BYTES: u32 = 64 * WORKGROUP_SIZE;
 
 /// The library's compute pipelines, compiled for one device. Clones share them.
 ///
@@ -25,6 +31,7 @@ pub struct Pipelines(Arc<Shared>);
 struct Shared {
     device: wgpu::Device,
     stages: Stages,
+    confirm: Confirm,
     queries: OnceLock<QueryKernels>,
 }
 
@@ -32,12 +39,17 @@ impl Pipelines {
     /// Compiles the step. The kernels that answer questions are compiled when the first is asked.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the device is short of WebGPU's default limits.
+    /// [`Error::Invalid`] if the device is short of a limit that the library uses. WebGPU's defaults are enough.
     pub fn new(device: &wgpu::Device) -> Result<Self> {
         check_limits(&device.limits())?;
         // On the web, wgpu's handles are not `Send` unless the host asks for that.
         #[allow(clippy::arc_with_non_send_sync)]
-        Ok(Self(Arc::new(Shared { device: device.clone(), stages: Stages::new(device), queries: OnceLock::new() })))
+        Ok(Self(Arc::new(Shared {
+            device: device.clone(),
+            stages: Stages::new(device),
+            confirm: Confirm::new(device),
+            queries: OnceLock::new(),
+        })))
     }
 
     pub(crate) fn device(&self) -> &wgpu::Device {
@@ -46,6 +58,10 @@ impl Pipelines {
 
     pub(crate) fn stages(&self) -> Stages {
         self.0.stages.clone()
+    }
+
+    pub(super) fn confirm(&self) -> Confirm {
+        self.0.confirm.clone()
     }
 
     pub(super) fn queries(&self) -> QueryKernels {
@@ -60,21 +76,22 @@ impl std::fmt::Debug for Pipelines {
 }
 
 fn check_limits(limits: &wgpu::Limits) -> Result<()> {
-    let defaults = wgpu::Limits::default();
-    type Limit = fn(&wgpu::Limits) -> u64;
-    let needs: [(&str, Limit); 5] = [
-        ("max_storage_buffers_per_shader_stage", |limits| limits.max_storage_buffers_per_shader_stage.into()),
-        ("max_compute_invocations_per_workgroup", |limits| limits.max_compute_invocations_per_workgroup.into()),
-        ("max_uniform_buffer_binding_size", |limits| limits.max_uniform_buffer_binding_size),
-        ("max_storage_buffer_binding_size", |limits| limits.max_storage_buffer_binding_size),
-        ("max_buffer_size", |limits| limits.max_buffer_size),
-    ];
-    match needs.into_iter().find(|(_, limit)| limit(limits) < limit(&defaults)) {
-        Some((name, limit)) => Err(Error::invalid(
-            name,
-            limit(limits),
-            format!("create the device with WebGPU's default of {}", limit(&defaults)),
-        )),
+    macro_rules! needs {
+        ($($name:ident: $least:expr),*) => { [$((stringify!($name), u64::from(limits.$name), $least as u64)),*] };
+    }
+    let needs = needs!(
+        max_storage_buffers_per_shader_stage: 8,
+        max_compute_invocations_per_workgroup: WORKGROUP_SIZE,
+        max_compute_workgroup_size_x: WORKGROUP_SIZE,
+        max_compute_workgroup_storage_size: SHORTLIST_BYTES,
+        max_compute_workgroups_per_dimension: u16::MAX,
+        max_uniform_buffer_binding_size: size_of::<layout::View>(),
+        max_buffer_size: PIECE_BYTES
+    );
+    match needs.into_iter().find(|(_, limit, least)| limit < least) {
+        Some((name, limit, least)) => {
+            Err(Error::invalid(name, limit, format!("create the device with at least {least}")))
+        }
         None => Ok(()),
     }
 }

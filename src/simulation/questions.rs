@@ -7,6 +7,7 @@ use crate::gpu::Gpu;
 use crate::gpu::fixed::split;
 use crate::gpu::layout::{self, SWIMMING};
 use crate::gpu::readback::Readback;
+use crate::gpu::stretches::Stretches;
 use crate::questions::answers::{records, state_bits};
 use crate::questions::kernels::{Asker, Question, Task};
 use crate::wgpu::CommandEncoder;
@@ -24,9 +25,12 @@ impl Simulation {
     /// # Errors
     /// [`Error::OutOfMemory`](crate::Error::OutOfMemory).
     pub fn census(&mut self, encoder: &mut CommandEncoder) -> Result<Pending<Census>> {
-        let (step, count) = (self.steps, self.roster.slot_end());
+        self.census_of(encoder, Stretches::one(0..self.roster.slot_end()))
+    }
+
+    pub(super) fn census_of(&mut self, encoder: &mut CommandEncoder, slots: Stretches) -> Result<Pending<Census>> {
+        let (step, query) = (self.steps, slots.query());
         let schools = Vec::from_iter(self.schools().map(|(id, school)| (id, school.anchor())));
-        let query = layout::Query { count, ..Default::default() };
         let question = Question { task: Task::Census(self.roster.indices()), query };
         Ok(Pending::new(self.ask(encoder, &question)?, move |parts| {
             let tallies: Vec<layout::Tally> = records(&parts[0][size_of::<layout::AnswerHead>()..]).collect();
@@ -68,34 +72,33 @@ impl Simulation {
         cap: u32,
         new_state: u32,
     ) -> Result<Readback> {
-        let query = layout::Query { new_state, ..self.resolve(query, cap)? };
+        let query = layout::Query { new_state, ..self.resolve(encoder, query, cap)? };
         self.ask(encoder, &Question { task: Task::Select, query })
     }
 
-    fn resolve(&self, query: &Query, cap: u32) -> Result<layout::Query> {
+    fn resolve(&mut self, encoder: &mut CommandEncoder, query: &Query, cap: u32) -> Result<layout::Query> {
         check_point("centre", query.centre)?;
         check("radius", query.radius, 0.0..=f32::INFINITY)?;
         let slots = match query.school {
-            Some(school) => self.roster.get(school)?.slots(),
-            None => 0..self.roster.slot_end(),
+            Some(school) => Stretches::one(self.roster.get(school)?.slots()),
+            None => self.slots_in_reach(encoder, |centre, radius| {
+                centre.distance(query.centre) <= radius + 1.001 * f64::from(query.radius)
+            })?,
         };
-        let ((metres, fraction), count) = (split(query.centre), slots.len() as u32);
+        let (metres, fraction) = split(query.centre);
         Ok(layout::Query {
             metres,
             fraction,
             radius: query.radius.min(1e30),
-            capacity: cap.min(count).min(MAX_CAP),
-            first: slots.start,
-            count,
+            capacity: cap.min(slots.threads).min(MAX_CAP),
             skipped_states: query.state.map_or(0, |state| !(1 << state_bits(Some(state)))),
-            ..Default::default()
+            ..slots.query()
         })
     }
 
     pub(super) fn ask(&mut self, encoder: &mut CommandEncoder, question: &Question) -> Result<Readback> {
-        let step = self.steps;
         let (asker, gpu) = self.asker(encoder)?;
-        asker.ask(gpu, encoder, question, step)
+        asker.ask(gpu, encoder, question)
     }
 
     pub(super) fn asker(&mut self, encoder: &mut CommandEncoder) -> Result<(&mut Asker, &mut Gpu)> {

@@ -98,6 +98,6 @@ impl Simulation {
         let parts =
             Vec::from_iter(parts.map(|(buffer, bytes)| (buffer, u64::from(first) * bytes..u64::from(end) * bytes)));
         let plan = ReadbackPlan::new(&self.gpu.device, &parts)?;
-        Ok((plan.record(&mut self.gpu, encoder, self.steps)?, sources))
+        Ok((plan.record(&mut self.gpu, encoder)?, sources))
     }
 }

@@ -5,12 +5,16 @@ use glam::Vec3;
 use crate::gpu::buffers::Capacity;
 use crate::questions::answers::FishRecord;
 use crate::roster::habitat::check_inside;
-use crate::roster::{Admission, History, Member, placement};
+use crate::roster::{Admission, History, Member, check_host_memory, placement};
 use crate::world::point::check_velocity;
 use crate::{Error, Point, Result, School, SchoolId, Simulation, limits};
 
 /// The progress of a fish that has yet to pass any of its path.
 const AT_THE_START: f32 = 1.0;
+
+/// A school's `Will` and a few partners.
+const LIST_WORDS: u32 = 32;
+const LEAST_RESERVED_SCHOOLS: u32 = 64;
 
 /// # Schools
 impl Simulation {
@@ -19,7 +23,8 @@ impl Simulation {
     /// The buffers grow if they must.
     ///
     /// # Errors
-    /// [`Error::Invalid`] for a number out of range, [`Error::TooLittleWater`] and [`Error::TooManyFish`].
+    /// [`Error::Invalid`] for a number out of range, [`Error::TooLittleWater`], [`Error::TooManyFish`] and
+    /// [`Error::OutOfMemory`].
     pub fn spawn(&mut self, school: School) -> Result<SchoolId> {
         let admission =
             self.roster.admit(self.roster.next_id(), school.clone(), History::default(), self.gpu.max_fish)?;
@@ -122,7 +127,9 @@ impl Simulation {
             member.school.check_position(format_args!("fish[{id}].position"), record.position)?;
             check_velocity(format_args!("fish[{id}].velocity"), record.velocity, limits::SPEED)?;
         }
+        check_host_memory(member.school.count)?;
         self.gpu.write_fish(member.first, (0..).zip(records).map(|(id, fish)| fish.to_gpu(school, id)));
+        self.roster.lose_track_of(school);
         self.rejoin_path(school)
     }
 
@@ -131,7 +138,8 @@ impl Simulation {
         self.gpu.buffers.capacity.slots
     }
 
-    /// Makes room for this many fish in all, so that spawning them later allocates and copies nothing.
+    /// Makes room for this many fish in all, so that spawning them later allocates and copies nothing. That holds for
+    /// up to one school to every 256 fish.
     ///
     /// # Errors
     /// [`Error::TooManyFish`].
@@ -139,6 +147,7 @@ impl Simulation {
         if fish > self.gpu.max_fish {
             return Err(Error::TooManyFish { count: fish.into(), room: self.gpu.max_fish });
         }
-        self.gpu.resize(Capacity { slots: fish, ..Capacity::LEAST })
+        let schools = (fish / limits::BLOCK_SLOTS).max(fish.min(LEAST_RESERVED_SCHOOLS));
+        self.gpu.resize(Capacity { slots: fish, schools, list_words: schools * LIST_WORDS, ..Capacity::LEAST })
     }
 }

@@ -62,7 +62,7 @@ impl Uniforms {
         inputs: &Inputs<'_>,
     ) -> Result<Resources<'a>> {
         let frame = describe(inputs, &gpu.buffers);
-        gpu.uploads.begin(encoder).write(&[&self.frame], 0, &[frame])?;
+        gpu.write_uniform(encoder, &self.frame, &frame)?;
         clear_counts(encoder, &gpu.buffers.grid, &frame, inputs.roster);
 
         let buffers = &gpu.buffers;
@@ -114,8 +114,8 @@ fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
         placed_meshes: inputs.around.solids.set.len() as u32,
         flows: inputs.trees.places.flows,
         time: (inputs.step as f64 / inputs.step_rate) as f32,
-        padding: [0; 2],
         force_uniforms: inputs.around.force_uniforms,
+        ..Default::default()
     }
 }
 

@@ -26,7 +26,12 @@ static WITH_A_FORCE: LazyLock<String> = LazyLock::new(|| {
 });
 
 fn compute_shaders() -> impl Iterator<Item = Source> {
-    let others = [crate::questions::kernels::QueryKernels::SOURCE, Fill::SOURCE, Label::SOURCE];
+    let others = [
+        crate::questions::kernels::QueryKernels::SOURCE,
+        Fill::SOURCE,
+        Label::SOURCE,
+        crate::gpu::epoch::Confirm::SOURCE,
+    ];
     let force = Source { wgsl: WITH_A_FORCE.as_str(), ..Force::SOURCE };
     crate::step::SOURCES.into_iter().chain(others).chain([force])
 }
@@ -186,7 +191,9 @@ fn every_shared_constant_matches_its_twin() {
             MAX_STARTLE,
             SINGLE_CELL_FISH,
             FISH_PER_BUCKET,
-            FLOW_ROW
+            FLOW_ROW,
+            STRETCHES,
+            LEASH
         ))
         .chain(sizes)
     {

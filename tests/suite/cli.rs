@@ -6,24 +6,24 @@ use crate::harness::assert_mentions;
 use crate::scenes::SCENE;
 
 /// A folder that holds `bay.toml`, to run commands in.
-struct Folder(tempfile::TempDir);
+pub struct Folder(pub tempfile::TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.write("bay.toml", SCENE);
         folder
     }
 
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         std::fs::write(self.0.path().join(name), bytes).unwrap();
     }
 
-    fn read(&self, name: &str) -> Vec<u8> {
+    pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.0.path().join(name)).unwrap()
     }
 
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         // The portable report runs these tests away from the build folder.
         let mut command =
             Command::new(std::env::var("SHOALING_BINARY").unwrap_or(env!("CARGO_BIN_EXE_shoaling").into()));
@@ -32,14 +32,14 @@ impl Folder {
     }
 
     #[track_caller]
-    fn run(&self, line: &str) -> String {
+    pub fn run(&self, line: &str) -> String {
         let output = self.command(line).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     }
 
     #[track_caller]
-    fn refusal(&self, line: &str) -> String {
+    pub fn refusal(&self, line: &str) -> String {
         let output = self.command(line).output().unwrap();
         assert!(matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(), "{line}: {output:?}");
         String::from_utf8(output.stderr).unwrap()

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use shoaling::glam::{DVec2, DVec3};
-use shoaling::{Census, Error, Fish, Headless, Heightfield, Pipelines, School, Simulation, Species};
+use shoaling::{Census, Error, Fish, Headless, Heightfield, Pipelines, School, Simulation, Species, wgpu};
 
 /// One device, with default limits and no optional features. With no adapter, every test that needs it fails.
 pub static GPU: LazyLock<Headless> = LazyLock::new(|| Headless::new().unwrap_or_else(|error| panic!("{error}")));
@@ -155,4 +155,50 @@ pub fn assert_resumes(simulation: &mut Simulation, mut other: Simulation) {
     other.load(&shoaling::Snapshot::from_bytes(&save(simulation)).unwrap()).unwrap();
     assert!(other.fish() == simulation.fish());
     assert!(save(other.take_steps(60)) == save(simulation.take_steps(60)));
+}
+
+/// A device of a test's own, which lets a submit be rejected.
+pub struct Host {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Host {
+    pub fn new(required_limits: wgpu::Limits) -> Self {
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(GPU.adapter().request_device(&descriptor)).unwrap();
+        Self { device, queue }
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    pub fn wait(&self) {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    }
+
+    /// Makes an encoder invalid, and submits it.
+    pub fn spoil(&self, mut encoder: wgpu::CommandEncoder) {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        encoder.pop_debug_group();
+        self.queue.submit([encoder.finish()]);
+        assert!(pollster::block_on(scope.pop()).is_some());
+    }
+
+    pub fn run<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<T, Error>) -> T {
+        let mut encoder = self.encoder();
+        let recorded = record(&mut encoder).unwrap();
+        self.queue.submit([encoder.finish()]);
+        self.wait();
+        recorded
+    }
+
+    pub fn fish(&self, simulation: &mut Simulation) -> Vec<Fish> {
+        self.run(|encoder| simulation.read_fish(encoder)).try_take().unwrap().unwrap()
+    }
+
+    pub fn allocated_bytes(&self) -> u64 {
+        self.device.generate_allocator_report().expect("a back end that reports").total_allocated_bytes
+    }
 }

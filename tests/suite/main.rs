@@ -3,6 +3,8 @@
 mod character;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod cli_files;
 mod clock;
 mod encounters;
 mod forces;
@@ -10,6 +12,7 @@ mod groups;
 mod hard_cases;
 mod harness;
 mod home;
+mod host;
 mod instances;
 mod lifecycle;
 mod lifelike;
@@ -22,6 +25,7 @@ mod own_force;
 mod paths;
 mod pinning;
 mod questions;
+mod random_calls;
 mod reference;
 mod refusals;
 #[cfg(feature = "cli")]
@@ -41,4 +45,6 @@ mod swim;
 mod tanks;
 #[cfg(feature = "cli")]
 mod terrain_files;
+#[cfg(feature = "cli")]
+mod terrain_kinds;
 mod water;

@@ -8,17 +8,17 @@ use tiff::tags::Tag;
 
 use crate::harness::*;
 
-const GRID: &str =
+pub const GRID: &str =
     "ncols 3\nnrows 2\nxllcorner 500000\nyllcorner 0\ncellsize 2.5\nNODATA_value -9999\n-1.5 -2 3\n4 -9999 -6.25\n";
-const HEIGHTS: [Option<f32>; 6] = [Some(-1.5), Some(-2.0), Some(3.0), Some(4.0), None, Some(-6.25)];
+pub const HEIGHTS: [Option<f32>; 6] = [Some(-1.5), Some(-2.0), Some(3.0), Some(4.0), None, Some(-6.25)];
 
-fn read(name: &str, bytes: impl AsRef<[u8]>, choose: impl FnOnce(&mut TerrainOptions)) -> Result<TerrainFile> {
+pub fn read(name: &str, bytes: impl AsRef<[u8]>, choose: impl FnOnce(&mut TerrainOptions)) -> Result<TerrainFile> {
     let mut options = TerrainOptions::default();
     choose(&mut options);
     TerrainFile::from_bytes(name, bytes.as_ref(), &options)
 }
 
-fn heights(file: Result<TerrainFile>) -> Vec<Option<f32>> {
+pub fn heights(file: Result<TerrainFile>) -> Vec<Option<f32>> {
     file.unwrap().heights().iter().map(|height| Some(*height).filter(|height| !height.is_nan())).collect()
 }
 
@@ -134,7 +134,7 @@ fn grey_png_reads_at_any_depth_and_colour_is_refused() {
 }
 
 /// Heights in quarters of a metre, with these GeoTIFF keys.
-fn geotiff(compression: Compression, keys: &[u16]) -> Vec<u8> {
+pub fn geotiff(compression: Compression, keys: &[u16]) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     let mut encoder = TiffEncoder::new(&mut bytes).unwrap().with_compression(compression);
     let mut image = encoder.new_image::<colortype::GrayI16>(3, 2).unwrap();
@@ -165,7 +165,7 @@ fn geotiff_gives_its_heights_no_data_and_units() {
         .unwrap()
         .write_image::<colortype::Gray32Float>(3, 2, &HEIGHTS.map(|height| height.unwrap_or(f32::NAN)))
         .unwrap();
-    TiffEncoder::new(&mut colour).unwrap().write_image::<colortype::RGB8>(2, 2, &[9; 12]).unwrap();
+    TiffEncoder::new(&mut colour).unwrap().write_image::<colortype::RGB8>(2, 2, &[9, 90, 9].repeat(4)).unwrap();
     assert_eq!(heights(read("a.tif", floats.get_ref(), |_| ())), HEIGHTS);
     assert_mentions(read("a.tif", colour.get_ref(), |_| ()).unwrap_err(), &["colour"]);
 }
@@ -190,6 +190,8 @@ fn any_bytes_give_heights_or_an_error() {
         ("a.r16", vec![1; 32]),
         ("a.png", grey),
         ("a.tif", geotiff(Compression::Lzw, &[])),
+        ("a.tif", include_bytes!("data/kinds/mask_band.tif").into()),
+        ("a.tif", include_bytes!("data/kinds/alpha_band.tif").into()),
     ];
     let mut random = Random(1);
     for (name, bytes) in samples.iter().cycle().take(25_000) {

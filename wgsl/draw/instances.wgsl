@@ -19,6 +19,9 @@ const MAX_BEND = 0.8;
 const BEND_LAG = 0.6;
 
 struct View {
+    epochs: vec2u,
+    step: u32,
+    padding: u32,
     planes: array<vec4f, 6>, // unit normals that point inward
     origin_metres: vec3i,
     fraction: f32, // between the last two steps
@@ -29,10 +32,8 @@ struct View {
     max_distance: f32,
     detail_distance: f32,
     dt: f32,
-    slots: u32,
-    step: u32,
-    padding: u32,
-    more_padding: vec2u,
+    threads: u32,
+    stretches: array<vec4u, STRETCHES>,
     batch_starts: array<vec4u, 8>,
 }
 
@@ -50,7 +51,7 @@ struct DrawArguments {
     zeros: array<u32, 3>,
 }
 
-@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(0) var<uniform> task: View;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
 @group(0) @binding(2) var<storage, read> positions: array<Position>;
 @group(0) @binding(3) var<storage, read> motions: array<Motion>;
@@ -89,7 +90,7 @@ fn beats_a_second(speed: f32) -> f32 {
 // How hard the tail beats, `behind` steps before the last.
 fn stroke_of(school: u32, seed: u32, behind: f32, startle: f32) -> f32 {
     let rate = schools[school].burst_rate;
-    let gait = gait_at(seed, view.step - schools[school].birth, rate);
+    let gait = gait_at(seed, task.step - schools[school].birth, rate);
     let back = behind * f32(rate) / 65536.0;
     let last_start = burst_start(burst_draw(seed, (gait.phase >> 16u) - 1u));
     let since = vec2f(gait.since, gait.since + burst_start(gait.draw) + 1.0 - last_start) - back;
@@ -121,8 +122,8 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let scale = species.body_length * (1.0 + species.size_variation * random3(seed + DRAW_SIZE).x);
 
     let awake = schools[school].awake_count > 0u;
-    let behind = select(0.0, 1.0 - view.fraction, awake);
-    let elapsed = select(0.0, view.elapsed, awake);
+    let behind = select(0.0, 1.0 - task.fraction, awake);
+    let elapsed = select(0.0, task.elapsed, awake);
     let before = previous_motions[slot].velocity;
     let latest = positions[slot].fixed;
     let fixed = latest + to_fixed(to_metres(previous_positions[slot].fixed - latest) * behind);
@@ -133,12 +134,12 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     var bend = unpack2x16snorm(pose.phase_and_bend).y;
     let speed = select(length(velocity) / scale, 0.0, state_of(motion.tag) == STRANDED);
     let turned = cross2(bearing_of(motion.velocity, seed), bearing_of(before, seed));
-    let curvature = clamp(turned / (view.dt * max(speed, 1e-3)), -MAX_BEND, MAX_BEND);
+    let curvature = clamp(turned / (task.dt * max(speed, 1e-3)), -MAX_BEND, MAX_BEND);
     phase = (phase + u32(fract(beats_a_second(speed) * elapsed) * 65536.0)) & 0xffffu;
     // A dart begins with a curl, to the side of its turn.
     let startles = vec2f(startle_of(positions[slot].owner), startle_of(previous_positions[slot].packed_velocity));
     let startle = mix(startles.x, startles.y, behind);
-    let curl = DART_BEND * max(startles.x - startles.y, 0.0) * min(elapsed / view.dt, 4.0) * select(-1.0, 1.0, bend >= 0.0);
+    let curl = DART_BEND * max(startles.x - startles.y, 0.0) * min(elapsed / task.dt, 4.0) * select(-1.0, 1.0, bend >= 0.0);
     let packed_bend = pack2x16snorm(vec2f(0.0, mix(curvature, bend, exp(-speed * elapsed / BEND_LAG)) + curl));
     let stroke = select(stroke_of(school, seed, behind, startle), 1.0, state_of(motion.tag) == HELD);
     bend = unpack2x16snorm(packed_bend).y;
@@ -155,7 +156,7 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
         last = pose;
     }
 
-    let origin = Place(view.origin_metres, view.origin_fraction);
+    let origin = Place(task.origin_metres, task.origin_fraction);
     let position = offset_between(place_of(fixed, schools[school].home_metres), origin);
     return FishInstance(
         position,
@@ -163,7 +164,7 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
         position - select(vec3f(), moved, is_known),
         f32((phase + seed) & 0xffffu) * (TAU / 65536.0),
         orientation,
-        species.glow * view.night,
+        species.glow * task.night,
         bend,
         school,
         id,
@@ -174,20 +175,20 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
 
 // BATCHES for a fish that is not seen.
 fn batch_of(instance: FishInstance, look: u32) -> u32 {
-    let distance = length(instance.position - view.eye);
-    var seen = distance - instance.scale <= view.max_distance;
+    let distance = length(instance.position - task.eye);
+    var seen = distance - instance.scale <= task.max_distance;
     for (var plane = 0u; plane < 6u; plane++) {
-        seen = seen && dot(view.planes[plane], vec4f(instance.position, 1.0)) >= -instance.scale;
+        seen = seen && dot(task.planes[plane], vec4f(instance.position, 1.0)) >= -instance.scale;
     }
-    return select(BATCHES, 2u * look + select(0u, 1u, distance / instance.scale > view.detail_distance), seen);
+    return select(BATCHES, 2u * look + select(0u, 1u, distance / instance.scale > task.detail_distance), seen);
 }
 
 // Each workgroup claims room once for each batch, so that a million fish do not queue on one counter.
 // Register budget: 64
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn fill(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let slot = thread_index(id, groups);
-    let thread = slot % WORKGROUP_SIZE;
+    let slot = slot_of_thread(thread_index(id, groups));
+    let thread = id.x % WORKGROUP_SIZE;
     if thread < BATCHES {
         atomicStore(&batch_counts[thread], 0u);
     }
@@ -196,7 +197,7 @@ fn fill(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     var instance: FishInstance;
     var batch = BATCHES;
     var rank = 0u;
-    if slot < view.slots {
+    if slot != NO_SLOT {
         let school = school_of(positions[slot].owner);
         if slot - schools[school].first < schools[school].count && state_of(motions[slot].tag) != REMOVED {
             instance = pose_fish(slot, school);
@@ -211,7 +212,7 @@ fn fill(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     if thread < BATCHES {
         let count = atomicLoad(&batch_counts[thread]);
         if count > 0u {
-            let start = view.batch_starts[thread / 4u][thread % 4u];
+            let start = task.batch_starts[thread / 4u][thread % 4u];
             batch_firsts[thread] = start + atomicAdd(&draws[thread].instances, count);
         }
     }

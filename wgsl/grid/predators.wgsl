@@ -4,7 +4,7 @@
 // fear radii wide, so a search reads eight. They are hashed into buckets, each a population and a linked list.
 
 // A school has a bucket for so many fish, in whole groups of eight.
-const FISH_PER_BUCKET = 4u;
+const FISH_PER_BUCKET = 8u;
 // A bucket with more predators than this lists only a sample of them.
 const CROWDED_BUCKET = 128u;
 const MEAN_BUCKET_SAMPLE = 32u;

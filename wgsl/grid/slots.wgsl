@@ -9,7 +9,7 @@ struct Member {
 // A free slot keeps the index of its last school, whose range no longer holds it.
 fn member_of(id: vec3u, groups: vec3u) -> Member {
     let index = thread_index(id, groups);
-    if index >= frame.awake_slots {
+    if index >= frame.awake_slots || frame.epochs.x != frame.epochs.y {
         return Member();
     }
     let slot = awake_slot(index);

@@ -39,6 +39,18 @@ fn accelerate(fish: Swimmer, force: vec3f) -> vec3f {
     return speed * vec3f(bearing.x * pitch.x, pitch.y, bearing.y * pitch.x);
 }
 
+// Farther from home than this, in metres, a position would soon be taken for another wrap of it.
+const LEASH: f32 = 30000.0;
+
+fn on_the_leash(fish: Swimmer, travel: vec3f) -> vec3f {
+    return clamp(travel, min(-LEASH - fish.local, vec3f()), max(LEASH - fish.local, vec3f()));
+}
+
+// Less than half a unit either way, so that a move of under one unit a step is made in some steps and not in none.
+fn dither(fish: Swimmer) -> vec3f {
+    return vec3f((step_dither(fish.school) - 0.5) * (0.999 / UNITS_PER_METRE));
+}
+
 fn record(slot: u32, motion: Motion, report: u32) {
     motions[slot] = motion;
     atomicStore(&grid.words[frame.scratch_at + slot], neighbours_in(report));
@@ -80,7 +92,7 @@ fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
 
     let intent = Intent(motions[member.slot].velocity, motions[member.slot].tag);
     let velocity = accelerate(fish, intent.acceleration);
-    let wanted = velocity * frame.dt + bitcast<vec3f>(positions[member.slot].fixed);
+    let wanted = on_the_leash(fish, velocity * frame.dt + bitcast<vec3f>(positions[member.slot].fixed)) + dither(fish);
     let tag = with_alarm(with_state(motion.tag, SWIMMING), alarm_of(intent.report));
     record(member.slot, Motion(velocity, tag), intent.report);
     let own = sorted_positions[member.slot].packed_velocity;

@@ -6,6 +6,11 @@
 // As a share of 2^32. Its multiples are spread as evenly as can be.
 const GOLDEN_RATIO = 0x9e3779b9u;
 
+// From 0 to 1, and the same for a whole school.
+fn step_dither(school: u32) -> f32 {
+    return f32(((frame.step - schools[school].birth) * GOLDEN_RATIO) >> 16u) / 65536.0;
+}
+
 // `own` and `seen` have their levels in their top bits, and so has the result.
 fn next_startle(fish: Swimmer, own: u32, seen: u32, is_frightened: bool) -> u32 {
     let species = &schools[fish.school].species;
@@ -17,7 +22,7 @@ fn next_startle(fish: Swimmer, own: u32, seen: u32, is_frightened: bool) -> u32 
     let faded = level - (level + 1.0) * STARTLE_FADE * frame.dt;
     // A step may change it by less than a level, so it is rounded up in some steps and down in others. All fish round
     // alike: if each drew for itself, the luckiest of a crowd would hold the rest up.
-    let dither = f32(((frame.step - schools[fish.school].birth) * GOLDEN_RATIO) >> 16u) / 65536.0;
-    let next = select(max(floor(faded + dither), goal), min(floor(risen + dither), goal), goal > level);
+    let rounding = step_dither(fish.school);
+    let next = select(max(floor(faded + rounding), goal), min(floor(risen + rounding), goal), goal > level);
     return u32(next) << STARTLE_SHIFT;
 }

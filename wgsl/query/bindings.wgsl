@@ -1,17 +1,18 @@
-// What questions about fish, and acts on them, have in common. Each walks a range of slots.
+// What questions about fish, and acts on them, have in common. Each walks some stretches of slots.
 
 struct Query {
+    epochs: vec2u,
+    scratch_at: u32,
+    skipped_states: u32, // a bit for each
     metres: vec3i,
     radius: f32,
     fraction: vec3f,
     capacity: u32,
-    first: u32,
-    count: u32,
     id: u32,
     new_state: u32, // the state that a reported fish is put in; SWIMMING leaves it alone
-    scratch_at: u32,
-    skipped_states: u32, // a bit for each
-    padding: vec2u,
+    threads: u32,
+    padding: u32,
+    stretches: array<vec4u, STRETCHES>,
 }
 
 // The head of an answer. `FOUND_WORDS` words for each fish, or `TALLY_WORDS` for each school, follow it.
@@ -33,7 +34,7 @@ struct Answer {
 
 const FOUND_WORDS = 12u;
 
-@group(0) @binding(0) var<uniform> query: Query;
+@group(0) @binding(0) var<uniform> task: Query;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
 @group(0) @binding(2) var<storage, read_write> positions: array<Position>;
 @group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
@@ -42,19 +43,18 @@ const FOUND_WORDS = 12u;
 @group(0) @binding(6) var<storage, read> grid: array<u32>;
 @group(0) @binding(7) var<storage, read> data: array<u32>;
 
-fn holds_fish(index: u32) -> bool {
-    let slot = query.first + index;
-    if index >= query.count {
+fn holds_fish(slot: u32) -> bool {
+    if slot == NO_SLOT {
         return false;
     }
     let school = school_of(positions[slot].owner);
-    let skipped = ((query.skipped_states | (1u << REMOVED)) >> state_of(motions[slot].tag)) & 1u;
+    let skipped = ((task.skipped_states | (1u << REMOVED)) >> state_of(motions[slot].tag)) & 1u;
     return slot - schools[school].first < schools[school].count && skipped == 0u;
 }
 
 fn report(slot: u32) {
     let entry = atomicAdd(&answer.head.written, 1u);
-    if entry >= query.capacity {
+    if entry >= task.capacity {
         return;
     }
     let position = positions[slot];
@@ -71,7 +71,7 @@ fn report(slot: u32) {
     for (var word = 0u; word < FOUND_WORDS; word++) {
         atomicStore(&answer.words[entry * FOUND_WORDS + word], words[word]);
     }
-    if query.new_state != SWIMMING {
-        motions[slot].tag = with_state(motion.tag, query.new_state);
+    if task.new_state != SWIMMING {
+        motions[slot].tag = with_state(motion.tag, task.new_state);
     }
 }

@@ -46,7 +46,8 @@ fn census(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
     let first = thread_index(id, groups) * CENSUS_SLOTS;
     var tally: Tally;
     var school = 0u;
-    for (var slot = first; slot < min(first + CENSUS_SLOTS, query.count); slot++) {
+    for (var thread = first; thread < min(first + CENSUS_SLOTS, task.threads); thread++) {
+        let slot = slot_of_thread(thread);
         if !holds_fish(slot) {
             continue;
         }
@@ -65,7 +66,7 @@ fn census(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
         tally.position_high += point >> vec3u(16u);
         tally.position_low += point & vec3u(0xffffu);
         tally.heading += vec3u(round((heading + 1.0) * HEADING_UNITS));
-        tally.neighbours += grid[query.scratch_at + slot];
+        tally.neighbours += grid[task.scratch_at + slot];
     }
     hand_in(tally, school);
 }

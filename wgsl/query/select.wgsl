@@ -24,23 +24,25 @@ fn mask_before(digit: u32) -> vec2u {
 
 // The counts lie behind the room for the fish.
 fn count_word(value: u32) -> u32 {
-    return query.capacity * FOUND_WORDS + value;
+    return task.capacity * FOUND_WORDS + value;
 }
 
 // One kernel both counts and reports, since two might round a distance differently.
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn sift(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = thread_index(id, groups);
     let phase = atomicLoad(&answer.head.phase);
-    if phase == DONE || !holds_fish(index) {
+    if phase == DONE {
         return;
     }
-    let slot = query.first + index;
+    let slot = slot_of_thread(thread_index(id, groups));
+    if !holds_fish(slot) {
+        return;
+    }
     let school = school_of(positions[slot].owner);
     let place = place_of(positions[slot].fixed, schools[school].home_metres);
-    let distance = length(offset_between(place, Place(query.metres, query.fraction)));
-    if distance > query.radius {
+    let distance = length(offset_between(place, Place(task.metres, task.fraction)));
+    if distance > task.radius {
         return;
     }
 
@@ -63,7 +65,7 @@ fn extend_bound(digit: u32, value: u32, below: u32) {
     atomicOr(&answer.head.bound_tie, select(bits, 0u, digit < 3u));
     atomicStore(&answer.head.below_bound, below);
     atomicStore(&answer.head.digit, digit + 1u);
-    atomicStore(&answer.head.phase, select(COUNTING, REPORTING, below == query.capacity || digit + 1u == DIGITS));
+    atomicStore(&answer.head.phase, select(COUNTING, REPORTING, below == task.capacity || digit + 1u == DIGITS));
 }
 
 // Register budget: 32
@@ -87,14 +89,14 @@ fn narrow(@builtin(local_invocation_index) thread: u32) {
 
     for (var value = values.x; value < values.y; value++) {
         let count = atomicExchange(&answer.words[count_word(value)], 0u);
-        if below <= query.capacity && below + count > query.capacity {
+        if below <= task.capacity && below + count > task.capacity {
             extend_bound(digit, value, below);
         }
         below += count;
     }
     if digit == 0u && thread == WORKGROUP_SIZE - 1u {
         atomicStore(&answer.head.matched, below);
-        if below <= query.capacity {
+        if below <= task.capacity {
             atomicStore(&answer.head.bound_distance, 0xffffffffu);
             atomicStore(&answer.head.phase, REPORTING);
         }

@@ -1,17 +1,27 @@
 // Removes, holds or frees the fish with the query's id.
 
+// In metres. A shorter move is mostly rounding.
+const LEAST_PULL = 1e-4;
+// In metres a second: within what a snapshot takes, along any axis.
+const FASTEST_RELEASE = 9999.0;
+
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn set_state(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = thread_index(id, groups);
-    let slot = query.first + index;
-    if !holds_fish(index) || (motions[slot].tag & ID_MASK) != query.id {
+    let slot = slot_of_thread(thread_index(id, groups));
+    if !holds_fish(slot) || (motions[slot].tag & ID_MASK) != task.id {
         return;
     }
     report(slot);
-    motions[slot].tag = with_state(motions[slot].tag, query.new_state);
-    if query.new_state == HELD {
-        let fixed = (query.metres << vec3u(16u)) + to_fixed(query.fraction);
+    motions[slot].tag = with_state(motions[slot].tag, task.new_state);
+    if task.new_state == HELD {
+        let fixed = (task.metres << vec3u(16u)) + to_fixed(task.fraction);
+        // It faces the pull. Its velocity is only kept as the way that it faces, and the speed that it leaves with.
+        let pull = to_metres(fixed - positions[slot].fixed);
+        if length(pull) > LEAST_PULL {
+            let speed = max(length(motions[slot].velocity), schools[school_of(positions[slot].owner)].species.cruise_speed);
+            motions[slot].velocity = normalize(pull) * min(speed, FASTEST_RELEASE);
+        }
         positions[slot].fixed = fixed;
         sorted_positions[slot].fixed = fixed;
     }

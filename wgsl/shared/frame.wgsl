@@ -12,10 +12,11 @@ struct Terrain {
 }
 
 struct Frame {
-    terrain: Terrain,
-    surface: Terrain,
+    epochs: vec2u, // they differ if an upload is missing, and nothing may then be done
     step: u32,
     dt: f32,
+    terrain: Terrain,
+    surface: Terrain,
     awake_slots: u32,  // slots in the blocks that hold an awake school
     blocks_at: u32,    // where `lists` names those blocks, in rising order
     samples_at: u32,   // where the grid has two counters for each crowded cell
@@ -29,7 +30,6 @@ struct Frame {
     flows: vec2u,      // and of flows
     placed_meshes: u32,
     time: f32,
-    padding: vec2u,
     force_uniforms: array<vec4f, 8>,
 }
 

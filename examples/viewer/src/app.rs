@@ -44,6 +44,7 @@ impl Stage {
     fn new(gpu: &RenderState, source: Source) -> Result<Self> {
         let export = Export::new(&source);
         let world = World::new(&gpu.device, &gpu.queue, source)?;
+        world.scene.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
         let (camera, surface) = world.tuned().map_or_else(Default::default, |(_, school)| {
             (Camera::framing(school, &world.simulation), school.surface + world.simulation.surface_height(school.home))
         });

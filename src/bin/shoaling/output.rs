@@ -1,14 +1,16 @@
 //! Where results and messages go.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 /// A line on standard error. Unlike `eprintln!`, it does not panic when that is closed.
 pub fn tell(message: std::fmt::Arguments<'_>) {
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
 }
 
 pub fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
@@ -26,7 +28,8 @@ pub fn progress_bar(steps: u64) -> indicatif::ProgressBar {
 pub struct Output {
     writer: BufWriter<Box<dyn Write>>,
     name: String,
-    replacement: Option<(NamedTempFile, PathBuf)>,
+    /// The draft has no name, so that an interrupt leaves nothing behind.
+    replacement: Option<(File, PathBuf)>,
 }
 
 impl Output {
@@ -34,8 +37,15 @@ impl Output {
         Self { writer: BufWriter::new(Box::new(io::stdout())), name: "standard output".into(), replacement: None }
     }
 
-    pub fn create(path: &Path) -> io::Result<Self> {
+    /// Refuses to overwrite any of `keep`. `flag` is the one that named the path.
+    pub fn create<'a>(flag: &str, path: &Path, keep: impl IntoIterator<Item = &'a PathBuf>) -> crate::Result<Self> {
         let name = path.display().to_string();
+        if name.ends_with(std::path::is_separator) || name.ends_with("/.") || path.is_dir() {
+            return Err(format!("{flag} is {name}, which is a folder: name a file").into());
+        }
+        if let Some(kept) = keep.into_iter().find(|kept| is_same_file(path, kept)) {
+            return Err(format!("{flag} is {name}, which would overwrite {}: name another file", kept.display()).into());
+        }
         let (file, replacement) = open(path).map_err(|error| naming(&name, &error))?;
         Ok(Self { writer: BufWriter::new(Box::new(file)), name, replacement })
     }
@@ -43,19 +53,29 @@ impl Output {
     pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;
         let Some((draft, path)) = self.replacement else { return Ok(()) };
-        let persisted = draft.as_file().sync_all().and_then(|()| Ok(draft.persist(path)?));
-        persisted.map(drop).map_err(|error| naming(&self.name, &error))
+        replace(&path, draft).map_err(|error| naming(&self.name, &error))
     }
 }
 
-fn open(path: &Path) -> io::Result<(File, Option<(NamedTempFile, PathBuf)>)> {
+fn open(path: &Path) -> io::Result<(File, Option<(File, PathBuf)>)> {
     // A device or a pipe cannot be replaced.
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Ok((File::create(path)?, None));
     }
     let path = resolve(path)?;
-    let draft = tempfile::Builder::new().make_in(path.with_file_name(""), |draft| File::create_new(draft))?;
-    Ok((draft.as_file().try_clone()?, Some((draft, path))))
+    let draft = tempfile::tempfile_in(path.with_file_name(""))?;
+    Ok((draft.try_clone()?, Some((draft, path))))
+}
+
+fn replace(path: &Path, mut draft: File) -> io::Result<()> {
+    let mut named = tempfile::Builder::new().make_in(path.with_file_name(""), |named| File::create_new(named))?;
+    if let Ok(old) = path.metadata() {
+        named.as_file().set_permissions(old.permissions())?;
+    }
+    draft.rewind()?;
+    io::copy(&mut draft, named.as_file_mut())?;
+    named.as_file().sync_all()?;
+    Ok(named.persist(path).map(drop)?)
 }
 
 /// A path without links, of a file that need not exist yet.
@@ -65,7 +85,7 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         .or_else(|_| Ok(path.with_file_name("").canonicalize()?.join(path.file_name().unwrap_or_default())))
 }
 
-pub fn is_same_file(first: &Path, second: &Path) -> bool {
+fn is_same_file(first: &Path, second: &Path) -> bool {
     let is_device = first.metadata().is_ok_and(|metadata| !metadata.is_file());
     !is_device && resolve(first).is_ok_and(|first| resolve(second).is_ok_and(|second| first == second))
 }

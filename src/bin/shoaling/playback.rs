@@ -32,6 +32,7 @@ pub fn parse_seconds(text: &str) -> Result<f64, &'static str> {
 impl SceneArguments {
     pub fn read(&self) -> Result<Scene> {
         let scene = Scene::read(&self.scene)?;
+        crate::output::warn(scene.warnings());
         Ok(if let Some(seed) = self.seed { scene.with_seed(seed) } else { scene })
     }
 }

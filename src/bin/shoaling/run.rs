@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use shoaling::Snapshot;
 
 use crate::Result;
-use crate::output::{Output, is_same_file};
+use crate::output::{Output, is_closed_pipe};
 use crate::playback::{Playback, SceneArguments, parse_seconds};
 
 #[derive(clap::Args)]
@@ -32,26 +32,10 @@ fn parse_interval(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (scene, out, save) =
-        (Some(arguments.scene.scene.as_path()), arguments.out.as_deref(), arguments.save.as_deref());
-    for (flag, written, other) in [
-        ("--out", out, scene),
-        ("--out", out, save),
-        ("--out", out, arguments.resume.as_deref()),
-        ("--save", save, scene),
-    ] {
-        if let Some((written, other)) = written.zip(other).filter(|(written, other)| is_same_file(written, other)) {
-            return Err(format!(
-                "{flag} is {}, which would overwrite {}: name another file",
-                written.display(),
-                other.display()
-            )
-            .into());
-        }
-    }
-    let scene = arguments.scene.read()?;
-    let mut csv = arguments.out.as_deref().map_or_else(|| Ok(Output::stdout()), Output::create)?;
-    let mut save = arguments.save.as_deref().map(Output::create).transpose()?;
+    let (scene, Arguments { out, save, resume, .. }) = (arguments.scene.read()?, arguments);
+    let not_for_csv = scene.files().iter().chain(save).chain(resume);
+    let mut csv = out.as_ref().map_or_else(|| Ok(Output::stdout()), |out| Output::create("--out", out, not_for_csv))?;
+    let mut save = save.as_ref().map(|save| Output::create("--save", save, scene.files())).transpose()?;
     let mut playback = Playback::new(scene, |scene, gpu| match &arguments.resume {
         Some(path) => {
             let resumed = read_snapshot(path).and_then(|snapshot| Ok(scene.resume(gpu.device(), &snapshot)?));
@@ -62,19 +46,25 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let (start, steps) = (playback.simulation.steps(), playback.steps_in(arguments.scene.seconds));
     playback.progress.set_length(steps);
-    writeln!(csv, "time,school,id,x,y,z,vx,vy,vz")?;
-    for moment in moments(steps, arguments.every.map(|every| every * playback.simulation.step_rate())) {
-        playback.play_to(start + moment)?;
-        write_rows(&mut playback, &mut csv)?;
-    }
+    let mut moments = moments(steps, arguments.every.map(|every| every * playback.simulation.step_rate()));
+    let written = writeln!(csv, "time,school,id,x,y,z,vx,vy,vz").map_err(Into::into).and_then(|()| {
+        moments
+            .try_for_each(|moment| playback.play_to(start + moment).and_then(|()| write_rows(&mut playback, &mut csv)))
+    });
+    // A reader that has had enough of the rows does not call off the save.
+    let is_whole = written.is_ok();
+    written.or_else(|error| if is_closed_pipe(&*error) { Ok(()) } else { Err(error) })?;
 
+    let unsaved = |error: std::io::Error| error.to_string();
     if let Some(save) = &mut save {
         playback.play_to(start + steps)?;
-        save.write_all(&playback.gpu.ask(|encoder| playback.simulation.save(encoder))?.to_bytes())?;
-        save.flush()?;
+        let snapshot = playback.gpu.ask(|encoder| playback.simulation.save(encoder))?;
+        save.write_all(&snapshot.to_bytes()).and_then(|()| save.flush()).map_err(unsaved)?;
     }
-    csv.finish()?;
-    Ok(save.map_or(Ok(()), Output::finish)?)
+    if is_whole {
+        csv.finish()?;
+    }
+    Ok(save.map_or(Ok(()), Output::finish).map_err(unsaved)?)
 }
 
 fn read_snapshot(path: &Path) -> Result<Snapshot> {

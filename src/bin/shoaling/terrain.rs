@@ -5,17 +5,17 @@ use std::path::PathBuf;
 
 use shoaling::{TerrainFile, TerrainOptions};
 
-use crate::output::tell;
+use crate::output::{tell, warn};
 use crate::{Result, parse_pair, parse_size};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An .asc, .tif, .png, .raw, .r16 or .r32 file
+    /// An .asc, .tif, .png, .raw, .r8, .r16 or .r32 file
     file: PathBuf,
-    /// The size of RAW that is not square
+    /// The size of RAW that is not square, or has 8 bits
     #[arg(long, value_name = "COLSxROWS", value_parser = parse_size)]
     size: Option<[u32; 2]>,
-    /// For PNG and 16-bit RAW: the heights of 0 and of the largest value, in metres
+    /// For levels: the heights of 0 and of the largest value, or of 1 for floats, in metres
     #[arg(long, value_name = "LOW,HIGH", value_parser = parse_range, allow_hyphen_values = true)]
     height_range: Option<[f32; 2]>,
     /// RAW has its most significant byte first
@@ -37,6 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     options.big_endian = arguments.big_endian;
     options.nodata = arguments.nodata;
     let file = TerrainFile::read(&arguments.file, &options)?;
+    warn(file.warnings());
     if let Some(degrees) = file.cell_size_in_degrees() {
         let name = arguments.file.display();
         tell(format_args!(

@@ -31,6 +31,14 @@ pub fn read(bytes: &[u8], path: &Path) -> Result<Parts, Fault> {
     Ok(parts)
 }
 
+#[cfg(feature = "scene")]
+pub fn linked_files(bytes: &[u8], path: &Path) -> Vec<std::path::PathBuf> {
+    let root = open(bytes, |_| true).map(|(document, _)| document.into_json()).unwrap_or_default();
+    let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
+    let names = uris.flatten().filter(|uri| !uri.starts_with("data:")).flat_map(|uri| urlencoding::decode(uri));
+    names.map(|name| path.with_file_name("").join(&*name)).collect()
+}
+
 impl<'a> File<'a> {
     /// `can_do` says which of the extensions that a file needs are no bar to reading it.
     pub fn open(bytes: &[u8], path: &'a Path, can_do: fn(&str) -> bool) -> Result<Self, Fault> {

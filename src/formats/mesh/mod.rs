@@ -18,6 +18,14 @@ fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// The buffers and images that a mesh file keeps in files of their own.
+#[cfg(feature = "scene")]
+pub fn linked_files(path: &Path) -> Vec<std::path::PathBuf> {
+    let is_gltf = matches!(extension_of(path).as_str(), "glb" | "gltf");
+    let bytes = is_gltf.then(|| read_file(path, limits::MESH_FILE_BYTES).ok()).flatten();
+    bytes.map(|bytes| gltf::linked_files(&bytes, path)).unwrap_or_default()
+}
+
 /// A mesh as it is gathered from a file's parts.
 #[derive(Default)]
 struct Parts {

@@ -1,7 +1,7 @@
 //! The tables of a scene that name files: terrain, the surface, flows and solids.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3, Quat, Vec3};
 
@@ -15,23 +15,45 @@ use crate::{Flow, Heightfield, Mesh, Solid, TerrainFile, TerrainOptions, limits}
 const FILE_KEYS: [&str; 8] =
     ["file", "cell_size", "origin", "height_range", "size", "big_endian", "flip_rows", "nodata"];
 
-pub fn floor(table: &Table<'_>, scene_path: &Path) -> Result<Floor, Fault> {
+/// The scene's own file, and every other that reading it looks at.
+pub fn all_named(root: &Table<'_>, scene_path: &Path) -> Result<Vec<PathBuf>, Fault> {
+    let mut tables = Vec::from_iter([root.table("terrain")?, root.table("surface")?].into_iter().flatten());
+    for key in ["flow", "solid", "school"] {
+        tables.extend(root.tables(key)?);
+    }
+    let names = tables.iter().flat_map(|table| ["file", "mesh", "mesh_distant"].map(|key| table.text(key).ok()?));
+    let mut files = vec![scene_path.into()];
+    for name in std::collections::BTreeSet::from_iter(names.flatten()) {
+        let file = scene_path.with_file_name("").join(name);
+        files.extend(TerrainFile::files_beside(&file));
+        #[cfg(feature = "mesh")]
+        files.extend(crate::formats::mesh::linked_files(&file));
+        files.push(file);
+    }
+    Ok(files)
+}
+
+pub fn floor(table: &Table<'_>, scene_path: &Path, warnings: &mut Vec<String>) -> Result<Floor, Fault> {
     table.refuse_keys_but(&[&["floor"], FILE_KEYS.as_slice()].concat())?;
     match (table.float("floor")?, table.text("file")?) {
         (Some(height), None) => {
+            let idle = FILE_KEYS.into_iter().filter(|key| table.has(key));
+            warnings.extend(
+                idle.map(|key| table.warning(scene_path, key, format!("`{key}` is ignored: a `floor` has no file"))),
+            );
             check_height("floor", height).map(|()| Floor::Flat(height)).map_err(|error| table.locate(error))
         }
-        (None, Some(_)) => heightfield(table, scene_path).map(Floor::Field),
+        (None, Some(_)) => heightfield(table, scene_path, warnings).map(Floor::Field),
         _ => Err(table.fault("floor", "[terrain] needs either `file` or `floor`, and not both")),
     }
 }
 
-pub fn surface(table: &Table<'_>, scene_path: &Path) -> Result<Heightfield, Fault> {
+pub fn surface(table: &Table<'_>, scene_path: &Path, warnings: &mut Vec<String>) -> Result<Heightfield, Fault> {
     table.refuse_keys_but(&FILE_KEYS)?;
-    heightfield(table, scene_path)
+    heightfield(table, scene_path, warnings)
 }
 
-fn heightfield(table: &Table<'_>, scene_path: &Path) -> Result<Heightfield, Fault> {
+fn heightfield(table: &Table<'_>, scene_path: &Path, warnings: &mut Vec<String>) -> Result<Heightfield, Fault> {
     let file = scene_path.with_file_name("").join(table.require("file", Table::text)?);
     let options = TerrainOptions {
         size: table.counts("size")?,
@@ -41,8 +63,9 @@ fn heightfield(table: &Table<'_>, scene_path: &Path) -> Result<Heightfield, Faul
         nodata: table.float("nodata")?,
     };
     let (cell_size, origin) = (table.number("cell_size")?, DVec2::from(table.numbers("origin")?.unwrap_or_default()));
-    let field =
-        TerrainFile::read(file, &options).and_then(|file| file.into_heightfield(cell_size)?.with_origin(origin));
+    let field = TerrainFile::read(file, &options)
+        .inspect(|file| warnings.extend_from_slice(file.warnings()))
+        .and_then(|file| file.into_heightfield(cell_size)?.with_origin(origin));
     field.map_err(|error| table.locate(error))
 }
 

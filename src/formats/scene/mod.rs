@@ -13,7 +13,7 @@ use glam::DVec3;
 
 use crate::formats::file::{Fault, read_file, text_of};
 use crate::random::mix;
-use crate::roster::placement;
+use crate::roster::{check_host_memory, placement};
 use crate::world::heightfield::Floor;
 use crate::world::point::check_point;
 use crate::world::surroundings::{Moving, Surroundings};
@@ -31,6 +31,8 @@ pub struct Scene {
     path: PathBuf,
     /// Kept for the line numbers of faults that only show when a school spawns.
     text: String,
+    files: Vec<PathBuf>,
+    warnings: Vec<String>,
     seed: u64,
     step_rate: f64,
     floor: Floor,
@@ -86,6 +88,16 @@ impl Scene {
             .map_err(|fault| fault.in_file(name.as_ref()))
     }
 
+    /// What its files or its keys say that was not honoured. Show these to the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Every file that it was read from, to watch for changes or to keep from being overwritten.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
     /// The same scene with another seed.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
@@ -109,10 +121,7 @@ impl Scene {
         let (first, later): (Vec<_>, Vec<_>) =
             (0..self.schools.len()).partition(|index| self.schools[*index].steps.start == 0);
         let fish: u64 = first.iter().map(|index| u64::from(self.schools[*index].item.school.count)).sum();
-        let room = limits::max_fish(&pipelines.device().limits());
-        if fish > room.into() {
-            return Err(self.fault_of(first[first.len() - 1], Error::TooManyFish { count: fish, room }));
-        }
+        self.check_room(pipelines.device())?;
         let mut around = Surroundings {
             floor: self.floor.clone(),
             surface: self.surface.clone(),
@@ -122,7 +131,8 @@ impl Scene {
         for index in later {
             around.solids.age = self.schools[index].steps.start;
             let school = self.school(index);
-            let placed = placement::place(&school, &around.walls_of(&school, self.step_rate));
+            let walls = around.walls_of(&school, self.step_rate);
+            let placed = check_host_memory(school.count).and_then(|()| placement::place(&school, &walls));
             drop(placed.map_err(|error| self.fault_of(index, error))?);
         }
         simulation.reserve(fish as u32)?;
@@ -134,11 +144,20 @@ impl Scene {
         Ok(simulation)
     }
 
+    fn check_room(&self, device: &wgpu::Device) -> Result<()> {
+        let room = limits::max_fish(&device.limits());
+        match parse::first_past(&self.schools, |school| school.school.count, room) {
+            Some((index, count)) => Err(self.fault_of(index, Error::TooManyFish { count, room })),
+            None => Ok(()),
+        }
+    }
+
     /// Makes the scene's simulation from a snapshot of it.
     ///
     /// # Errors
     /// Those of [`Simulation::load`], and [`Error::Snapshot`] if it was saved from some other scene.
     pub fn resume(&self, device: &wgpu::Device, snapshot: &Snapshot) -> Result<Simulation> {
+        self.check_room(device)?;
         let mut simulation = Simulation::new(device, self.step_rate)?;
         simulation.load(snapshot)?;
         let step = simulation.steps();

@@ -12,6 +12,8 @@ use crate::world::heightfield::Floor;
 use crate::world::surroundings::DEFAULT_FLOOR;
 use crate::{Obstacle, Parameter, Path, School, Species, Threat, limits};
 
+/// In tokens, with room to spare: a point of a path takes up to fifteen.
+const LONGEST_VALUE: u32 = 64 * limits::PATH_POINTS;
 /// A path's radius where none is given, in body lengths.
 const PATH_RADIUS: f32 = 10.0;
 const PATH_KEYS: [&str; 4] = ["path", "path_loop", "path_radius", "path_duration"];
@@ -33,6 +35,7 @@ const SCHOOL_KEYS: [&str; 14] = [
 ];
 
 pub fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
+    refuse_long_values(text)?;
     let entries = toml::de::DeTable::parse(text).map_err(|cause| {
         let offset = cause.span().map_or(0, |span| span.start);
         let line = text.get(..offset).unwrap_or(text).rfind('\n').map_or(text, |end| &text[end + 1..]).lines().next();
@@ -75,7 +78,12 @@ pub fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         let earlier = copies.entry((item.school.seed, steps.start)).or_insert(0);
         item.copy = std::mem::replace(earlier, *earlier + 1);
     }
+    let mut warnings = Vec::new();
+    let floor = root.table("terrain")?.map(|table| files::floor(&table, path, &mut warnings)).transpose()?;
+    let surface = root.table("surface")?.map(|table| files::surface(&table, path, &mut warnings)).transpose()?;
     Ok(Scene {
+        warnings,
+        files: files::all_named(&root, path)?,
         path: path.into(),
         text: text.into(),
         seed: root.seed("seed")?.unwrap_or(0),
@@ -85,10 +93,28 @@ pub fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         dresses,
         threats: timed(&root.tables("threat")?, "threats", limits::THREATS, step_rate, threat)?,
         obstacles: timed(&root.tables("obstacle")?, "obstacles", limits::OBSTACLES, step_rate, obstacle)?,
-        floor: root.table("terrain")?.map_or(Ok(Floor::Flat(DEFAULT_FLOOR)), |table| files::floor(&table, path))?,
-        surface: root.table("surface")?.map(|table| files::surface(&table, path)).transpose()?,
+        floor: floor.unwrap_or(Floor::Flat(DEFAULT_FLOOR)),
+        surface,
         flows: files::flows(&root.tables("flow")?, path)?,
     })
+}
+
+/// The parser takes some seventy times a list's length in memory, so one that no key could need is refused unparsed.
+fn refuse_long_values(text: &str) -> Result<(), Fault> {
+    use toml_parser::lexer::TokenKind;
+    let (mut start, mut tokens) = (0, 0);
+    for token in toml_parser::Source::new(text).lex() {
+        match token.kind() {
+            TokenKind::Equals => (start, tokens) = (token.span().start(), 0),
+            TokenKind::Whitespace | TokenKind::Comment | TokenKind::Newline => {}
+            _ if tokens < LONGEST_VALUE => tokens += 1,
+            _ => {
+                let fix = format!("the longest that a scene takes is a `path` of {} points", limits::PATH_POINTS);
+                return Err(Fault::at(text.as_bytes(), start, format!("this value is too long: {fix}")));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Reads tables that have a `start` and an `end`, of which only so many may be there at one time.
@@ -101,22 +127,26 @@ fn timed<T>(
 ) -> Result<Vec<Timed<T>>, Fault> {
     let items = tables.iter().map(|table| Ok(Timed { item: read(table)?, steps: steps(table, step_rate)? }));
     let items = items.collect::<Result<Vec<_>, Fault>>()?;
-    let mut changes: Vec<(u64, i64, usize)> = items
-        .iter()
-        .enumerate()
-        .flat_map(|(index, item)| [(item.steps.start, 1, index), (item.steps.end, -1, index)])
-        .collect();
-    changes.sort_unstable();
-    let mut present = 0;
-    for (_, change, index) in changes {
-        present += change;
-        if present > most.into() {
-            return Err(
-                tables[index].fault("", format!("this makes {present} {what} at one time, and the limit is {most}"))
-            );
-        }
+    if let Some((index, present)) = first_past(&items, |_| 1, most) {
+        return Err(
+            tables[index].fault("", format!("this makes {present} {what} at one time, and the limit is {most}"))
+        );
     }
     Ok(items)
+}
+
+/// The first item whose start takes the total that is present past `most`, and that total.
+pub fn first_past<T>(items: &[Timed<T>], size: fn(&T) -> u32, most: u32) -> Option<(usize, u64)> {
+    let changes = items.iter().enumerate().flat_map(|(index, Timed { item, steps })| {
+        [(steps.start, true, index, i64::from(size(item))), (steps.end, false, index, -i64::from(size(item)))]
+    });
+    let mut changes = Vec::from_iter(changes);
+    changes.sort_unstable();
+    let mut present = 0;
+    changes.into_iter().find_map(|(_, _, index, change)| {
+        present += change;
+        (present > most.into()).then_some((index, present as u64))
+    })
 }
 
 fn steps(table: &Table<'_>, step_rate: f64) -> Result<Range<u64>, Fault> {

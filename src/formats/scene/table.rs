@@ -27,6 +27,11 @@ impl<'a> Table<'a> {
         Fault::at(self.text.as_bytes(), offset, message)
     }
 
+    /// A warning about a key, with its line.
+    pub fn warning(&self, path: &std::path::Path, key: &str, message: impl ToString) -> String {
+        self.fault(key, message).in_file(path).to_string()
+    }
+
     /// Places one of the library's errors at the key that it names.
     pub fn locate(&self, error: Error) -> Fault {
         match &error {
@@ -38,7 +43,9 @@ impl<'a> Table<'a> {
 
     pub fn refuse_keys_but(&self, known: &[&str]) -> Result<(), Fault> {
         match self.entries.keys().map(|key| key.get_ref().as_ref()).find(|key| !known.contains(key)) {
-            Some(key) => Err(self.fault(key, format!("unknown key `{key}`: the keys here are {}", known.join(", ")))),
+            Some(key) => {
+                Err(self.fault(key, format!("unknown key `{key:.60}`: the keys here are {}", known.join(", "))))
+            }
             None => Ok(()),
         }
     }

@@ -6,6 +6,11 @@ mod geotiff;
 #[cfg(feature = "png")]
 mod png;
 mod raw;
+#[cfg(feature = "geotiff")]
+mod reference;
+mod sidecars;
+#[cfg(feature = "geotiff")]
+mod tiff_samples;
 
 use std::path::{Path, PathBuf};
 
@@ -15,17 +20,18 @@ use crate::{Heightfield, Result, limits};
 /// What most tools write for no data when a file does not say.
 const USUAL_NO_DATA: f32 = -9999.0;
 
-/// What a terrain file does not say about itself. An option that a format has no use for is ignored.
+/// What a terrain file does not say about itself. An option that cannot apply to it gets a warning.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TerrainOptions {
-    /// For RAW that is not square: columns and rows.
+    /// For RAW that is not square, or has 8 bits: columns and rows.
     pub size: Option<[u32; 2]>,
-    /// For PNG and 16-bit RAW, which need it: the heights of 0 and of the largest value, in metres.
+    /// The heights of 0 and of the largest value, in metres, for a picture or RAW of integers. For floats that all lie
+    /// from 0 to 1, the heights of those two.
     pub height_range: Option<[f32; 2]>,
     /// For RAW: whether the most significant byte comes first.
     pub big_endian: bool,
-    /// Whether the file has the last row first, as some engines store it.
+    /// Whether the file has the last row first, as some engines store it. One that says so itself is flipped only once.
     pub flip_rows: bool,
     /// A stored value that means no data, besides any that the file names.
     pub nodata: Option<f32>,
@@ -47,26 +53,75 @@ struct Stored {
     /// Height = value × scale + offset.
     scale_and_offset: [f64; 2],
     spacing: Spacing,
+    /// Whether the file says that its last row, and its last column, come first.
+    reversed: [bool; 2],
+    are_floats: bool,
+    has_used_range: bool,
+    warnings: Vec<String>,
 }
 
 impl Stored {
     fn in_metres(size: [u32; 2], values: Vec<f32>) -> Self {
-        Self { size, values, nodata: Some(USUAL_NO_DATA), scale_and_offset: [1.0, 0.0], spacing: Spacing::Unknown }
+        Self {
+            size,
+            values,
+            nodata: Some(USUAL_NO_DATA),
+            scale_and_offset: [1.0, 0.0],
+            spacing: Spacing::Unknown,
+            reversed: [false; 2],
+            are_floats: true,
+            has_used_range: false,
+            warnings: Vec::new(),
+        }
     }
 
     /// Integers from 0 to `largest`, which span the height range.
     fn in_levels(size: [u32; 2], values: Vec<f32>, largest: u16, options: &TerrainOptions) -> Result<Self, Fault> {
+        Self { nodata: None, are_floats: false, ..Self::in_metres(size, values) }.spanning_the_range(largest, options)
+    }
+
+    fn known(&self, options: &TerrainOptions) -> impl Iterator<Item = f32> {
+        let missing = [self.nodata, options.nodata];
+        self.values.iter().copied().filter(move |value| !value.is_nan() && !missing.contains(&Some(*value)))
+    }
+
+    /// Floats are heights, unless they all lie from 0 to 1 and there is a range for them.
+    fn with_unit_floats_spread(mut self, options: &TerrainOptions) -> Result<Self, Fault> {
+        let is_unit = self.are_floats && self.known(options).all(|value| (0.0..=1.0).contains(&value));
+        if is_unit && options.height_range.is_some() {
+            return self.spanning_the_range(1, options);
+        } else if is_unit && self.known(options).any(|value| value > 0.0) {
+            self.warnings.push(
+                "its values all lie from 0 to 1, and are taken as metres: for others, give `height_range`".into(),
+            );
+        }
+        Ok(self)
+    }
+
+    fn spanning_the_range(self, largest: u16, options: &TerrainOptions) -> Result<Self, Fault> {
         let fix =
             format!("give `height_range` (or --height-range LOW,HIGH): the heights of 0 and of {largest}, in metres");
         match options.height_range.map(|range| range.map(f64::from)) {
             Some([low, high]) if low < high && (high - low).is_finite() => {
                 let scale_and_offset = [(high - low) / f64::from(largest), low];
-                Ok(Self { nodata: None, scale_and_offset, ..Self::in_metres(size, values) })
+                Ok(Self { scale_and_offset, has_used_range: true, ..self })
             }
             Some(range) => Err(Fault::new(format!("the height range {range:?} does not rise: {fix}"))),
             None => Err(Fault::new(format!("its samples are levels, and the height range is missing: {fix}"))),
         }
     }
+}
+
+/// The level of a pixel that is grey to within one part in 255, as paint programs leave them.
+#[cfg(any(feature = "png", feature = "geotiff"))]
+fn grey_of(mut channels: [f32; 3], largest: u16, [row, column]: [usize; 2]) -> Result<f32, Fault> {
+    channels.sort_by(f32::total_cmp);
+    if channels[2] - channels[0] > f32::from(largest) / 255.0 {
+        return Err(Fault::new(format!(
+            "it is a colour picture (see row {row}, column {column}): export the heights in grey"
+        )));
+    }
+    Ok(channels[1])
 }
 
 /// Checks the size that a header claims, before anything is allocated for it.
@@ -89,16 +144,19 @@ pub struct TerrainFile {
     size: [u32; 2],
     heights: Vec<f32>,
     spacing: Spacing,
+    warnings: Vec<String>,
 }
 
 impl TerrainFile {
-    /// Reads a file, in the format that its extension names: `.asc`, `.raw`, `.r16`, `.r32`, and with their features
+    /// Reads a file, in the format that its extension names: `.asc`, `.raw`, `.r8`, `.r16`, `.r32`, and with their features
     /// `.png` and `.tif`.
     ///
     /// # Errors
     /// [`Error::File`](crate::Error::File), which names the cause and the fix.
     pub fn read(path: impl AsRef<Path>, options: &TerrainOptions) -> Result<Self> {
-        Self::from_bytes(&path, &read_file(path.as_ref(), limits::TERRAIN_FILE_BYTES)?, options)
+        let mut file = Self::from_bytes(&path, &read_file(path.as_ref(), limits::TERRAIN_FILE_BYTES)?, options)?;
+        file.warnings.extend(sidecars::warnings(path.as_ref()));
+        Ok(file)
     }
 
     /// As [`read`](Self::read), for a file that is already in memory. `name` gives its extension.
@@ -110,22 +168,53 @@ impl TerrainFile {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let stored = match extension.as_str() {
             "asc" | "txt" | "grd" => ascii::read(bytes),
+            "raw"
+                if options
+                    .size
+                    .is_some_and(|[columns, rows]| u64::from(columns) * u64::from(rows) == bytes.len() as u64) =>
+            {
+                raw::read_bytes(bytes, options)
+            }
+            "r8" => raw::read_bytes(bytes, options),
             "raw" | "r16" => raw::read_levels(bytes, options),
             "r32" => raw::read_floats(bytes, options),
             #[cfg(feature = "png")]
             "png" => png::read(bytes, options),
             #[cfg(feature = "geotiff")]
-            "tif" | "tiff" => geotiff::read(bytes),
+            "tif" | "tiff" => geotiff::read(bytes, options),
             _ => Err(Fault::new(format!(
-                "`.{extension}` is not a terrain format of this build: use .asc, .raw, .r16 or .r32; \
+                "`.{extension}` is not a terrain format of this build: use .asc, .raw, .r8, .r16 or .r32; \
                  .png with the feature `png`; or .tif with the feature `geotiff`"
             ))),
         };
-        stored.and_then(|stored| Self::from_stored(path, stored, options)).map_err(|fault| fault.in_file(path))
+        let mut stored =
+            stored.and_then(|stored| stored.with_unit_floats_spread(options)).map_err(|fault| fault.in_file(path))?;
+        let is_raw = extension.starts_with('r');
+        for (key, is_idle, why) in [
+            (
+                "height_range",
+                options.height_range.is_some() && !stored.has_used_range,
+                "its values are heights, and not levels",
+            ),
+            ("size", options.size.is_some() && !is_raw, "it has a size of its own"),
+            ("big_endian", options.big_endian && !is_raw, "only RAW has an unknown byte order"),
+        ] {
+            stored.warnings.extend(is_idle.then(|| format!("`{key}` is ignored: {why}")));
+        }
+        Self::from_stored(path, stored, options).map_err(|fault| fault.in_file(path))
     }
 
     fn from_stored(path: &Path, stored: Stored, options: &TerrainOptions) -> Result<Self, Fault> {
-        let Stored { size, values: mut heights, nodata, scale_and_offset: [scale, offset], spacing } = stored;
+        let Stored {
+            size,
+            values: mut heights,
+            nodata,
+            scale_and_offset: [scale, offset],
+            spacing,
+            reversed,
+            warnings,
+            ..
+        } = stored;
         let columns = size[0] as usize;
         for (index, sample) in heights.iter_mut().enumerate() {
             let value = *sample;
@@ -141,11 +230,26 @@ impl TerrainFile {
                 )));
             }
         }
-        if options.flip_rows {
+        let flips_rows = options.flip_rows || reversed[0];
+        if flips_rows {
             heights.reverse();
+        }
+        if flips_rows != reversed[1] {
             heights.chunks_mut(columns).for_each(<[f32]>::reverse);
         }
-        Ok(Self { path: path.into(), size, heights, spacing })
+        let warnings = warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect();
+        Ok(Self { path: path.into(), size, heights, spacing, warnings })
+    }
+
+    /// What the file, a file beside it or an option says that was not honoured. Show these to the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The files beside one that may say more about it.
+    #[cfg(feature = "scene")]
+    pub(crate) fn files_beside(path: &Path) -> Vec<PathBuf> {
+        sidecars::beside(path)
     }
 
     /// The number of columns and rows.

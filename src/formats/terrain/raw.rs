@@ -1,7 +1,12 @@
-//! Headerless RAW: 16-bit levels, or float32 metres.
+//! Headerless RAW: 8-bit or 16-bit levels, or float32 metres.
 
 use super::{Stored, TerrainOptions, checked_size};
 use crate::formats::file::Fault;
+
+pub fn read_bytes(bytes: &[u8], options: &TerrainOptions) -> Result<Stored, Fault> {
+    let (size, values) = read(bytes, options, |[level]| level.into())?;
+    Stored::in_levels(size, values, u8::MAX.into(), options)
+}
 
 pub fn read_levels(bytes: &[u8], options: &TerrainOptions) -> Result<Stored, Fault> {
     let decode = if options.big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
@@ -27,7 +32,13 @@ fn read<const BYTES: usize>(
         Some([columns, rows]) => checked_size(columns.into(), rows.into())?,
         None if count.isqrt().pow(2) == count && rest.is_empty() => checked_size(count.isqrt(), count.isqrt())?,
         None => {
-            let fix = "give `size` (or --size COLSxROWS)";
+            // A square of bytes is as long as some oblong of 16-bit samples, and as a square of floats.
+            let side = bytes.len().isqrt();
+            let bytes_fix = format!("; for 8-bit RAW named .raw, that is {side}x{side}");
+            let fix = format!(
+                "give `size` (or --size COLSxROWS){}",
+                if side * side == bytes.len() { &bytes_fix } else { "" }
+            );
             return Err(Fault::new(format!("{length}, which is no square, so its size is unclear: {fix}")));
         }
     };

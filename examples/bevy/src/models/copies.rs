@@ -41,7 +41,8 @@ fn fitted(source: &Mesh, nose: Dir3) -> Result<Mesh, BevyError> {
         Some(indices) => indices.iter().map(|index| index as u32).collect(),
         None => (0..vertices as u32).collect(),
     };
-    if indices.is_empty() || !indices.len().is_multiple_of(3) || indices.iter().any(|index| *index as usize >= vertices) {
+    if indices.is_empty() || !indices.len().is_multiple_of(3) || indices.iter().any(|index| *index as usize >= vertices)
+    {
         return Err("it has no triangles, or an index out of range".into());
     }
     mesh.insert_indices(Indices::U32(indices));

@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let times = if animated { frame_times(arguments, size)? } else { vec![arguments.scene.seconds] };
     let scene = arguments.scene.read()?;
-    let mut output = Output::create(&arguments.out)?;
+    let mut output = Output::create("--out", &arguments.out, scene.files())?;
     let mut playback = Playback::new(scene, |scene, gpu| Ok(scene.start(gpu.device())?))?;
     let steps: Vec<u64> = times.into_iter().map(|time| playback.steps_in(time)).collect();
     playback.progress.set_length(2 * steps[steps.len() - 1] - steps[0]);

@@ -1,0 +1,174 @@
+//! The samples of a TIFF: one band or grey, with NaN where an alpha band, a mask or a missing tile says there are none.
+
+use std::io::Cursor;
+
+use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
+use tiff::tags::{ByteOrder, Tag};
+use tiff::{ColorType, TiffError};
+
+use super::grey_of;
+use crate::formats::file::Fault;
+
+pub type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
+
+const MASK_IMAGE: u32 = 4;
+/// Overviews and their masks follow the mask that matters, so it is among the first few images.
+const MOST_IMAGES: usize = 32;
+
+pub fn unreadable(cause: TiffError) -> Fault {
+    Fault::new(format!("it is not a TIFF that can be read: {cause}"))
+}
+
+/// Which of a pixel's samples are what.
+struct Bands {
+    count: usize,
+    is_rgb: bool,
+    has_alpha: bool,
+    bits: u8,
+}
+
+fn bands_of(tiff: &mut Tiff<'_>) -> Result<Bands, Fault> {
+    let ends_in_alpha = matches!(tiff.get_tag_u16_vec(Tag::ExtraSamples).as_deref(), Ok([1 | 2]));
+    let (count, is_rgb, has_alpha, bits) = match tiff.colortype().map_err(unreadable)? {
+        ColorType::Gray(bits @ (8 | 16 | 32 | 64)) => (1, false, false, bits),
+        ColorType::Multiband { bit_depth: bits @ (8 | 16 | 32 | 64), num_samples: 2 } if ends_in_alpha => {
+            (2, false, true, bits)
+        }
+        ColorType::RGB(bits @ (8 | 16 | 32)) => (3, true, false, bits),
+        ColorType::RGBA(bits @ (8 | 16 | 32)) => (4, true, true, bits),
+        color => {
+            let cause = format!("it is a colour picture or has several bands ({color:?}): export one band of heights");
+            return Err(Fault::new(cause));
+        }
+    };
+    Ok(Bands { count, is_rgb, has_alpha, bits })
+}
+
+fn check_compression(tiff: &mut Tiff<'_>) -> Result<(), Fault> {
+    let name = match tiff.get_tag_u32(Tag::Compression).unwrap_or(1) {
+        1 | 5 | 8 | 32773 | 32946 | 50000 => return Ok(()),
+        2..=4 => "a fax code".into(),
+        6 | 7 => "JPEG".into(),
+        34887 => "LERC".into(),
+        34925 => "LZMA".into(),
+        50001 => "WebP".into(),
+        50002 | 52546 => "JPEG XL".into(),
+        code => format!("method {code}"),
+    };
+    Err(Fault::new(format!("its compression is {name}: save it with deflate, LZW, PackBits or Zstandard")))
+}
+
+/// The decoder's own limits are below the largest heightfield, and it cannot report a failed allocation.
+pub fn with_room_for<'a>(tiff: Tiff<'a>, [columns, rows]: [u32; 2], file_bytes: usize) -> Result<Tiff<'a>, Fault> {
+    let most_bytes = (columns as usize * rows as usize).saturating_mul(8);
+    let short = |_| Fault::new(format!("memory is short for its {columns} × {rows} samples"));
+    std::hint::black_box(Vec::<u8>::new()).try_reserve(most_bytes).map_err(short)?;
+    let mut limits = Limits::default();
+    limits.decoding_buffer_size = limits.decoding_buffer_size.max(most_bytes);
+    limits.intermediate_buffer_size = limits.intermediate_buffer_size.max(file_bytes);
+    Ok(tiff.with_limits(limits))
+}
+
+/// Shows `visit` each strip or tile: its index, the column and the row that it starts at, and its width and height.
+fn each_chunk(
+    tiff: &mut Tiff<'_>,
+    [columns, rows]: [u32; 2],
+    mut visit: impl FnMut(&mut Tiff<'_>, [u32; 2], [usize; 2], [usize; 2]) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    check_compression(tiff)?;
+    let (width, height) = tiff.chunk_dimensions();
+    let tag = if tiff.get_chunk_type() == ChunkType::Tile { Tag::TileByteCounts } else { Tag::StripByteCounts };
+    let lengths = tiff.get_tag_u64_vec(tag).map_err(unreadable)?;
+    let (across, down) = (columns.div_ceil(width.max(1)), rows.div_ceil(height.max(1)));
+    for index in (0..across * down).filter(|index| lengths.get(*index as usize) != Some(&0)) {
+        let corner = [index % across * width, index / across * height];
+        let size = [width.min(columns - corner[0]), height.min(rows - corner[1])];
+        visit(tiff, [index, across * down], corner.map(|at| at as usize), size.map(|side| side as usize))?;
+    }
+    Ok(())
+}
+
+/// The samples row by row, and whether they were colours.
+pub fn read(tiff: &mut Tiff<'_>, size: [u32; 2]) -> Result<(Vec<f32>, bool), Fault> {
+    let (bands, columns) = (bands_of(tiff)?, size[0] as usize);
+    let planes = if tiff.get_tag_u32(Tag::PlanarConfiguration).is_ok_and(|kind| kind == 2) { bands.count } else { 1 };
+    let largest = match bands.bits {
+        8 => u8::MAX.into(),
+        16 => u16::MAX,
+        _ => 1,
+    };
+    let mut values = vec![f32::NAN; columns * size[1] as usize];
+    each_chunk(tiff, size, |tiff, [index, per_plane], [left, top], [width, height]| {
+        let chunks = (0..planes as u32).map(|plane| tiff.read_chunk(index + plane * per_plane).map(to_floats));
+        let chunks = chunks.collect::<Result<Vec<_>, _>>().map_err(unreadable)?;
+        if chunks.iter().any(|chunk| chunk.len() < width * height * bands.count / planes) {
+            return Err(Fault::new("its bands are not laid out as it says"));
+        }
+        for pixel in 0..width * height {
+            let band =
+                |band: usize| if planes > 1 { chunks[band][pixel] } else { chunks[0][pixel * bands.count + band] };
+            let (row, column) = (top + pixel / width, left + pixel % width);
+            values[row * columns + column] = match bands {
+                Bands { has_alpha: true, count, .. } if band(count - 1) == 0.0 => f32::NAN,
+                Bands { is_rgb: true, .. } => grey_of([0, 1, 2].map(band), largest, [row, column])?,
+                _ => band(0),
+            };
+        }
+        Ok(())
+    })?;
+    Ok((values, bands.is_rgb))
+}
+
+fn to_floats(samples: DecodingResult) -> Vec<f32> {
+    macro_rules! convert {
+        ($($kind:ident),*) => {
+            match samples {
+                DecodingResult::F32(values) => values,
+                DecodingResult::F16(values) => values.into_iter().map(f32::from).collect(),
+                $(DecodingResult::$kind(values) => values.into_iter().map(|value| value as f32).collect(),)*
+            }
+        };
+    }
+    convert!(U8, U16, U32, U64, I8, I16, I32, I64, F64)
+}
+
+/// Blanks what the file's mask hides, if it has one.
+pub fn apply_mask(mut tiff: Tiff<'_>, bytes: &[u8], size: [u32; 2], values: &mut [f32]) -> Result<(), Fault> {
+    let is_mask = |tiff: &mut Tiff<'_>| tiff.get_tag_u32(Tag::NewSubfileType).is_ok_and(|kind| kind == MASK_IMAGE);
+    let mut images =
+        (1..MOST_IMAGES).map_while(|_| tiff.more_images().then(|| tiff.next_image().map(|()| is_mask(&mut tiff))));
+    let Some(before) = images.position(|is_mask| is_mask.unwrap_or(true)) else { return Ok(()) };
+    let relabelled = as_grey(&mut tiff, bytes).ok_or_else(|| Fault::new("an image after its first is damaged"))?;
+    let mut mask = with_room_for(Decoder::new(Cursor::new(&relabelled[..])).map_err(unreadable)?, size, bytes.len())?;
+    mask.seek_to_image(before + 1).map_err(unreadable)?;
+    let bits = match (mask.colortype().map_err(unreadable)?, mask.dimensions().map_err(unreadable)?) {
+        (ColorType::Gray(bits @ (1 | 8)), own) if own == size.into() => usize::from(bits),
+        _ => return Err(Fault::new("its mask is not one of its own size")),
+    };
+
+    let mut is_shown = vec![false; values.len()];
+    each_chunk(&mut mask, size, |mask, [index, _], [left, top], [width, height]| {
+        let chunk = to_floats(mask.read_chunk(index).map_err(unreadable)?);
+        for (row, stored) in (top..top + height).zip(chunk.chunks((width * bits).div_ceil(8))) {
+            for (column, shown) in is_shown[row * size[0] as usize + left..][..width].iter_mut().enumerate() {
+                let byte = stored.get(column * bits / 8).map_or(0, |byte| *byte as u8);
+                *shown = byte & if bits == 1 { 0x80 >> (column % 8) } else { 0xff } != 0;
+            }
+        }
+        Ok(())
+    })?;
+    values.iter_mut().zip(is_shown).filter(|(_, is_shown)| !is_shown).for_each(|(value, _)| *value = f32::NAN);
+    Ok(())
+}
+
+/// The file with its present image marked as grey. The decoder refuses one that is marked as a mask.
+fn as_grey(tiff: &mut Tiff<'_>, bytes: &[u8]) -> Option<Vec<u8>> {
+    let short = if tiff.byte_order() == ByteOrder::BigEndian { u16::to_be_bytes } else { u16::to_le_bytes };
+    let (head, entry, value) = if bytes[2..4] == short(43) { (8, 20, 12) } else { (2, 12, 8) };
+    let first = usize::try_from(tiff.ifd_pointer()?.0).ok()?.checked_add(head)?;
+    let mut bytes = bytes.to_vec();
+    let tag = short(Tag::PhotometricInterpretation.to_u16());
+    let entry = bytes.get_mut(first..)?.chunks_exact_mut(entry).find(|entry| entry.starts_with(&tag))?;
+    entry[value..value + 2].copy_from_slice(&short(1));
+    Some(bytes)
+}
