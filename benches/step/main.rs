@@ -1,9 +1,10 @@
 //! `cargo bench -- [SECTION]... [FISH]` prints Markdown tables.
 //!
-//! The sections are `baseline`, `workloads`, `neighbours`, `host`, `meshes`, `sizes` and `scaling`; the default is
-//! the first two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter, unless given.
+//! The sections are `baseline`, `workloads`, `neighbours`, `host`, `meshes`, `drawing`, `sizes` and `scaling`; the
+//! default is the first two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter, unless given.
 
 mod baseline;
+mod drawing;
 mod meshes;
 
 use shoaling::{Headless, Result, School, Simulation, Species, limits};
@@ -18,7 +19,7 @@ const ROUNDS: u32 = 21;
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 7] = [
+const SECTIONS: [(&str, Section); 8] = [
     ("baseline", |bench| bench.beside_baseline(34.0, &[Variant::Textbook, Variant::Strips, Variant::Clipped])),
     ("workloads", Bench::workloads),
     ("neighbours", |bench| {
@@ -26,6 +27,7 @@ const SECTIONS: [(&str, Section); 7] = [
     }),
     ("host", Bench::host),
     ("meshes", |_| meshes::report()),
+    ("drawing", |_| drawing::report()),
     ("sizes", Bench::sizes),
     ("scaling", Bench::scaling),
 ];
@@ -130,7 +132,9 @@ impl Bench {
             "ms to record",
         ];
         table(&format!("Workloads of {} fish", self.fish), &columns);
-        for workload in [Workload::Uniform, Workload::Ocean, Workload::Ball, Workload::Ponds, Workload::Crowd] {
+        for workload in
+            [Workload::Uniform, Workload::Ocean, Workload::Reef, Workload::Ball, Workload::Ponds, Workload::Crowd]
+        {
             let Measurement {
                 schools, mean_neighbours, sampled_fish, ms_per_step, ms_p99, ms_to_record, pass_ms, ..
             } = self.measure(&self.gpu, workload, self.fish)?;

@@ -1,25 +1,15 @@
 //! What meshes and very many things cost: to make ready, and in a step.
 
-use std::f32::consts::{PI, TAU};
 use std::time::Instant;
 
 use shoaling::bench::measure::{Measurement, milliseconds_since};
-use shoaling::glam::Vec3;
 use shoaling::{Headless, Mesh, Obstacle, Result, School, Simulation, Solid, Species, Threat, limits};
 
 use crate::table;
 
-/// A lumpy ball of radius 4 with about so many triangles, and the milliseconds that it took to make ready.
+/// A mesh of about so many triangles, and the milliseconds that it took to make ready.
 fn boulder(triangles: u32) -> Result<(Mesh, f64)> {
-    let side = (triangles / 2).isqrt() + 1;
-    let vertex = |index: u32| {
-        let [around, up] = [index % side, index / side].map(|at| at as f32 / (side - 1) as f32);
-        let direction = Vec3::Y.rotate_z(PI * up).rotate_y(TAU * around);
-        direction * (4.0 + 0.3 * (9.0 * direction.x).sin() * (7.0 * direction.y).sin())
-    };
-    let vertices = Vec::from_iter((0..side * side).map(vertex));
-    let corners = (0..side * (side - 1)).filter(|corner| corner % side < side - 1);
-    let indices = Vec::from_iter(corners.flat_map(|at| [[at, at + 1, at + side], [at + 1, at + side + 1, at + side]]));
+    let (vertices, indices) = shoaling::bench::reef::boulder(triangles);
     let start = Instant::now();
     Ok((Mesh::new(&vertices, &indices)?, milliseconds_since(start)))
 }

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Instant;
 
-use crate::{Headless, Result, Simulation, wgpu};
+use crate::{Fish, Headless, Result, Simulation, wgpu};
 
 pub const WARM_UP_STEPS: u32 = 2;
 const PROFILED_STEPS: usize = 3;
@@ -19,6 +19,8 @@ pub struct Measurement {
     pub sampled_fish: u32,
     pub gpu_bytes: u64,
     pub checksum: u64,
+    /// After the last step that was timed.
+    pub fish: Vec<Fish>,
 }
 
 pub fn is_software(gpu: &Headless) -> bool {
@@ -68,6 +70,7 @@ impl Measurement {
             }
             on_step();
         }
+        let fish = gpu.read_fish(simulation)?;
         Ok(Self {
             schools: simulation.schools().count(),
             ms_per_step: percentile(times.clone(), 0.5),
@@ -76,19 +79,20 @@ impl Measurement {
             mean_neighbours: counts.iter().map(|(mean, _)| mean).sum::<f64>() / counts.len() as f64,
             sampled_fish: counts.last().map_or(0, |(_, sampled)| *sampled),
             gpu_bytes,
-            checksum: checksum(gpu, simulation)?,
+            checksum: checksum(&fish),
+            fish,
             pass_ms: time_passes(gpu, simulation)?,
         })
     }
 }
 
-fn checksum(gpu: &Headless, simulation: &mut Simulation) -> Result<u64> {
+fn checksum(fish: &[Fish]) -> u64 {
     let mut hasher = DefaultHasher::new();
-    for fish in gpu.read_fish(simulation)? {
+    for fish in fish {
         (fish.id, fish.position.to_array().map(f64::to_bits), fish.velocity.to_array().map(f32::to_bits))
             .hash(&mut hasher);
     }
-    Ok(hasher.finish())
+    hasher.finish()
 }
 
 /// The median time of each pass over a few further steps, since timing them splits the step's one compute pass.

@@ -4,5 +4,9 @@
 
 #![allow(missing_docs)]
 
+mod attachment;
 pub mod measure;
+pub mod reef;
 pub mod workloads;
+
+pub use self::attachment::attachment;

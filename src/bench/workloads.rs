@@ -1,16 +1,17 @@
 //! The standard workloads, built through the public API.
 //!
-//! No force is switched off, and each has a rolling heightfield and eight threats among the fish. None meets a shore, an
-//! obstacle or a lure.
+//! No force is switched off, and each has a rolling heightfield and eight threats among the fish. Only `reef` meets a
+//! shore, a solid, a flow, a lure or a predator.
 
 use std::f64::consts::PI;
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use crate::{Fish, Headless, Heightfield, Result, School, Simulation, Species, Threat};
 
-const STEP_RATE: f64 = 60.0;
-const SHOAL_FISH: u32 = 1000;
+pub(super) const STEP_RATE: f64 = 60.0;
+pub(super) const SHOAL_FISH: u32 = 1000;
+pub(super) const HOME_RADIUS: f32 = 21.0;
 /// The baseline's perception radius, in metres.
 pub const RADIUS: f64 = 1.5;
 
@@ -27,6 +28,8 @@ pub enum Workload {
     Ponds,
     /// All fish in a ball 1 m across: the worst case
     Crowd,
+    /// As `ocean`, but each shoal meets a shore, a mesh, 20 capsules, a flow, a lure and a predator
+    Reef,
 }
 
 /// The baseline's generator.
@@ -60,6 +63,7 @@ impl Workload {
             Self::Ocean => ocean(gpu, &mut simulation, fish),
             Self::Ball => ball(gpu, &mut simulation, fish, random),
             Self::Ponds => ponds(&mut simulation, fish, random),
+            Self::Reef => super::reef::build(gpu, &mut simulation, fish),
             Self::Crowd => crowd(&mut simulation, fish, random),
         }?;
         Ok(simulation)
@@ -147,21 +151,38 @@ fn ball(gpu: &Headless, simulation: &mut Simulation, fish: u32, random: &mut Ran
     one_school(simulation, species, f64::from(reach) * spacing, fish.collect())
 }
 
+/// A square of homes, one for each shoal.
+pub(super) struct Homes {
+    pub count: u32,
+    pub across: u32,
+}
+
+impl Homes {
+    pub const APART: f64 = 3.0 * HOME_RADIUS as f64;
+
+    pub fn for_fish(fish: u32) -> Self {
+        let count = fish.div_ceil(SHOAL_FISH);
+        Self { count, across: count.isqrt() + 1 }
+    }
+
+    pub fn at(&self, index: u32) -> DVec3 {
+        let [x, z] =
+            [index % self.across, index / self.across].map(|cell| f64::from(cell) - f64::from(self.across) / 2.0);
+        DVec3::new(x, 0.0, z) * Self::APART
+    }
+}
+
 /// One shoal is formed, and every home gets a copy of it, turned its own way. Next-door shoals can meet.
 fn ocean(gpu: &Headless, simulation: &mut Simulation, fish: u32) -> Result<()> {
-    const HOME_RADIUS: f32 = 21.0;
     let formed = formed_shoal(gpu, School::new(Species::shoal(), SHOAL_FISH, [0.0, 0.0], HOME_RADIUS))?;
-    let shoals = fish.div_ceil(SHOAL_FISH);
-    let (across, apart) = (shoals.isqrt() + 1, 3.0 * f64::from(HOME_RADIUS));
-    let home =
-        |index: u32| (DVec2::new((index % across).into(), (index / across).into()) - f64::from(across) / 2.0) * apart;
-    lay_floor(simulation, f64::from(across + 2) * apart / 2.0, 12.0)?;
+    let homes = Homes::for_fish(fish);
+    lay_floor(simulation, f64::from(homes.across + 2) * Homes::APART / 2.0, 12.0)?;
 
     let mut first_fish = Vec::new();
-    for index in 0..shoals {
+    for index in 0..homes.count {
         let count = SHOAL_FISH.min(fish - index * SHOAL_FISH);
-        let school = simulation.spawn(School::new(Species::shoal(), count, home(index), HOME_RADIUS))?;
-        let (at, turn) = (DVec3::new(home(index).x, 0.0, home(index).y), 2.4 * f64::from(index) % (2.0 * PI));
+        let school = simulation.spawn(School::new(Species::shoal(), count, homes.at(index).xz(), HOME_RADIUS))?;
+        let (at, turn) = (homes.at(index), 2.4 * f64::from(index) % (2.0 * PI));
         let copy = formed[..count as usize]
             .iter()
             .map(|fish| (at + fish.position.rotate_y(turn), fish.velocity.rotate_y(turn as f32)));
@@ -169,7 +190,7 @@ fn ocean(gpu: &Headless, simulation: &mut Simulation, fish: u32) -> Result<()> {
         first_fish.push(copy[0].0);
         simulation.place_fish(school, &copy)?;
     }
-    set_threats(simulation, |index| first_fish[(index * shoals / 8) as usize])
+    set_threats(simulation, |index| first_fish[(index * homes.count / 8) as usize])
 }
 
 fn ponds(simulation: &mut Simulation, fish: u32, random: &mut Random) -> Result<()> {

@@ -195,6 +195,11 @@ fn bench_reports_every_workload_and_repeats_its_checksum() {
         assert!(["ms_per_step", "ms_p99", "gpu_bytes"].iter().all(|key| report[key].as_f64().unwrap() > 0.0));
         assert_eq!(report["sampled_fish"] != 0, workload == "crowd");
     }
+    let reef = bench("reef");
+    assert!(
+        reef["near_wall"].as_f64() >= Some(0.25) && reef["frightened"].as_f64() >= Some(0.05) && reef["fish"] == 2500,
+        "{reef}"
+    );
     assert_eq!(bench("crowd")["checksum"].as_str().unwrap(), bench("crowd")["checksum"]);
     assert_mentions(folder.run("bench --fish 1 --steps 1"), &["adapter", "neighbours", "ms"]);
 }

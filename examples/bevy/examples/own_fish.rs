@@ -1,5 +1,6 @@
 //! Fish from a glTF file, lit by Bevy.
 
+use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use bevy_shoaling::{FishModel, Floor, School, ShoalingPlugin, Species};
 
@@ -20,5 +21,6 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((bed, sand, Transform::from_xyz(0.0, -5.0, 0.0)));
     let sun = DirectionalLight { shadow_maps_enabled: true, illuminance: 4000.0, ..default() };
     commands.spawn((sun, Transform::from_xyz(1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)));
-    commands.spawn((Camera3d::default(), Transform::from_xyz(0.0, -2.0, 7.0).looking_at(-3.5 * Vec3::Y, Vec3::Y)));
+    let view = Transform::from_xyz(0.0, -2.0, 7.0).looking_at(-3.5 * Vec3::Y, Vec3::Y);
+    commands.spawn((Camera3d::default(), Tonemapping::AcesFitted, view));
 }

@@ -8,6 +8,7 @@ use shoaling::{Headless, Simulation};
 use crate::Result;
 use crate::output::{progress_bar, tell};
 use shoaling::bench::measure::{Measurement, adapter_name, is_software};
+use shoaling::bench::reef;
 use shoaling::bench::workloads::Workload;
 
 #[derive(clap::Args)]
@@ -52,17 +53,21 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     drop(progress);
 
     let workload = arguments.workload.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+    let mut shares = Vec::new();
+    if arguments.workload == Workload::Reef {
+        shares.extend(["near_wall", "frightened"].into_iter().zip(reef::shares(&simulation, &measured.fish)?));
+    }
     let report = if arguments.json { json } else { table };
-    Ok(writeln!(std::io::stdout(), "{}", report(&gpu, &workload, fish, arguments.steps, &measured))?)
+    Ok(writeln!(std::io::stdout(), "{}", report(&gpu, &workload, arguments.steps, &measured, &shares))?)
 }
 
-fn json(gpu: &Headless, workload: &str, fish: u32, steps: u32, measured: &Measurement) -> String {
+fn json(gpu: &Headless, workload: &str, steps: u32, measured: &Measurement, shares: &[(&str, f64)]) -> String {
     let passes = Simulation::PASSES.iter().zip(&measured.pass_ms).map(|(pass, ms)| (pass.to_string(), (*ms).into()));
-    let object = serde_json::json!({
+    let mut object = serde_json::json!({
         "adapter": adapter_name(gpu),
         "software_adapter": is_software(gpu),
         "workload": workload,
-        "fish": fish,
+        "fish": measured.fish.len(),
         "schools": measured.schools,
         "steps": steps,
         "ms_per_step": measured.ms_per_step,
@@ -74,11 +79,13 @@ fn json(gpu: &Headless, workload: &str, fish: u32, steps: u32, measured: &Measur
         "gpu_bytes": measured.gpu_bytes,
         "checksum": format!("{:016x}", measured.checksum),
     });
+    shares.iter().for_each(|&(name, share)| object[name] = share.into());
     object.to_string()
 }
 
-fn table(gpu: &Headless, workload: &str, fish: u32, steps: u32, measured: &Measurement) -> String {
+fn table(gpu: &Headless, workload: &str, steps: u32, measured: &Measurement, shares: &[(&str, f64)]) -> String {
     let Measurement { schools, ms_per_step, ms_p99, ms_to_record, gpu_bytes, .. } = *measured;
+    let fish = measured.fish.len() as u32;
     let kind = if is_software(gpu) { ": a software adapter, not a GPU" } else { "" };
     let mut rows = vec![
         ("adapter".into(), format!("{}{kind}", adapter_name(gpu))),
@@ -92,6 +99,7 @@ fn table(gpu: &Headless, workload: &str, fish: u32, steps: u32, measured: &Measu
     rows.extend(
         Simulation::PASSES.iter().zip(&measured.pass_ms).map(|(pass, ms)| (format!("  {pass}"), format!("{ms:.3} ms"))),
     );
+    rows.extend(shares.iter().map(|(name, share)| (name.to_string(), format!("{share:.2} of the fish"))));
     rows.extend([
         ("recording".into(), format!("{ms_to_record:.3} ms on the host")),
         ("speed".into(), format!("{:.2} million fish-steps a second", f64::from(fish) / ms_per_step / 1e3)),

@@ -1,9 +1,9 @@
 //! Draws frames off screen, and reads them back.
 
+use shoaling::bench::attachment;
 use shoaling::render::{Backdrop, FishRenderer, Lighting, Target};
 use shoaling::{Headless, Simulation, View, wgpu};
 
-use super::attachment::attachment;
 use super::camera::Camera;
 use crate::Result;
 

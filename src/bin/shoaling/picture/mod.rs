@@ -1,6 +1,5 @@
 //! `shoaling render`.
 
-mod attachment;
 mod camera;
 mod canvas;
 mod encode;

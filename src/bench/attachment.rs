@@ -1,6 +1,6 @@
 //! Textures to draw into, on every major of wgpu.
 
-use shoaling::wgpu;
+use crate::wgpu;
 
 /// One with a single sample can be copied from.
 pub fn attachment(device: &wgpu::Device, size: [u32; 2], format: wgpu::TextureFormat, samples: u32) -> wgpu::Texture {
