@@ -128,7 +128,9 @@ def turns_of_a_wave(search: Search, seed: int) -> list[float]:
         for row in product(range(y - 1, y + 2), range(z - 1, z + 2))
     }
     wave = [fish for fish in rows[y, z] if fish[0] > 2 * ROW][:LANES]
-    lanes = [rounds_of(pieces_of(fish, search, rows), search.shortlist) for fish in wave]
+    lanes = [
+        rounds_of(pieces_of(fish, search, rows), search.shortlist) for fish in wave
+    ]
     turns = [0.0] * 5
     for index in range(max(map(len, lanes))):
         active = [lane[index] for lane in lanes if index < len(lane)]
@@ -198,7 +200,9 @@ def main() -> None:
         modules = [folder / "swim.wgsl", folder / "sense.wgsl"]
         print(run("scripts/kernel-stats", folder, *modules))
 
-        print("| search | rounds | pieces | quads | neighbours | touches | instructions a wave |")
+        print(
+            "| search | rounds | pieces | quads | neighbours | touches | instructions a wave |"
+        )
         print("|---|---|---|---|---|---|---|")
         for title, kernel, search in [
             (RELEASE, "swim", RELEASED),
