@@ -6,7 +6,7 @@ fn main() -> shoaling::Result<()> {
     let gpu = Headless::new()?;
     let mut simulation = Simulation::new(gpu.device(), 60.0)?;
     let shoal = simulation.spawn(School::new(Species::shoal(), 400, [0.0, 0.0], 15.0))?;
-    simulation.set_force(include_str!("whirlpool.wgsl"))?;
+    simulation.set_force(Some(include_str!("whirlpool.wgsl")))?;
     simulation.set_force_uniforms(&[[5.0, 0.0, 4.0, 2.0]])?;
     simulation.set_fish_data(shoal, &[(0, 1)])?;
 

@@ -84,7 +84,7 @@ pub enum Error {
         /// What is wrong.
         message: String,
     },
-    /// A scene or a terrain file cannot be read.
+    /// A scene, a terrain file or a mesh file cannot be read.
     #[non_exhaustive]
     File {
         /// The file.

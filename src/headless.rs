@@ -109,8 +109,14 @@ impl Headless {
     /// The bytes of a buffer that has the usage `COPY_SRC`, such as [`Instances::buffer`](crate::Instances::buffer).
     ///
     /// # Errors
-    /// As [`run`](Self::run).
+    /// [`Error::Invalid`] without that usage, and as [`run`](Self::run).
     pub fn read_buffer(&self, buffer: &wgpu::Buffer) -> Result<Vec<u8>> {
+        if !buffer.usage().contains(wgpu::BufferUsages::COPY_SRC) {
+            return Err(Error::invalid("buffer", format!("for {:?}", buffer.usage()), "create it with `COPY_SRC`"));
+        }
+        if buffer.size() == 0 {
+            return Ok(Vec::new());
+        }
         let (sender, receiver) = std::sync::mpsc::channel();
         wgpu::util::DownloadBuffer::read_buffer(&self.device, &self.queue, &buffer.slice(..), move |mapped| {
             drop(sender.send(mapped.map(|bytes| bytes.to_vec())));

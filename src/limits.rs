@@ -27,9 +27,9 @@ pub const FLOWS: u32 = 256;
 /// The most samples in a flow, and in all the flows at one time.
 pub const FLOW_SAMPLES: u32 = 1 << 22;
 /// The longest force of your own, in bytes of WGSL.
-pub const FORCE_BYTES: usize = 64 << 10;
+pub const FORCE_BYTES: u64 = 64 << 10;
 /// The vectors in its block of uniforms.
-pub const FORCE_UNIFORMS: usize = 8;
+pub const FORCE_UNIFORMS: u32 = 8;
 /// The largest mesh file, in bytes.
 pub const MESH_FILE_BYTES: u64 = 1 << 30;
 /// The most samples along a side of a heightfield. Default device limits allow 8,192.

@@ -1,7 +1,8 @@
 //! `cargo bench -- [SECTION]... [FISH]` prints Markdown tables.
 //!
 //! The sections are `baseline`, `workloads`, `neighbours`, `host`, `meshes`, `drawing`, `sizes` and `scaling`; the
-//! default is the first two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter, unless given.
+//! default is the first two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter,
+//! unless given.
 
 mod baseline;
 mod drawing;

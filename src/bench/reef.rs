@@ -18,7 +18,10 @@ const ISLET: DVec2 = DVec2::new(12.0, 0.0);
 const ROCK: DVec3 = DVec3::new(-3.0, -6.0, 4.0);
 const STALKS: u32 = 20;
 const FEAR_RADIUS: f32 = 6.0;
+/// The copies are made once the predator has this share of the shoal within that radius.
+const FRIGHTENED: f64 = 0.15;
 const SECONDS_TO_FORM: f64 = 12.0;
+const MOST_SECONDS_TO_WAIT: u32 = 120;
 /// Ten body lengths of a shoal's fish, in metres.
 const NEAR: f64 = 3.0;
 
@@ -85,13 +88,20 @@ fn schools(home: DVec3, count: u32) -> [School; 2] {
     [School::new(Species::shoal(), count - predators, home.xz(), HOME_RADIUS), predator]
 }
 
-/// One reef is played until its shoal has formed, and every home gets a copy.
+/// One reef is played until its shoal has formed and is under attack, and every home gets a copy.
 pub(super) fn build(gpu: &Headless, simulation: &mut Simulation, fish: u32) -> Result<()> {
     let (mut first, one) = (Simulation::new(gpu.device(), STEP_RATE / 2.0)?, Homes::for_fish(1));
     furnish(&mut first, &one)?;
     schools(one.at(0), SHOAL_FISH).into_iter().try_for_each(|school| first.spawn(school).map(drop))?;
     gpu.step(&mut first, (SECONDS_TO_FORM * STEP_RATE / 2.0) as u32)?;
-    let formed = gpu.read_fish(&mut first)?;
+    let mut formed = gpu.read_fish(&mut first)?;
+    for _ in 0..MOST_SECONDS_TO_WAIT {
+        if shares(&first, &formed)?[1] >= FRIGHTENED {
+            break;
+        }
+        gpu.step(&mut first, (STEP_RATE / 2.0) as u32)?;
+        formed = gpu.read_fish(&mut first)?;
+    }
 
     let homes = Homes::for_fish(fish);
     furnish(simulation, &homes)?;

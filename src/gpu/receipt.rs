@@ -1,4 +1,5 @@
-//! Learns when a buffer is mapped. wgpu calls an encoder's callbacks once it is submitted, and drops them if it is dropped.
+//! Learns when a buffer is mapped. wgpu calls an encoder's callbacks once it is submitted, and drops them if it is
+//! dropped.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Waker;

@@ -172,9 +172,9 @@ fn descriptor<'a>(source: &Source, wgsl: &'a str) -> wgpu::ShaderModuleDescripto
 #[allow(unsafe_code)]
 fn compile(device: &wgpu::Device, source: &Source) -> wgpu::ShaderModule {
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-    // SAFETY: every loop in `wgsl/` ends whatever the buffers hold. Each steps a counter or an index toward a bound that is fixed
-    // when it starts, clears one bit of a mask a turn, or takes a row or some slots from a search, which has a
-    // bounded number of each.
+    // SAFETY: every loop in `wgsl/` ends whatever the buffers hold. Each steps a counter or an index toward a bound
+    // that is fixed when it starts, clears one bit of a mask a turn, or takes a row or some slots from a search, which
+    // has a bounded number of each.
     unsafe { device.create_shader_module_trusted(descriptor(source, source.wgsl), checks) }
 }
 

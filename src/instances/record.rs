@@ -49,6 +49,9 @@ impl FishInstance {
     /// | `fish_pose(fish)`, `fish_previous_pose(fish)` | Its `FishPose` in this update and the last |
     /// | `fish_swim(pose, point, normal)` | A `FishVertex`: the `position` and `normal` of a mesh's vertex |
     /// | `fish_data(fish)`, `fish_startle(fish)`, `fish_variation(fish)` | Your word, its startle, and a random number |
+    ///
+    /// Later releases may add fields and names, and pack `reserved` in another way. So get the structs from these
+    /// functions, and begin no name of your own with `fish_` or `Fish`.
     pub const SWIM_WGSL: &str = wgsl!("shared/instance", "shared/packed_input", "shared/swim");
 
     /// WGSL for the struct `FishVertexInput`, which has the same fields, but for `reserved`, at the locations of

@@ -22,8 +22,8 @@ pub const SHADER: &str = wgsl!(
 const NEAR_PARTS: &[[u32; 2]] = &[[16, 10], [2, 4], [3, 1], [3, 1], [2, 1], [2, 1]];
 const FAR_PARTS: &[[u32; 2]] = &[[3, 4], [1, 2]];
 
-/// Fish for one camera, procedural or from your models: one indirect draw for each look and level of detail, and another
-/// for their glow.
+/// Fish for one camera, procedural or from your models: one indirect draw for each look and level of detail, and
+/// another for their glow.
 pub struct FishRenderer {
     device: wgpu::Device,
     layout: wgpu::BindGroupLayout,
@@ -103,15 +103,11 @@ impl FishRenderer {
     /// [`Look`] still gives their sway, shine and glow. Call it before [`prepare`](Self::prepare).
     ///
     /// # Errors
-    /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on, or a model with no length toward its nose.
-    pub fn set_model<'a>(
-        &mut self,
-        queue: &wgpu::Queue,
-        index: u32,
-        model: impl Into<Option<&'a Model>>,
-    ) -> Result<()> {
+    /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on, a model with no length toward its nose, or a part
+    /// that is too large for one of the device's buffers.
+    pub fn set_model(&mut self, queue: &wgpu::Queue, index: u32, model: Option<&Model>) -> Result<()> {
         self.dress(index)?;
-        let painted = model.into().map(|model| {
+        let painted = model.map(|model| {
             let painter =
                 self.painter.take().map_or_else(|| Painter::new(&self.device, &self.target, &self.layout), Ok)?;
             self.painter.insert(painter).paint(&self.device, queue, model)

@@ -11,7 +11,7 @@ use super::model::{Part, Picture, Vertex};
 use super::target::{Layer, Stages, Target};
 use crate::gpu::layout::twins;
 use crate::gpu::shader::wgsl;
-use crate::{Batch, Detail, FishInstance, Result, wgpu};
+use crate::{Batch, Detail, Error, FishInstance, Result, wgpu};
 
 pub const SHADER: &str =
     wgsl!("shared/instance", "shared/packed_input", "shared/swim", "draw/water", "draw/look", "draw/model");
@@ -75,6 +75,11 @@ impl Painter {
         let white = Arc::new(Picture { size: [1, 1], pixels: vec![[255; 4]] });
         let mut textures = HashMap::new();
         let mut upload = |part: &Part| {
+            let bytes = size_of_val(&*part.vertices).max(size_of_val(&*part.triangles)) as u64;
+            if bytes > device.limits().max_buffer_size {
+                let fix = "use fewer vertices, or raise the device's `max_buffer_size`";
+                return Err(Error::invalid("model", format!("of a part that takes {bytes} bytes"), fix));
+            }
             let picture = part.picture.as_ref().unwrap_or(&white);
             let texture = match textures.entry(Arc::as_ptr(picture)) {
                 Entry::Occupied(known) => known.into_mut(),

@@ -1,6 +1,5 @@
 //! The user's own force, and the numbers that it is given.
 
-use crate::error::check;
 use crate::step::force::Force;
 use crate::{Error, Result, SchoolId, Simulation, limits};
 
@@ -19,15 +18,16 @@ impl Simulation {
     ///
     /// ```
     /// # let mut simulation = shoaling::Simulation::new(shoaling::Headless::new()?.device(), 60.0)?;
-    /// simulation.set_force("fn force(fish: ForceInput) -> vec3f { return fish.uniforms[0].xyz - fish.position; }")?;
+    /// let spring = "fn force(fish: ForceInput) -> vec3f { return fish.uniforms[0].xyz - fish.position; }";
+    /// simulation.set_force(Some(spring))?;
     /// simulation.set_force_uniforms(&[[4.0, -2.0, 0.0, 0.0]])?;
     /// # Ok::<(), shoaling::Error>(())
     /// ```
     ///
     /// # Errors
     /// [`Error::Force`], with the line, and [`Error::Invalid`] past [`limits::FORCE_BYTES`]. The last force then stays.
-    pub fn set_force<'a>(&mut self, wgsl: impl Into<Option<&'a str>>) -> Result<()> {
-        self.stages.force = wgsl.into().map(|wgsl| Force::compile(&self.gpu.device, wgsl)).transpose()?;
+    pub fn set_force(&mut self, wgsl: Option<&str>) -> Result<()> {
+        self.stages.force = wgsl.map(|wgsl| Force::compile(&self.gpu.device, wgsl)).transpose()?;
         Ok(())
     }
 
@@ -36,7 +36,10 @@ impl Simulation {
     /// # Errors
     /// [`Error::Invalid`] for more than [`limits::FORCE_UNIFORMS`], or a number that is not finite.
     pub fn set_force_uniforms(&mut self, uniforms: &[[f32; 4]]) -> Result<()> {
-        check("the number of uniforms", uniforms.len(), 0..=limits::FORCE_UNIFORMS)?;
+        if uniforms.len() > limits::FORCE_UNIFORMS as usize {
+            let fix = format!("give at most {}", limits::FORCE_UNIFORMS);
+            return Err(Error::invalid("uniforms", format!("{} long", uniforms.len()), fix));
+        }
         if let Some(index) = uniforms.iter().position(|vector| !vector.iter().all(|number| number.is_finite())) {
             let value = format!("{:?}", uniforms[index]);
             return Err(Error::invalid(format!("uniforms[{index}]"), value, "use finite numbers"));

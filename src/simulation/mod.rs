@@ -33,9 +33,9 @@ use crate::{Census, Pending, Result, wgpu};
 /// the next call that takes one. So everything happens in the order of the calls, even within one encoder.
 ///
 /// Submit encoders in the order that they were recorded in. If one is dropped instead, or its submit is rejected, its
-/// steps, removals and holds never happen, though [`steps`](Self::steps) has counted the steps, and its questions end in
-/// [`Error::NotSubmitted`]. Spawns, edits and terrain are not lost: once the loss is known, the next encoder carries them
-/// again. Work that was recorded before then and relies on them does nothing, and its questions end the same way.
+/// steps, removals and holds never happen, though [`steps`](Self::steps) has counted the steps, and its questions end
+/// in [`Error::NotSubmitted`]. Spawns, edits and terrain are not lost: once the loss is known, the next encoder carries
+/// them again. Work that was recorded before then and relies on them does nothing, and its questions end the same way.
 ///
 /// Any call that takes an encoder, or makes room, may fail with [`Error::OutOfMemory`] or [`Error::Device`].
 pub struct Simulation {
@@ -60,7 +60,8 @@ impl Simulation {
     /// An empty world over a flat floor at −30 m, whose steps are `1 / step_rate` seconds long.
     ///
     /// # Errors
-    /// [`Error::Invalid`] unless the rate is from 5 to 1,000, or if the device is short of a limit that the library uses.
+    /// [`Error::Invalid`] unless the rate is from 5 to 1,000, or if the device is short of a limit that the library
+    /// uses.
     pub fn new(device: &wgpu::Device, step_rate: f64) -> Result<Self> {
         check_step_rate(step_rate)?;
         Self::with_pipelines(&Pipelines::new(device)?, step_rate)

@@ -1,6 +1,7 @@
 //! To and from snapshots.
 
 use super::snapshot::{SavedSchool, World};
+use crate::roster::habitat::check_inside;
 use crate::wgpu::CommandEncoder;
 use crate::{Error, Pending, Result, SchoolId, Simulation, Snapshot};
 
@@ -80,10 +81,14 @@ impl Simulation {
     /// Adds the school that [`save_school`](Self::save_school) saved, under a new id.
     ///
     /// # Errors
-    /// [`Error::Snapshot`] unless it holds exactly one school, and [`Error::TooManyFish`].
+    /// [`Error::Snapshot`] unless it holds exactly one school, [`Error::Invalid`] if that lives inside a solid that
+    /// is not set, and [`Error::TooManyFish`].
     pub fn load_school(&mut self, snapshot: &Snapshot) -> Result<SchoolId> {
         match snapshot.schools.as_slice() {
-            [saved] => self.restore(self.roster.next_id(), saved),
+            [saved] => {
+                saved.school.inside.map_or(Ok(()), |solid| check_inside(solid, self.around.solids.set.len()))?;
+                self.restore(self.roster.next_id(), saved)
+            }
             schools => Err(Error::snapshot(format!("it holds {} schools, not one: use `load`", schools.len()))),
         }
     }

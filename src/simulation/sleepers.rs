@@ -1,7 +1,7 @@
 //! Where sleeping schools lie, so that a view or a query can pass over those that are out of its range.
 //!
-//! Their homes will not do, since fish may have been driven or carried anywhere. So the first view or query after a school
-//! falls asleep takes a census of it, and until that comes back the school is taken to be everywhere.
+//! Their homes will not do, since fish may have been driven or carried anywhere. So the first view or query after a
+//! school falls asleep takes a census of it, and until that comes back the school is taken to be everywhere.
 
 use glam::DVec3;
 

@@ -37,7 +37,8 @@ impl Simulation {
     }
 
     /// Replaces the solids, for the steps recorded and the schools spawned from now on. A mesh is uploaded when it is
-    /// first placed, so moving or removing a solid costs little.
+    /// first placed, so moving or removing a solid costs little. A school's [`inside`](crate::School::inside) is an
+    /// index into this list: keep its solid in the same place, or [`edit`](Self::edit) the school.
     ///
     /// ```
     /// # use shoaling::{Headless, Mesh, School, Simulation, Solid, Species};
@@ -85,10 +86,12 @@ impl Simulation {
     }
 
     /// The share of the way from one point to another that a ball of `radius` metres goes before it touches the floor,
-    /// an obstacle or a solid: 1 if it touches none. The host answers, so ask a few times a frame and not for each fish.
+    /// an obstacle or a solid: 1 if it touches none. The host answers, so ask a few times a frame and not for each
+    /// fish.
     ///
     /// # Errors
     /// [`Error::Invalid`] for a point or a radius out of range, or points more than [`limits::LEASH`] apart.
+    #[doc(hidden)] // For the command line's camera. It is no part of the API.
     pub fn open_share(&self, from: impl Into<Point>, to: impl Into<Point>, radius: f32) -> Result<f32> {
         let (from, to): (DVec3, DVec3) = (from.into().0, to.into().0);
         check_point("from", from)?;

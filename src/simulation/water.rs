@@ -9,13 +9,13 @@ use crate::{Error, Flow, Heightfield, Result, Simulation};
 
 /// # Water
 impl Simulation {
-    /// Raises the water by a heightfield, for a river that slopes or for swell. It is added to each school's own
-    /// [`surface`](crate::School::surface), wherever it has data. One of the same size can be set in every frame.
+    /// Raises the water by a heightfield, for a river that slopes or for swell, or with `None` levels it. It is added
+    /// to each school's own [`surface`](crate::School::surface), wherever it has data. One of the same size can be set
+    /// in every frame.
     ///
     /// # Errors
     /// [`Error::Invalid`] if a side is longer than the device's largest texture.
-    pub fn set_surface(&mut self, surface: impl Into<Option<Heightfield>>) -> Result<()> {
-        let surface = surface.into();
+    pub fn set_surface(&mut self, surface: Option<Heightfield>) -> Result<()> {
         self.replace_heights(Sheet::Surface, surface.as_ref())?;
         self.around.surface = surface;
         Ok(())
@@ -39,7 +39,7 @@ impl Simulation {
     }
 
     /// What is added to each school's surface at an x and z, in metres.
-    pub fn surface_height(&self, point: impl Into<DVec2>) -> f32 {
+    pub fn surface_offset(&self, point: impl Into<DVec2>) -> f32 {
         self.around.level_at(point.into())
     }
 
@@ -63,8 +63,8 @@ impl Simulation {
     }
 
     /// The flows as they now are.
-    pub fn flows(&self) -> &[Flow] {
-        &self.around.flows
+    pub fn flows(&self) -> impl Iterator<Item = Flow> {
+        self.around.flows.iter().cloned()
     }
 
     /// Overwrites a box of one flow: `size` = `[columns, rows, layers]` samples from `start`. The cost follows the box.
@@ -73,12 +73,12 @@ impl Simulation {
     /// [`Error::Invalid`] if there is no such flow, the box leaves it, or `velocities` does not fit.
     pub fn update_flow<V: Into<Vec3> + Copy>(
         &mut self,
-        index: usize,
+        index: u32,
         start: [u32; 3],
         size: [u32; 3],
         velocities: &[V],
     ) -> Result<()> {
-        let fix = format!("there are {} flows, counted from 0", self.around.flows.len());
+        let (index, fix) = (index as usize, format!("there are {} flows, counted from 0", self.around.flows.len()));
         let flow = self.around.flows.get_mut(index).ok_or_else(|| Error::invalid("index", index, fix))?;
         flow.update(start.into(), size.into(), velocities)?.into_iter().for_each(|row| self.write_flow(index, row));
         Ok(())

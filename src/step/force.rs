@@ -42,7 +42,7 @@ impl Force {
 }
 
 pub fn whole_module(text: &str) -> Result<String> {
-    if text.len() > limits::FORCE_BYTES {
+    if text.len() as u64 > limits::FORCE_BYTES {
         let fix = format!("use at most {}", limits::FORCE_BYTES);
         return Err(Error::invalid("force", format!("{} bytes long", text.len()), fix));
     }

@@ -1,6 +1,7 @@
 //! Keeps the `trees` buffer: each mesh once, then the trees over solids, threats and flows.
 //!
-//! What rests and what moves have a tree each, end to end, so that a step rebuilds only the second and one walk takes both.
+//! What rests and what moves have a tree each, end to end, so that a step rebuilds only the second and one walk takes
+//! both.
 
 use std::collections::HashMap;
 

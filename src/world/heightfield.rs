@@ -11,7 +11,8 @@ use crate::{Error, Result, limits};
 /// A grid of the heights of the floor, or of the water, with a bilinear surface between them.
 ///
 /// The sample in column `c` and row `r` stands at (x, z) = `origin + (c, r) × cell_size`. Ground outside the grid, or
-/// in a cell that touches a sample with [no data](Self::NO_DATA), is dry land, and water there is not raised. Clones share their samples.
+/// in a cell that touches a sample with [no data](Self::NO_DATA), is dry land, and water there is not raised. Clones
+/// share their samples.
 #[derive(Clone)]
 pub struct Heightfield {
     size: UVec2,

@@ -29,12 +29,12 @@ pub struct School {
     /// Above zero, its fish are predators: each frightens other schools' fish within this many metres.
     pub fear_radius: f32,
     /// The groups that it is in, a bit for each: the first alone by default. A threat or a predator acts on it only if
-    /// it `affects` one of them.
+    /// it `affects` one of them. A scene's group n is `1 << n`.
     pub groups: u32,
     /// The groups that fear it and that it hunts, if it has a fear radius: all by default.
     pub affects: u32,
-    /// The curve that it swims along, and spawns at the start of. When one is given to a live school, fish that are near
-    /// it join it there, and the others make for its start.
+    /// The curve that it swims along, and spawns at the start of. When one is given to a live school, fish that are
+    /// near it join it there, and the others make for its start.
     pub path: Option<Path>,
     /// The index of the [solid](crate::Simulation::set_solids) that it lives in: a tank, a net pen, a cave. Its fish
     /// spawn there, and use all of its height in place of their depth band.

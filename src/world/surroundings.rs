@@ -19,7 +19,7 @@ pub struct Surroundings {
     /// What is added to each school's own surface.
     pub surface: Option<Heightfield>,
     pub flows: Vec<Flow>,
-    pub force_uniforms: [[f32; 4]; limits::FORCE_UNIFORMS],
+    pub force_uniforms: [[f32; 4]; limits::FORCE_UNIFORMS as usize],
     pub threats: Moving<Capsule>,
     pub obstacles: Moving<Capsule>,
     pub solids: Moving<Solid>,

@@ -211,3 +211,14 @@ fn a_device_needs_only_the_limits_that_are_used() {
     let host = Host::new(wgpu::Limits { max_compute_invocations_per_workgroup: 64, ..limits });
     assert_eq!(refused_field(Simulation::new(&host.device, 60.0)), "max_compute_invocations_per_workgroup");
 }
+
+#[test]
+fn any_buffer_is_read_or_refused_and_the_device_goes_on() {
+    let buffer = |size, usage| {
+        GPU.device().create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    };
+    assert_eq!(refused_field(GPU.read_buffer(&buffer(8, wgpu::BufferUsages::STORAGE))), "buffer");
+    for size in [0, 8] {
+        assert_eq!(GPU.read_buffer(&buffer(size, wgpu::BufferUsages::COPY_SRC)), Ok(vec![0; size as usize]));
+    }
+}

@@ -23,7 +23,7 @@ fn seen<const N: usize>(model: &Model, detail_distance: f32, points: [[usize; 2]
     let mut species = Species::shoal();
     species.size_variation = 0.0;
     let picture = picture_of(species, PLAIN, |renderer, view| {
-        renderer.set_model(GPU.queue(), 0, model).unwrap();
+        renderer.set_model(GPU.queue(), 0, Some(model)).unwrap();
         view.detail_distance = Some(detail_distance);
     });
     let letter =
@@ -61,8 +61,11 @@ fn a_bad_model_is_refused_by_name() {
     assert_eq!(refused_field(card().with_texture(&[[0.0; 2]; 4], [1 << 20, 1 << 20], &[])), "size");
     assert_eq!(refused_field(card().with_nose(Vec3::ZERO)), "nose");
     picture_of(Species::shoal(), PLAIN, |renderer, _| {
-        assert_eq!(refused_field(renderer.set_model(GPU.queue(), 0, &card().with_nose(Vec3::Z).unwrap())), "nose");
-        assert_eq!(refused_field(renderer.set_model(GPU.queue(), 16, &card())), "index");
+        assert_eq!(
+            refused_field(renderer.set_model(GPU.queue(), 0, Some(&card().with_nose(Vec3::Z).unwrap()))),
+            "nose"
+        );
+        assert_eq!(refused_field(renderer.set_model(GPU.queue(), 16, Some(&card()))), "index");
     });
 }
 

@@ -46,7 +46,7 @@ fn a_nan_is_zero_and_an_endless_force_is_limited() {
     }
     let mut simulation = open_water(30.0);
     simulation.spawn(shoal(50)).unwrap();
-    simulation.set_force(returning("vec3f(0.0, -1e30, 0.0)").as_str()).unwrap();
+    simulation.set_force(Some(&returning("vec3f(0.0, -1e30, 0.0)"))).unwrap();
     assert!(simulation.run(10.0).fish().iter().all(|fish| (-12.0..-11.0).contains(&fish.position.y)));
 }
 
@@ -62,7 +62,7 @@ fn a_mistake_is_refused_with_its_line_and_the_last_force_stays() {
     let pushed = || {
         let mut simulation = open_water(60.0);
         simulation.spawn(shoal(9)).unwrap();
-        simulation.set_force(returning("vec3f(9.0)").as_str()).map(|()| simulation).unwrap()
+        simulation.set_force(Some(&returning("vec3f(9.0)"))).map(|()| simulation).unwrap()
     };
     let (mut simulation, head) = (pushed(), "// é\nfn force(fish: ForceInput) -> vec3f {\n");
     for (text, wanted_line, word) in [
@@ -75,12 +75,12 @@ fn a_mistake_is_refused_with_its_line_and_the_last_force_stays() {
         ("\nfn force(at: vec3f) -> vec3f { return at; }".into(), Some(2), "ForceInput"),
         (String::new(), None, "fn force"),
     ] {
-        let Err(Error::Force { line, message, .. }) = simulation.set_force(text.as_str()) else { panic!("{text}") };
+        let Err(Error::Force { line, message, .. }) = simulation.set_force(Some(&text)) else { panic!("{text}") };
         assert!(line == wanted_line && message.contains(word), "{text}: {line:?}, {message}");
     }
-    assert_eq!(refused_field(simulation.set_force(" ".repeat(limits::FORCE_BYTES + 1).as_str())), "force");
+    assert_eq!(refused_field(simulation.set_force(Some(&" ".repeat(limits::FORCE_BYTES as usize + 1)))), "force");
     assert_eq!(refused_field(simulation.set_force_uniforms(&[[0.0; 4], [f32::NAN; 4]])), "uniforms[1]");
-    assert!(simulation.set_force_uniforms(&[[0.0; 4]; 9]).is_err());
+    assert_eq!(refused_field(simulation.set_force_uniforms(&[[0.0; 4]; 9])), "uniforms");
     assert_eq!(simulation.run(0.5).fish(), pushed().run(0.5).fish());
 }
 
@@ -88,7 +88,7 @@ fn a_mistake_is_refused_with_its_line_and_the_last_force_stays() {
 fn the_example_s_whirlpool_winds_a_shoal_round_it_and_is_resumed_without_being_saved() {
     let whirling = || {
         let mut simulation = open_water(30.0);
-        simulation.set_force(include_str!("../../examples/whirlpool.wgsl")).map(|()| simulation).unwrap()
+        simulation.set_force(Some(include_str!("../../examples/whirlpool.wgsl"))).map(|()| simulation).unwrap()
     };
     let mut simulation = whirling();
     simulation.spawn(shoal(200)).unwrap();

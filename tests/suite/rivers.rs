@@ -10,7 +10,7 @@ use crate::metrics::*;
 fn assert_under_the_surface(simulation: &Simulation, fish: &[Fish]) {
     for fish in fish {
         let (floor, surface) =
-            (simulation.floor_height(on_map(fish.position)), simulation.surface_height(on_map(fish.position)));
+            (simulation.floor_height(on_map(fish.position)), simulation.surface_offset(on_map(fish.position)));
         assert!((floor.unwrap()..surface).contains(&(fish.position.y as f32)), "{fish:?} under {surface}");
         assert_eq!(fish.state, FishState::Swimming);
     }
@@ -23,7 +23,7 @@ fn trout_hold_their_place_in_a_river_that_runs_faster_than_they_cruise() {
         let mut simulation = project_scene("river", seed);
         let (first, film) = (simulation.fish(), simulation.run(10.0).film(80.0, 0.5).concat());
         assert_under_the_surface(&simulation, &[first, film.clone()].concat());
-        let current = |fish: &Fish| simulation.flows()[0].velocity_at(fish.position);
+        let current = |fish: &Fish| simulation.flows().next().unwrap().velocity_at(fish.position);
         let facing =
             mean(film.iter().map(|fish| -f64::from(fish.velocity.normalize().dot(current(fish).normalize_or_zero()))));
         let speed = mean(film.iter().map(|fish| current(fish).length().into()));
@@ -69,7 +69,7 @@ fn each_fish_is_carried_by_the_sum_of_the_flows_that_it_is_in() {
             Vec::from_iter((0..300).map(|_| (random.in_box([15.0, 5.0, 15.0]) + DVec3::new(1e6, -6.0, 0.0), Vec3::X)));
         simulation.place_fish(school, &places).unwrap();
         for ((before, _), after) in places.iter().zip(simulation.take_steps(1).fish()) {
-            let flow: Vec3 = simulation.flows().iter().map(|flow| flow.velocity_at(*before)).sum();
+            let flow: Vec3 = simulation.flows().map(|flow| flow.velocity_at(*before)).sum();
             let carried = 60.0 * (after.position - before).as_vec3() - after.velocity;
             assert!(carried.distance(flow) < 0.003, "{carried} in a flow of {flow}");
         }
@@ -80,7 +80,7 @@ fn each_fish_is_carried_by_the_sum_of_the_flows_that_it_is_in() {
     simulation.set_flows(&flows).unwrap();
     simulation.step(&mut GPU.device().create_command_encoder(&Default::default())).unwrap();
     assert_carried(&mut simulation);
-    for (index, flow) in flows.iter().enumerate() {
+    for (index, flow) in (0..).zip(&flows) {
         let [columns, rows, layers] = flow.size();
         let velocities = vec![Vec3::Z; ((columns - 1) * (rows - 1) * layers) as usize];
         simulation.update_flow(index, [1, 1, 0], [columns - 1, rows - 1, layers], &velocities).unwrap();
@@ -118,18 +118,18 @@ fn a_bad_flow_or_surface_is_refused_and_changes_nothing() {
     assert_eq!(refused_field(simulation.update_flow(0, [0, 0, 1], [1; 3], &[Vec3::X])), "size");
     assert_eq!(refused_field(simulation.update_flow(0, [0; 3], [2, 1, 1], &[Vec3::X, Vec3::NAN])), "velocities[1]");
     assert_eq!(refused_field(simulation.update_surface([0; 2], [1; 2], &[0.0])), "surface");
-    assert_eq!(simulation.flows(), [still]);
+    assert!(simulation.flows().eq([still]));
 }
 
 #[test]
 fn fish_stay_under_a_swell_that_is_set_in_every_step() {
     let swell = |time: f64| terrain(12.0, 0.5, |point| 0.4 * (0.7 * point.x - 2.0 * time).sin());
     let mut simulation = open_water(30.0);
-    simulation.set_surface(swell(0.0)).unwrap();
+    simulation.set_surface(Some(swell(0.0))).unwrap();
     simulation.spawn(School::new(Species::koi(), 20, [0.0, 0.0], 5.0)).unwrap();
     let (bytes, mut highest) = (simulation.take_steps(5).gpu_bytes(), -1f64);
     for step in 0..900 {
-        simulation.set_surface(swell(f64::from(step) / 30.0)).unwrap();
+        simulation.set_surface(Some(swell(f64::from(step) / 30.0))).unwrap();
         let fish = simulation.take_steps(1).fish();
         assert_under_the_surface(&simulation, &fish);
         highest = fish.iter().map(|fish| fish.position.y).fold(highest, f64::max);
@@ -145,7 +145,9 @@ fn fish_stay_under_a_swell_that_is_set_in_every_step() {
 fn a_school_keeps_its_depth_down_a_slope_and_turns_back_where_the_water_ends() {
     let mut simulation = over(terrain(40.0, 1.0, |point| 44.0 + 0.1 * point.x), 30.0);
     let levels = [48.8, 51.2, 48.8, 51.2];
-    simulation.set_surface(Heightfield::new([2, 2], 24.0, levels).unwrap().with_origin([-12.0; 2]).unwrap()).unwrap();
+    simulation
+        .set_surface(Some(Heightfield::new([2, 2], 24.0, levels).unwrap().with_origin([-12.0; 2]).unwrap()))
+        .unwrap();
     simulation.spawn(School::new(Species::shoal(), 100, [0.0, 0.0], 30.0)).unwrap();
     let film = simulation.film(90.0, 0.5);
     assert_under_the_surface(&simulation, &film.concat());

@@ -181,7 +181,7 @@ fn a_flow_map_has_x_in_red_and_z_in_green() {
     let corners = |more| {
         let simulation = read(png::ColorType::Rgba, &pixels, more).unwrap();
         [[1.0, 2.0], [4.0, 2.0], [1.0, 5.0], [4.0, 5.0]]
-            .map(|[x, z]| simulation.flows()[0].velocity_at([x, -7.0, z]).to_array())
+            .map(|[x, z]| simulation.flows().next().unwrap().velocity_at([x, -7.0, z]).to_array())
     };
     let wanted = [[1.5, 0.0, -1.5], [-1.5, 0.0, -1.5], [-1.5, 0.0, 1.5], [0.0; 3]];
     assert_eq!([corners(""), corners("flip_rows = true")], [wanted, [2, 3, 0, 1].map(|corner| wanted[corner])]);

@@ -60,8 +60,8 @@ fn a_startle_never_feeds_on_itself_at_any_step_rate() {
     }
 }
 
-/// A threat overtakes a school from behind. Gives the shares that it leaves to its left and to its right, the share that
-/// it drives before it, and the share that is one group some seconds later.
+/// A threat overtakes a school from behind. Gives the shares that it leaves to its left and to its right, the share
+/// that it drives before it, and the share that is one group some seconds later.
 fn overtake(seed: u64) -> [f64; 4] {
     let mut species = Species::herring();
     // It holds its course, so that the threat goes through its middle.

@@ -146,3 +146,12 @@ fn a_koi_in_a_small_tank_slows_and_cruises_the_walls() {
         assert!(spins < 1.5 && speed < 0.22 && out > 0.2 && longest_stay(&film) < 40);
     }
 }
+
+#[test]
+fn a_saved_school_is_not_loaded_without_its_tank() {
+    let mut simulation = with(&[Shape::tub([-2.0, -2.0, -2.0], [2.0, 0.3, 2.0]).solid()]);
+    let school = simulation.spawn(shoal(5).with_inside(0)).unwrap();
+    let saved = GPU.ask(|encoder| simulation.save_school(encoder, school)).unwrap();
+    assert!(simulation.load_school(&saved).is_ok());
+    assert_eq!(refused_field(with(&[]).load_school(&saved)), "inside");
+}

@@ -4,7 +4,8 @@ const BATCHES = 32u;
 // Body lengths swum in one tail beat, and the beats a second of a fish at rest.
 const STRIDE = 0.9;
 const IDLE_BEATS = 0.25;
-// A fast fish swims 0.75 body lengths a beat, less one a second (Bainbridge 1958). That takes over between these speeds.
+// A fast fish swims 0.75 body lengths a beat, less one a second (Bainbridge 1958). That takes over between these
+// speeds.
 const FAST_STRIDE = 0.75;
 const FAST_SPEEDS = vec2f(1.5, 2.75);
 // The tail beats from this many cycles before a burst until that many after it began, fading in and out.
@@ -84,7 +85,9 @@ fn orientation_of(velocity: vec3f, seed: u32, bank: f32) -> vec4f {
 
 // `speed` is in body lengths a second.
 fn beats_a_second(speed: f32) -> f32 {
-    return mix(IDLE_BEATS + speed / STRIDE, (speed + 1.0) / FAST_STRIDE, smoothstep(FAST_SPEEDS.x, FAST_SPEEDS.y, speed));
+    return mix(
+        IDLE_BEATS + speed / STRIDE, (speed + 1.0) / FAST_STRIDE, smoothstep(FAST_SPEEDS.x, FAST_SPEEDS.y, speed),
+    );
 }
 
 // How hard the tail beats, `behind` steps before the last.
@@ -107,7 +110,8 @@ fn beat_since(last: Pose, now: Pose) -> u32 {
 }
 
 fn turn_since(last: Pose, now: Pose) -> u32 {
-    let undo = vec4f(unpack2x16snorm(now.orientation.x), unpack2x16snorm(now.orientation.y)) * vec4f(-1.0, -1.0, -1.0, 1.0);
+    let undo =
+        vec4f(unpack2x16snorm(now.orientation.x), unpack2x16snorm(now.orientation.y)) * vec4f(-1.0, -1.0, -1.0, 1.0);
     let back = multiply(undo, vec4f(unpack2x16snorm(last.orientation.x), unpack2x16snorm(last.orientation.y)));
     let unbend = 0.5 * (unpack2x16snorm(last.phase_and_bend).y - unpack2x16snorm(now.phase_and_bend).y);
     let change = vec4f(select(back.xyz, -back.xyz, back.w < 0.0), unbend);
@@ -139,7 +143,8 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     // A dart begins with a curl, to the side of its turn.
     let startles = vec2f(startle_of(positions[slot].owner), startle_of(previous_positions[slot].packed_velocity));
     let startle = mix(startles.x, startles.y, behind);
-    let curl = DART_BEND * max(startles.x - startles.y, 0.0) * min(elapsed / task.dt, 4.0) * select(-1.0, 1.0, bend >= 0.0);
+    let curl =
+        DART_BEND * max(startles.x - startles.y, 0.0) * min(elapsed / task.dt, 4.0) * select(-1.0, 1.0, bend >= 0.0);
     let packed_bend = pack2x16snorm(vec2f(0.0, mix(curvature, bend, exp(-speed * elapsed / BEND_LAG)) + curl));
     let stroke = select(stroke_of(school, seed, behind, startle), 1.0, state_of(motion.tag) == HELD);
     bend = unpack2x16snorm(packed_bend).y;
@@ -148,7 +153,8 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let moved = to_metres(fixed - pose.fixed);
     let furthest = scale + 2.0 * (species.max_speed + length(schools[school].current)) * elapsed;
     let orientation = orientation_of(velocity, seed, BANK * clamp(bend, -MAX_BEND, MAX_BEND));
-    let now = Pose(fixed, phase | packed_bend, vec2u(pack2x16snorm(orientation.xy), pack2x16snorm(orientation.zw)), stroke);
+    let now =
+        Pose(fixed, phase | packed_bend, vec2u(pack2x16snorm(orientation.xy), pack2x16snorm(orientation.zw)), stroke);
     poses[schools[school].first + id] = now;
     let is_known = length(moved) <= furthest && any(pose.orientation != vec2u());
     var last = now;
@@ -169,7 +175,11 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
         school,
         id,
         state_of(motion.tag),
-        array(0u, pack4x8unorm(vec4f(startle, stroke, last.stroke, 0.0)) | (beat_since(last, now) << 24u), turn_since(last, now)),
+        array(
+            0u,
+            pack4x8unorm(vec4f(startle, stroke, last.stroke, 0.0)) | (beat_since(last, now) << 24u),
+            turn_since(last, now),
+        ),
     );
 }
 

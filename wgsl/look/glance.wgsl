@@ -11,8 +11,8 @@ struct Glance {
     share: f32,      // of the cell's fish that it sees
 }
 
-// How much a glance counts in this step. A wary fish glances in every one. A calm fish takes turns, with the others of its
-// row so that whole waves can skip it, and each glance counts for those that it skips.
+// How much a glance counts in this step. A wary fish glances in every one. A calm fish takes turns, with the others of
+// its row so that whole waves can skip it, and each glance counts for those that it skips.
 fn attention_of(member: Member, alarm: u32) -> f32 {
     let company = saturate(f32(neighbours_in(motions[member.slot].report)) / LONELY.y);
     let gathering = schools[member.school].species.gathering * mix(LONELY.x, 1.0, company);

@@ -1,7 +1,7 @@
 // Looks beyond a fish's neighbours, at far schoolmates and at walls, and adds how it answers them.
 //
-// The sweeps need more registers than any other work, and FXC's time grows faster than a kernel does. So the other forces
-// are in `steer`.
+// The sweeps need more registers than any other work, and FXC's time grows faster than a kernel does. So the other
+// forces are in `steer`.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -52,16 +52,19 @@ fn look(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     // One that is being chased is left free to escape along a shore.
     let is_chased = is_hunted || startle_of(sorted_positions[member.slot].packed_velocity) > CHASED;
     let way_home = select(outlook.way_home, 0u, is_chased || schools[member.school].species.containment == 0.0);
-    var prospect = Prospect(sidestep(member), outlook.floor - fish.local.y, outlook.ahead, outlook.space, fish.heading, way_home);
+    var prospect =
+        Prospect(sidestep(member), outlook.floor - fish.local.y, outlook.ahead, outlook.space, fish.heading, way_home);
     var dodging = 0.0;
     if outlook.ahead < 1.0 {
         let best = way_of(fish, outlook.best, outlook);
         let homeward = homeward_of(fish, way_home);
-        prospect.way = select(best, horizontal(homeward), way_home != 0u && swings_past_the_bank(fish, outlook, homeward));
+        prospect.way =
+            select(best, horizontal(homeward), way_home != 0u && swings_past_the_bank(fish, outlook, homeward));
         let avoidance = avoid_walls(fish, outlook, best, prospect.way);
         dodging = dodging_of(member.school, avoidance);
         // What was sensed includes the flight from predators.
-        intent.acceleration = avoidance + select(intent.acceleration, along_walls(fish, intent.acceleration, prospect), is_hunted);
+        intent.acceleration =
+            avoidance + select(intent.acceleration, along_walls(fish, intent.acceleration, prospect), is_hunted);
     }
     let room = room_around(member.school, neighbours_in(intent.report));
     intent.acceleration += (falling_in + select(vec3f(), rejoining, outlook.sees_mates)) * (room * (1.0 - dodging));

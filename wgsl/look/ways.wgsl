@@ -1,4 +1,5 @@
-// Looks along lines from the fish: to its far schoolmates, back into its home, ahead, and for a way round what is there.
+// Looks along lines from the fish: to its far schoolmates, back into its home, ahead, and for a way round what is
+// there.
 //
 // One loop takes all the lines, so that the kernel holds one copy of `sweep`. Three took FXC six times as long.
 

@@ -1,7 +1,7 @@
 // A startle, which a fright sets off and neighbours catch. It is brief, where the alarm is long.
 //
-// A fish catches a share of the highest that it sees, rounded down. So each link in a chain is weaker than the last, and
-// a startle cannot feed on itself.
+// A fish catches a share of the highest that it sees, rounded down. So each link in a chain is weaker than the last,
+// and a startle cannot feed on itself.
 
 // As a share of 2^32. Its multiples are spread as evenly as can be.
 const GOLDEN_RATIO = 0x9e3779b9u;

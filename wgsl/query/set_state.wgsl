@@ -19,7 +19,8 @@ fn set_state(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
         // It faces the pull. Its velocity is only kept as the way that it faces, and the speed that it leaves with.
         let pull = to_metres(fixed - positions[slot].fixed);
         if length(pull) > LEAST_PULL {
-            let speed = max(length(motions[slot].velocity), schools[school_of(positions[slot].owner)].species.cruise_speed);
+            let speed =
+                max(length(motions[slot].velocity), schools[school_of(positions[slot].owner)].species.cruise_speed);
             motions[slot].velocity = normalize(pull) * min(speed, FASTEST_RELEASE);
         }
         positions[slot].fixed = fixed;

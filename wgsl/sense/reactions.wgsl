@@ -11,7 +11,8 @@ fn as_matched(velocity: vec3f, school: u32) -> vec3f {
 fn way_to_flee(away: vec3f, nearness: f32, velocity: vec3f, school: u32) -> vec3f {
     let species = &schools[school].species;
     let tailward = direction_or(away * dot(away, velocity) - velocity, vec3f());
-    let angle = species.fountain * (1.0 - nearness) * saturate(FOUNTAIN_ONSET * length(velocity) / species.cruise_speed);
+    let angle =
+        species.fountain * (1.0 - nearness) * saturate(FOUNTAIN_ONSET * length(velocity) / species.cruise_speed);
     return away * cos(angle) + tailward * sin(angle);
 }
 

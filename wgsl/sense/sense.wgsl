@@ -49,7 +49,9 @@ fn sense(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
     let species = &schools[member.school].species;
     let velocity = sorted_motions[member.slot].velocity;
     let overlap = limit_length(around.overlap, MAX_OVERLAP) * species.perception_radius;
-    let flocking = separation(member.school, around) + alignment(member.school, around, velocity) + cohesion(member.school, around);
+    let flocking = separation(member.school, around)
+        + alignment(member.school, around, velocity)
+        + cohesion(member.school, around);
 
     let report = min(u32(around.count + 0.5), ID_MASK)
         | select(0u, COINCIDENT, around.coincident)

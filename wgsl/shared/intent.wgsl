@@ -1,8 +1,8 @@
 // What the stages between the sort and the move hand on about a fish.
 //
 // By then the fish lives in the sorted copy, so its slots in `motions` and `positions` are free. The first holds the
-// acceleration so far and a report. The second holds the highest startle that the fish sees, and a vector: from `sense`,
-// how far it overlaps others; from `look`, its `Prospect`; and from `steer`, how far it is carried, as floats.
+// acceleration so far and a report. The second holds the highest startle that the fish sees, and a vector: from
+// `sense`, how far it overlaps others; from `look`, its `Prospect`; and from `steer`, how far it is carried, as floats.
 
 // A report has the number of neighbours where a tag has the id, and then these. The first three are for `steer`, which
 // writes the new alarm over them.

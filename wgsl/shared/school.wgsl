@@ -1,6 +1,7 @@
 // What the school table holds.
 
-// The numbers of `src/world/species.rs` that are not in `Will`, in its order, with lengths in metres and angles in radians.
+// The numbers of `src/world/species.rs` that are not in `Will`, in its order, with lengths in metres and angles in
+// radians.
 struct Species {
     body_length: f32,
     size_variation: f32,

@@ -1,4 +1,5 @@
-// The slots that a question or a view must visit, as a few stretches. Sleeping schools that are out of range lie between.
+// The slots that a question or a view must visit, as a few stretches. Sleeping schools that are out of range lie
+// between.
 
 // Each is the thread that it ends before, and what to add to a thread to get its slot.
 const STRETCHES = 32u;

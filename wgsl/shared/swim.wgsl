@@ -33,7 +33,7 @@ fn fish_startle(fish: FishInstance) -> f32 {
     return unpack4x8unorm(fish.reserved[1]).x;
 }
 
-// From 0 to 1: a number of its own, which never changes.
+// From 0 to 1: a random number, from its id and its school's index.
 fn fish_variation(fish: FishInstance) -> f32 {
     let key = (fish.id + fish.school * 0x632be5abu + 1u) * 0x9e3779b9u;
     return f32(((key ^ (key >> 15u)) * 0x846ca68bu) >> 8u) / 16777216.0;
@@ -54,7 +54,10 @@ fn fish_previous_pose(fish: FishInstance) -> FishPose {
 
     var pose = fish_pose(fish);
     pose.position = fish.previous_position;
-    pose.orientation = vec4f(now.w * back.xyz + back.w * now.xyz + cross(now.xyz, back.xyz), now.w * back.w - dot(now.xyz, back.xyz));
+    pose.orientation = vec4f(
+        now.w * back.xyz + back.w * now.xyz + cross(now.xyz, back.xyz),
+        now.w * back.w - dot(now.xyz, back.xyz),
+    );
     pose.tail_phase -= f32(fish.reserved[1] >> 24u) * (6.283185307 / 256.0);
     pose.stroke = unpack4x8unorm(fish.reserved[1]).z;
     pose.bend += 2.0 * change.w;

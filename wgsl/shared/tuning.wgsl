@@ -124,8 +124,8 @@ const EDDY_DRIFTS = 11.0;
 const RISE_DRIFTS = 37.0;
 const RISE_LENGTH = 170.0;
 
-// A startle grows at this rate a second, so that it crosses a school several times as fast as the fish swim. It fades at
-// that one: in under two seconds.
+// A startle grows at this rate a second, so that it crosses a school several times as fast as the fish swim. It fades
+// at that one: in under two seconds.
 const STARTLE_RISE = 7.0;
 const STARTLE_FADE = 1.5;
 // A darting fish makes for its darting speed at this rate a second.
@@ -133,8 +133,9 @@ const DART_RATE = 6.0;
 // A threat is passed by the fountain's whole angle once it moves at the reciprocal of this many cruising speeds.
 const FOUNTAIN_ONSET = 2.0;
 
-// A wholly slender fish is a rod of this length, within this distance of which others touch it, in BL. A touch pushes by
-// up to this many BL/s², and takes the place of this share of the slide, which in a dense school would look like crabbing.
+// A wholly slender fish is a rod of this length, within this distance of which others touch it, in BL. A touch pushes
+// by up to this many BL/s², and takes the place of this share of the slide, which in a dense school would look like
+// crabbing.
 const ROD_LENGTH = 0.8;
 const ROD_CONTACT = 0.55;
 const ROD_PUSH = 50.0;
@@ -142,8 +143,8 @@ const ROD_SLIDE = 0.7;
 
 // A fish turns along its path this many times as sharply as it turns for home.
 const PATH_TURN = 3.0;
-// At the path's radius it heads this much more toward the curve than along it. The pull grows as the cube, so the school
-// fills its tube. In a crush it falls to that share.
+// At the path's radius it heads this much more toward the curve than along it. The pull grows as the cube, so the
+// school fills its tube. In a crush it falls to that share.
 const PATH_PULL = 1.5;
 const CRUSHED_PULL = 0.1;
 // Its place on the path moves on while it is within so many radii and BL: farther than most frights carry it.

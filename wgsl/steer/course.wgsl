@@ -29,7 +29,8 @@ fn keep_course(fish: Swimmer, course: Wish) -> vec3f {
     let way = direction_or(course.velocity, fish.heading);
     let climb = vec3f(0.0, way.y * fish.speed - fish.velocity.y, 0.0);
     let turn = turn_toward(fish, direction2_or(way.xz, fish.bearing)) + climb;
-    return course.turn_rate * turn + fish.heading * (course.resolve * COURSE_PACE * (length(course.velocity) - fish.speed));
+    let push = course.resolve * COURSE_PACE * (length(course.velocity) - fish.speed);
+    return course.turn_rate * turn + fish.heading * push;
 }
 
 // A fish that needs most of its top speed cannot afford to glide.

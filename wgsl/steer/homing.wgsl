@@ -20,7 +20,8 @@ fn has_just_left(fish: Swimmer) -> bool {
 fn way_into_home(fish: Swimmer, index: u32) -> vec2f {
     let radius = schools[fish.school].home_radius;
     let distance = length(fish.local.xz);
-    let aside = HOME_FLANK * f32(min(index, 1u)) * select(1.0, -1.0, index == 2u) * min(radius / max(distance, 1e-9), 1.0);
+    let aside =
+        HOME_FLANK * f32(min(index, 1u)) * select(1.0, -1.0, index == 2u) * min(radius / max(distance, 1e-9), 1.0);
     let bearing = rotate(direction2_or(-fish.local.xz, fish.bearing), vec2f(sqrt(1.0 - aside * aside), aside));
     return bearing * (max(distance - radius, 0.0) + SIGHT * schools[fish.school].species.body_length);
 }

@@ -33,7 +33,8 @@ fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
     let bursting = clamp(gait.since + step, 0.0, BURST_LENGTH) - clamp(gait.since, 0.0, BURST_LENGTH);
 
     // Two spreads of the noise either way, less what that would add to the mean.
-    let mood = will.mood * (2.0 * smooth_noise(hash(fish.seed + DRAW_MOOD), gait.phase >> MOOD_SHIFT).x - 0.5 * will.mood);
+    let mood =
+        will.mood * (2.0 * smooth_noise(hash(fish.seed + DRAW_MOOD), gait.phase >> MOOD_SHIFT).x - 0.5 * will.mood);
     let goal = preferred * mix(1.0, BURST_SPEED, species.burst) * exp(mood);
     let thrust = max(goal - fish.speed, 0.0) * (1.0 - exp(-BURST_RATE * bursting));
     let drag = fish.speed * (1.0 - exp(-GLIDE_RATE * species.burst * (step - bursting)));

@@ -1,7 +1,7 @@
 // Where a school's path would have a fish go.
 //
-// Each fish remembers how far along it is, and only ever goes on. Steering for the nearest point of the curve would need
-// no memory, but would take the wrong branch at a crossing, and after a fright.
+// Each fish remembers how far along it is, and only ever goes on. Steering for the nearest point of the curve would
+// need no memory, but would take the wrong branch at a crossing, and after a fright.
 
 // In `lists` a path is its first five fields, and then the ends of its pieces, from the school's home.
 struct Path {
@@ -17,7 +17,9 @@ struct Path {
 fn path_of(school: u32) -> Path {
     let at = schools[school].partners_at + schools[school].partner_count;
     let pieces = f32(schools[school].path_pieces);
-    return Path(max(listed(at), 1e-6), listed(at + 1u), listed(at + 2u), lists[at + 3u] != 0u, lists[at + 4u], at + 5u, pieces);
+    return Path(
+        max(listed(at), 1e-6), listed(at + 1u), listed(at + 2u), lists[at + 3u] != 0u, lists[at + 4u], at + 5u, pieces,
+    );
 }
 
 // A distance along a path, in pieces, brought back onto it.
@@ -60,7 +62,8 @@ fn join_path(path: Path, fish: Swimmer) -> f32 {
 fn timed_speed(path: Path, fish: Swimmer, along: f32, distance: f32) -> f32 {
     let laps = f32(age_of(fish) - path.birth) * frame.dt / path.seconds;
     let late = laps - along / path.pieces;
-    let lag = select(late, late - round(late), path.is_loop) * path.pieces * path.piece + max(distance - path.radius, 0.0);
+    let lag =
+        select(late, late - round(late), path.is_loop) * path.pieces * path.piece + max(distance - path.radius, 0.0);
     let time_left = path.seconds * select(1.0 - laps, LAP_CATCH_UP, path.is_loop);
     return (path.pieces * path.piece / path.seconds + lag / max(time_left, LEAST_CATCH_UP)) / HEADWAY;
 }
@@ -94,5 +97,7 @@ fn follow_path(fish: Swimmer, id: u32, room: f32) -> Wish {
 
     let is_timed = path.seconds > 0.0 && !has_arrived;
     let speed = select(species.cruise_speed, timed_speed(path, fish, along, distance), is_timed);
-    return Wish(way * clamp(speed, SLOWEST_TIMED * species.cruise_speed, species.max_speed), rate * length(way), f32(is_timed));
+    return Wish(
+        way * clamp(speed, SLOWEST_TIMED * species.cruise_speed, species.max_speed), rate * length(way), f32(is_timed),
+    );
 }

@@ -1,5 +1,5 @@
-// The numbers of a species that only `steer` reads. They lie in `lists`, so that half a million schools' records fit one
-// default binding.
+// The numbers of a species that only `steer` reads. They lie in `lists`, so that half a million schools' records fit
+// one default binding.
 
 struct Will {
     speed_variation: f32,

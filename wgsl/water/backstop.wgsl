@@ -1,7 +1,7 @@
 // Keeps a move in the water, whatever the forces ask.
 //
-// Each wall that the move would touch gives a plane, and the move becomes the nearest one that the last two planes allow.
-// So a fish slides along a wall or a crease. Only a move that has been swept and found open is ever made.
+// Each wall that the move would touch gives a plane, and the move becomes the nearest one that the last two planes
+// allow. So a fish slides along a wall or a crease. Only a move that has been swept and found open is ever made.
 
 const SLIDES = 4u;
 
@@ -32,7 +32,8 @@ fn move_among_walls(fish: Swimmer, site: Site, wanted: vec3f) -> vec3i {
         // A fish that cannot slide is carried by what pushes it. If that leaves no room either, the water wins.
         travel = select(travel, carried, slides > SLIDES);
         let rounded = to_fixed(vec3f(travel.x, min(travel.y, -surface.bound), travel.z));
-        let probe = Probe(to_metres(rounded), frame.dt, clearance, 0.0, -DRAUGHT * body_length, 0.0, true, slides <= SLIDES);
+        let probe =
+            Probe(to_metres(rounded), frame.dt, clearance, 0.0, -DRAUGHT * body_length, 0.0, true, slides <= SLIDES);
         let wall = sweep(fish, probe, sweep_solids(fish, probe), site).wall;
         if wall.share >= 1.0 {
             return rounded;

@@ -16,7 +16,8 @@ fn flow_in(flow: Item, offset: vec3f) -> vec3f {
         let side = vec3f((vec3u(corners) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
         let weights = 1.0 - abs(side - fract(cells));
         let at = flow.link + dot(vec3u(min(floor(cells) + side, last)), strides);
-        velocity += textureLoad(flows, vec2u(at % FLOW_ROW, at / FLOW_ROW), 0).xyz * (weights.x * weights.y * weights.z);
+        velocity +=
+            textureLoad(flows, vec2u(at % FLOW_ROW, at / FLOW_ROW), 0).xyz * (weights.x * weights.y * weights.z);
     }
     return velocity;
 }

@@ -2,8 +2,8 @@
 
 // A move is traced through at most this many cells, and then meets a shore.
 const MAX_CELLS_CROSSED = 64u;
-// A look traces only its first stride, and no more cells than this, so that no bar is thin enough to hide in front of the
-// nose. Then it samples, about twice a cell, and within these bounds.
+// A look traces only its first stride, and no more cells than this, so that no bar is thin enough to hide in front of
+// the nose. Then it samples, about twice a cell, and within these bounds.
 const LOOK_CELLS = 8.0;
 // A line of sight has no width to catch a bar with, so it is traced for as long as it surely crosses few enough.
 const SIGHT_CELLS = 0.65 * f32(MAX_CELLS_CROSSED);
@@ -81,11 +81,13 @@ fn trace_floor(site: Site, ceiling: Ceiling, travel: vec3f, end: f32) -> Wall {
 fn sweep_floor(fish: Swimmer, site: Site, probe: Probe) -> Sweep {
     // A fish that is already too near the floor, or too shallow, only minds what is worse.
     let here = floor_of(site) + TOUCHING * probe.radius;
-    let ceiling = Ceiling(max(fish.local.y - probe.radius, here), probe.travel.y + probe.rise, max(probe.shallow, select(SHALLOWER, 1.0, probe.is_move) * here));
+    let shallow = max(probe.shallow, select(SHALLOWER, 1.0, probe.is_move) * here);
+    let ceiling = Ceiling(max(fish.local.y - probe.radius, here), probe.travel.y + probe.rise, shallow);
     let cells = probe.travel.xz * frame.terrain.cells_per_metre;
     let samples = clamp(ceil(2.0 * length(cells)), MIN_SAMPLES, f32(MAX_SAMPLES));
     let per_cell = 1.0 / max(length(cells), 1.0);
-    let looked = select(min(SIGHT_CELLS * per_cell, 1.0), min(LOOK_CELLS * per_cell, 1.0 / samples), probe.spread > 0.0);
+    let looked =
+        select(min(SIGHT_CELLS * per_cell, 1.0), min(LOOK_CELLS * per_cell, 1.0 / samples), probe.spread > 0.0);
     let traced = select(looked, 1.0, probe.is_move);
 
     var found = Sweep(trace_floor(site, ceiling, probe.travel, traced), floor_of(site), false);

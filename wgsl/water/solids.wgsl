@@ -1,7 +1,7 @@
 // Sweeps a probe against capsules and meshes.
 //
-// Triangles are two-sided walls, since game meshes are not watertight and nets have no thickness. A baked distance field
-// would be quicker to ask, but it never reaches zero at a thin wall, and so leaks.
+// Triangles are two-sided walls, since game meshes are not watertight and nets have no thickness. A baked distance
+// field would be quicker to ask, but it never reaches zero at a thin wall, and so leaks.
 
 // The most nodes and triangles that one sweep visits, which bounds a fish's work.
 const LOOK_VISITS = 512u;
@@ -62,7 +62,9 @@ struct Triangle {
 
 fn triangle_at(at: u32, size: vec3f, start: vec3f) -> Triangle {
     let corner = bitcast<vec3f>(trees[at].xyz) * size;
-    return Triangle(start - corner, bitcast<vec3f>(trees[at + 1u].xyz) * size, bitcast<vec3f>(trees[at + 2u].xyz) * size);
+    return Triangle(
+        start - corner, bitcast<vec3f>(trees[at + 1u].xyz) * size, bitcast<vec3f>(trees[at + 2u].xyz) * size,
+    );
 }
 
 // The vector from the nearest point of a triangle to the probe's centre, once that has moved by `travel`.
@@ -94,7 +96,9 @@ struct Line {
 
 fn line_by(item: Item, fish: Swimmer, probe: Probe) -> Line {
     let inverse = item.rotation * vec4f(-1.0, -1.0, -1.0, 1.0);
-    return Line(turn_by(inverse, from_item(fish, item)), turn_by(inverse, probe.travel - item.velocity * probe.seconds));
+    return Line(
+        turn_by(inverse, from_item(fish, item)), turn_by(inverse, probe.travel - item.velocity * probe.seconds),
+    );
 }
 
 fn sweep_item(fish: Swimmer, item_index: u32, probe: Probe, before: Touch, visits: ptr<function, u32>) -> Touch {
@@ -119,7 +123,8 @@ fn sweep_item(fish: Swimmer, item_index: u32, probe: Probe, before: Touch, visit
         } else {
             let node = trees[at];
             let half_width = small_floats(node.xyz) * abs(item.size) + (probe.radius + probe.spread);
-            let met = meets_box(vec3f(node_centre(node)) * item.size - line.start, half_width, line.travel, first.share);
+            let met =
+                meets_box(vec3f(node_centre(node)) * item.size - line.start, half_width, line.travel, first.share);
             leaf_end = select(0u, at + node_skip(node), met && is_leaf(node));
             at += select(node_skip(node), 1u, met);
         }
@@ -139,7 +144,9 @@ fn wall_at(touch: Touch, fish: Swimmer, probe: Probe) -> Wall {
     let normal = direction_or(offset, direction_or(-line.travel, vec3f(1.0, 0.0, 0.0)));
     let distance = length(offset) - item.radius;
     let room = distance - probe.radius - dot(travel, normal);
-    return Wall(touch.share, turn_by(item.rotation, normal), select(max(room, 0.0), room, distance < 0.0), item.velocity);
+    return Wall(
+        touch.share, turn_by(item.rotation, normal), select(max(room, 0.0), room, distance < 0.0), item.velocity,
+    );
 }
 
 // The first solid that a probe touches. A move that runs out of visits is stopped, though it may have touched no item.

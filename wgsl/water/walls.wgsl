@@ -1,8 +1,8 @@
 // The one question that every wall answers: if a fish swims this way, what does it touch first, and when?
 //
-// Steering asks it of the way ahead, and the backstop of each move. The floor, a shore, a capsule and a mesh each give a
-// `Wall`, and nothing that asks can tell them apart. Asking for the nearest wall in any direction would be simpler, but
-// out to a look-ahead that meets thousands of triangles where a line meets a few.
+// Steering asks it of the way ahead, and the backstop of each move. The floor, a shore, a capsule and a mesh each give
+// a `Wall`, and nothing that asks can tell them apart. Asking for the nearest wall in any direction would be simpler,
+// but out to a look-ahead that meets thousands of triangles where a line meets a few.
 
 // A ball that moves in a straight line from the fish, and may grow as it goes.
 struct Probe {

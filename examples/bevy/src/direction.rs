@@ -16,14 +16,26 @@ impl SwimPath {
     pub fn new(points: impl IntoIterator<Item = Vec3>, radius: f32) -> Self {
         Self(shoaling::Path::new(points.into_iter().map(|point| point.to_array()), radius))
     }
+
+    /// Whether its last point leads back to its first.
+    #[must_use]
+    pub fn with_loop(self, is_loop: bool) -> Self {
+        Self(self.0.with_loop(is_loop))
+    }
+
+    /// The seconds to its end, or for each lap.
+    #[must_use]
+    pub fn with_duration(self, seconds: f32) -> Self {
+        Self(self.0.with_duration(seconds))
+    }
 }
 
 /// Beside a [`School`](crate::School): the groups that it is in, a bit for each. Without it, it is in the first.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Groups(pub u32);
 
-/// Beside a [`Threat`](crate::Threat) or a predator's [`School`](crate::School): the [`Groups`] that it acts on. Without
-/// it, it acts on all.
+/// Beside a [`Threat`](crate::Threat) or a predator's [`School`](crate::School): the [`Groups`] that it acts on.
+/// Without it, it acts on all.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Affects(pub u32);
 
@@ -46,6 +58,12 @@ impl Force {
     /// A force with no uniforms.
     pub fn new(wgsl: impl Into<Cow<'static, str>>) -> Self {
         Self { wgsl: wgsl.into(), uniforms: Vec::new() }
+    }
+
+    /// Sets [`uniforms`](Self::uniforms).
+    #[must_use]
+    pub fn with_uniforms(self, uniforms: impl Into<Vec<[f32; 4]>>) -> Self {
+        Self { uniforms: uniforms.into(), ..self }
     }
 }
 

@@ -24,7 +24,8 @@ use crate::{Daylight, Sea};
 /// Fish get the cheap mesh beyond this many of their lengths, for each pixel of the viewport's height.
 const DETAIL_PER_PIXEL: f32 = 0.06;
 
-/// Keeps a camera from drawing the plugin's own fish. Those of a [`FishModel`](crate::FishModel) are meshes like any other.
+/// Keeps a camera from drawing the plugin's own fish. Those of a [`FishModel`](crate::FishModel) are meshes like any
+/// other.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct HideFish;
 

@@ -1,9 +1,9 @@
 //! Schools of fish as Bevy components, stepped and drawn on Bevy's own device.
 //!
-//! Add [`ShoalingPlugin`] after Bevy's default plugins. [`School`], [`Threat`], [`Obstacle`], [`Solid`] and [`Flow`] are
-//! components, placed by their entities' transforms. [`SwimPath`], [`Inside`], [`Groups`] and [`FishData`] go beside a
-//! school. [`Floor`], [`Surface`], [`Force`] and [`Daylight`] are resources, and [`Sea`] answers questions about the
-//! fish. Every `Camera3d` draws them, unless it has [`HideFish`]. What the simulation refuses is logged.
+//! Add [`ShoalingPlugin`] after Bevy's default plugins. [`School`], [`Threat`], [`Obstacle`], [`Solid`] and [`Flow`]
+//! are components, placed by their entities' transforms. [`SwimPath`], [`Inside`], [`Groups`] and [`FishData`] go
+//! beside a school. [`Floor`], [`Surface`], [`Force`] and [`Daylight`] are resources, and [`Sea`] answers questions
+//! about the fish. Every `Camera3d` draws them, unless it has [`HideFish`]. What the simulation refuses is logged.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -20,9 +20,9 @@
 //!     .run();
 //! ```
 //!
-//! With a [`FishModel`], a school's fish are meshes of Bevy's, with your material. Without one the plugin draws its own,
-//! which share only colour and depth with Bevy's: they are lit and fogged by [`Daylight`] alone, cast no shadows, are in
-//! no prepass, and are tone mapped only by `Hdr` cameras.
+//! With a [`FishModel`], a school's fish are meshes of Bevy's, with your material. Without one the plugin draws its
+//! own, which share only colour and depth with Bevy's: they are lit and fogged by [`Daylight`] alone, cast no shadows,
+//! are in no prepass, and are tone mapped only by `Hdr` cameras.
 
 mod capsules;
 mod complaint;
@@ -71,6 +71,7 @@ impl Default for ShoalingPlugin {
 
 impl Plugin for ShoalingPlugin {
     fn build(&self, app: &mut App) {
+        let has_materials = app.is_plugin_added::<bevy::pbr::PbrPlugin>();
         // A school is placed above the floor and outside the obstacles and solids, so those come first.
         let systems = (
             floor::sync.run_if(resource_exists_and_changed::<Floor>),
@@ -80,7 +81,7 @@ impl Plugin for ShoalingPlugin {
             capsules::sync::<Obstacle>,
             solids::sync.run_if(resource_exists::<Assets<Mesh>>),
             capsules::sync::<Threat>,
-            models::assign_looks,
+            models::assign_looks.run_if(move || has_materials),
             schools::sync,
             sea::step,
         );
@@ -93,9 +94,13 @@ impl Plugin for ShoalingPlugin {
                 ShoalingSystems.after(TransformSystems::Propagate).run_if(resource_exists::<Sea>),
             )
             .add_systems(PostUpdate, systems.chain().in_set(ShoalingSystems));
-        if app.is_plugin_added::<bevy::pbr::PbrPlugin>() {
+        if has_materials {
             models::install(app);
             app.add_systems(Update, models::build.run_if(resource_exists::<Sea>));
+        } else {
+            app.add_observer(|_: On<Add, FishModel>| {
+                warn_once!("a `FishModel` is drawn as the plugin's own fish: add `ShoalingPlugin` after `PbrPlugin`");
+            });
         }
     }
 

@@ -11,11 +11,22 @@ use crate::complaint::Complaint;
 
 /// A mesh that fish steer round and never pass through. It moves, turns and scales with its entity, and is not drawn.
 ///
-/// The asset must be kept in the main world, as it is by default. A solid that is refused, or whose mesh has not loaded,
-/// is left out.
+/// The asset must be kept in the main world, as it is by default. A solid that is refused, or whose mesh has not
+/// loaded, is left out.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
-pub struct Solid(pub Handle<Mesh>);
+#[non_exhaustive]
+pub struct Solid {
+    /// Its triangles.
+    pub mesh: Handle<Mesh>,
+}
+
+impl Solid {
+    /// A solid with the shape of this mesh.
+    pub fn new(mesh: Handle<Mesh>) -> Self {
+        Self { mesh }
+    }
+}
 
 /// Beside a [`School`](crate::School): the entity of the [`Solid`] that it lives in. It spawns once that is ready.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +83,7 @@ pub fn sync(
     }
 
     let (mut accepted, mut is_loading) = (Vec::new(), false);
-    for (entity, Solid(handle), transform) in &solids {
+    for (entity, Solid { mesh: handle }, transform) in &solids {
         let Some(mesh) = meshes.get(handle) else {
             is_loading |= server.load_state(handle).is_loading();
             continue;

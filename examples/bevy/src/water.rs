@@ -1,7 +1,7 @@
 //! The water's level, and its flows.
 
 use bevy::prelude::*;
-use shoaling::Heightfield;
+use shoaling::{Heightfield, limits};
 
 use crate::Sea;
 use crate::complaint::Complaint;
@@ -15,6 +15,16 @@ pub struct Surface(pub Heightfield);
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 pub struct Flow(pub shoaling::Flow);
+
+impl Flow {
+    /// A grid of `[columns, rows, layers]` velocities, `cell_size` metres apart, with the first at its entity.
+    ///
+    /// # Errors
+    /// Those of [`shoaling::Flow::new`].
+    pub fn new(size: [u32; 3], cell_size: f64, velocities: &[Vec3]) -> shoaling::Result<Self> {
+        shoaling::Flow::new(size, cell_size, &Vec::from_iter(velocities.iter().map(Vec3::to_array))).map(Self)
+    }
+}
 
 pub fn sync_surface(surface: Option<Res<Surface>>, mut sea: ResMut<Sea>, mut memory: Local<(bool, Complaint)>) {
     let was_there = std::mem::replace(&mut memory.0, surface.is_some());
@@ -32,10 +42,18 @@ pub fn sync_flows(
     if removed.read().count() == 0 && !flows.iter().any(|(_, flow, place)| flow.is_changed() || place.is_changed()) {
         return;
     }
-    let placed = flows.iter().sort::<Entity>().map(|(_, flow, place)| {
+    let (mut accepted, mut samples, mut outcome) = (Vec::new(), 0, Ok(()));
+    for (entity, flow, place) in flows.iter().sort::<Entity>() {
         let origin = flow.0.origin() + shoaling::glam::DVec3::from(place.translation().as_dvec3().to_array());
-        flow.0.clone().with_origin(origin)
-    });
-    let attempt = placed.collect::<shoaling::Result<Vec<_>>>().and_then(|flows| sea.simulation.set_flows(&flows));
-    complaint.check("the list of flows", attempt);
+        let with_it = samples + flow.0.size().iter().product::<u32>();
+        match flow.0.clone().with_origin(origin) {
+            Ok(flow) if accepted.len() < limits::FLOWS as usize && with_it <= limits::FLOW_SAMPLES => {
+                accepted.push(flow);
+                samples = with_it;
+            }
+            Ok(_) => outcome = Err(format!("{entity} is past `limits::FLOWS` or `limits::FLOW_SAMPLES`")),
+            Err(error) => outcome = Err(format!("{entity}: {error}")),
+        }
+    }
+    complaint.check("a flow", sea.simulation.set_flows(&accepted).map_err(|error| error.to_string()).and(outcome));
 }

@@ -46,7 +46,7 @@ impl Stage {
         let world = World::new(&gpu.device, &gpu.queue, source)?;
         world.scene.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
         let (camera, surface) = world.tuned().map_or_else(Default::default, |(_, school)| {
-            (Camera::framing(school, &world.simulation), school.surface + world.simulation.surface_height(school.home))
+            (Camera::framing(school, &world.simulation), school.surface + world.simulation.surface_offset(school.home))
         });
         // Far enough for the fog to hide the floor's edge.
         let floor_radius = 4.0 * lighting(surface, &camera).visibility;

@@ -31,7 +31,7 @@ impl Camera {
     pub fn framing(school: &School, simulation: &Simulation) -> Self {
         let species = &school.species;
         let distance = species.body_length * 3.0 * (0.5 + (school.count as f32).cbrt()).max(1.5);
-        let surface = school.surface + simulation.surface_height(school.home);
+        let surface = school.surface + simulation.surface_offset(school.home);
         let water = simulation.floor_height(school.home).map_or(0.0, |floor| surface - floor);
         let depth = (species.body_length * species.depth_min.midpoint(species.depth_max)).min(water / 2.0);
         let home = DVec3::new(school.home.x, (surface - depth).into(), school.home.y);

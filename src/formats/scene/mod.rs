@@ -42,7 +42,7 @@ pub struct Scene {
     threats: Vec<Timed<Threat>>,
     obstacles: Vec<Timed<Obstacle>>,
     solids: Vec<Solid>,
-    #[cfg_attr(not(feature = "render"), expect(dead_code))]
+    #[cfg_attr(not(all(feature = "render", feature = "mesh")), expect(dead_code))]
     dresses: Vec<models::Dress>,
 }
 
@@ -116,6 +116,7 @@ impl Scene {
     ///
     /// # Errors
     /// As [`start`](Self::start).
+    #[doc(hidden)] // For the tests, which start many scenes. It is no part of the API.
     pub fn start_with(&self, pipelines: &Pipelines) -> Result<Simulation> {
         let mut simulation = Simulation::with_pipelines(pipelines, self.step_rate)?;
         let (first, later): (Vec<_>, Vec<_>) =

@@ -6,7 +6,7 @@ use super::table::Table;
 use super::{SceneSchool, Timed};
 use crate::Species;
 use crate::formats::file::Fault;
-#[cfg(feature = "render")]
+#[cfg(all(feature = "render", feature = "mesh"))]
 use crate::render::{FishRenderer, Look, Model};
 
 pub const KEYS: [&str; 4] = ["mesh", "mesh_distant", "mesh_nose", "mesh_tints"];
@@ -25,7 +25,7 @@ struct Description {
 pub struct Dress {
     look: u32,
     description: Description,
-    #[cfg(feature = "render")]
+    #[cfg(all(feature = "render", feature = "mesh"))]
     model: Model,
 }
 
@@ -54,7 +54,7 @@ pub fn dresses(tables: &[Table<'_>], schools: &mut [Timed<SceneSchool>], path: &
             Some(dress) if dress.description == description => {}
             None if !is_plain[*look as usize] => dresses.push(Dress {
                 look: *look,
-                #[cfg(feature = "render")]
+                #[cfg(all(feature = "render", feature = "mesh"))]
                 model: read_model(table, &description)?,
                 description,
             }),
@@ -94,21 +94,16 @@ fn read_model(table: &Table<'_>, description: &Description) -> Result<Model, Fau
     distant.into_iter().fold(model, Model::with_distant).with_tints(first, second).map_err(at("mesh_tints"))
 }
 
-#[cfg(all(feature = "render", not(feature = "mesh")))]
-fn read_model(table: &Table<'_>, _: &Description) -> Result<Model, Fault> {
-    Err(table.fault("mesh", "this build reads no `mesh`: enable the feature `mesh`"))
-}
-
-#[cfg(feature = "render")]
+#[cfg(all(feature = "render", feature = "mesh"))]
 impl super::Scene {
-    /// Gives a renderer the models of the schools that have a `mesh`.
+    /// Gives a renderer the models of the schools that have a `mesh`. It needs the features `render` and `mesh`.
     ///
     /// # Errors
     /// Those of [`FishRenderer::set_model`].
     pub fn set_models(&self, queue: &crate::wgpu::Queue, renderer: &mut FishRenderer) -> crate::Result<()> {
         self.dresses.iter().try_for_each(|dress| {
             renderer.set_look(queue, dress.look, &Look::at_first(dress.description.base))?;
-            renderer.set_model(queue, dress.look, &dress.model)
+            renderer.set_model(queue, dress.look, Some(&dress.model))
         })
     }
 }

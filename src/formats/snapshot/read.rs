@@ -98,7 +98,7 @@ fn world(reader: &mut Reader<'_>, version: u32) -> Result<World> {
         around.surface = heightfield(reader)?;
         around.flows = (0..reader.count("flows", limits::FLOWS)?).map(|_| flow(reader)).collect::<Result<_>>()?;
         Flow::check_list(&around.flows)?;
-        let uniforms = reader.count("uniforms", limits::FORCE_UNIFORMS as u32)?;
+        let uniforms = reader.count("uniforms", limits::FORCE_UNIFORMS)?;
         for number in around.force_uniforms[..uniforms as usize].as_flattened_mut() {
             *number = reader.f32()?;
             check("a uniform", *number, f32::MIN..=f32::MAX)?;

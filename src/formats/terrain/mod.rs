@@ -148,8 +148,8 @@ pub struct TerrainFile {
 }
 
 impl TerrainFile {
-    /// Reads a file, in the format that its extension names: `.asc`, `.raw`, `.r8`, `.r16`, `.r32`, and with their features
-    /// `.png` and `.tif`.
+    /// Reads a file, in the format that its extension names: `.asc`, `.raw`, `.r8`, `.r16`, `.r32`, and with their
+    /// features `.png` and `.tif`.
     ///
     /// # Errors
     /// [`Error::File`](crate::Error::File), which names the cause and the fix.

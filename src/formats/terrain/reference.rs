@@ -60,7 +60,8 @@ impl Reference<'_> {
         })
     }
 
-    /// The metres of height in a unit of its values, which is negative for depths. `band_unit` is the one that GDAL keeps.
+    /// The metres of height in a unit of its values, which is negative for depths. `band_unit` is the one that GDAL
+    /// keeps.
     pub fn vertical_scale(&mut self, band_unit: Option<&str>) -> f64 {
         let (of_system, is_depth) = match self.key(VERTICAL_SYSTEM) {
             None => (1.0, false),

@@ -1,8 +1,8 @@
 //! Fish that Bevy draws itself, from the user's mesh and material.
 //!
 //! Each different [`FishModel`] takes a look that no other school has. Its mesh is repeated, and enough entities share
-//! the result to give every fish a copy, which a vertex shader moves to that fish. Bevy batches them into one draw in each
-//! pass. A draw command of our own would need no entities, but would have to be written again for every pass.
+//! the result to give every fish a copy, which a vertex shader moves to that fish. Bevy batches them into one draw in
+//! each pass. A draw command of our own would need no entities, but would have to be written again for every pass.
 
 mod copies;
 mod material;
@@ -25,9 +25,9 @@ const HEAD_BYTES: u64 = 16;
 
 /// Beside a [`School`]: has Bevy draw its fish with this mesh and material, in place of the plugin's own.
 ///
-/// They get Bevy's lights, shadows, fog and tone mapping, and are in its prepasses. The mesh needs no rig: it is centred,
-/// fitted to the body length and made to swim. It must be kept in the main world, as it is by default. There may be as
-/// many different models as there are [looks](Species::LOOKS) that no other school has.
+/// They get Bevy's lights, shadows, fog and tone mapping, and are in its prepasses. The mesh needs no rig: it is
+/// centred, fitted to the body length and made to swim. It must be kept in the main world, as it is by default. There
+/// may be as many different models as there are [looks](Species::LOOKS) that no other school has.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FishModel {

@@ -127,8 +127,8 @@ fn a_school_lives_in_a_mesh_and_goes_where_it_is_carried() {
     let mut app = app();
     let cuboid = app.world_mut().resource_mut::<Assets<Mesh>>().add(Cuboid::new(2.0, 1.0, 2.0));
     let at = |x| Transform::from_xyz(x, -9.0, 0.0).with_scale(Vec3::splat(2.0));
-    let rocks = [-9.0, -19.0].map(|x| app.world_mut().spawn((Solid(cuboid.clone()), at(x))).id());
-    let tank = app.world_mut().spawn((Solid(cuboid), at(5.0))).id();
+    let rocks = [-9.0, -19.0].map(|x| app.world_mut().spawn((Solid::new(cuboid.clone()), at(x))).id());
+    let tank = app.world_mut().spawn((Solid::new(cuboid), at(5.0))).id();
     let entity = app.world_mut().spawn((School::new(Species::shoal(), 20, 30.0), Inside(tank))).id();
     app.update();
     assert_eq!(simulation(&app).solids().count(), 3);

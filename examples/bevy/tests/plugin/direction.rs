@@ -1,9 +1,7 @@
 //! Paths, flows, the surface, groups, a force and data, as components and resources.
 
 use bevy::prelude::*;
-use bevy_shoaling::{
-    Affects, FishData, Flow, Force, Groups, Heightfield, School, Species, Surface, SwimPath, Threat, shoaling,
-};
+use bevy_shoaling::{Affects, FishData, Flow, Force, Groups, Heightfield, School, Species, Surface, SwimPath, Threat};
 
 use crate::harness::*;
 
@@ -30,8 +28,10 @@ fn a_school_follows_its_path_past_a_threat_to_other_groups() {
 #[test]
 fn flows_and_the_surface_come_move_and_go() {
     let mut app = app();
-    let flow = shoaling::Flow::new([2, 2, 1], 40.0, &[[2.0, 0.0, 0.0]; 4]).unwrap();
-    let flow = app.world_mut().spawn((Flow(flow), Transform::from_xyz(-20.0, 0.0, -20.0))).id();
+    let flow = Flow::new([2, 2, 1], 40.0, &[2.0 * Vec3::X; 4]).unwrap();
+    // One that is refused takes no other with it.
+    app.world_mut().spawn((flow.clone(), Transform::from_xyz(1e12, 0.0, 0.0)));
+    let flow = app.world_mut().spawn((flow, Transform::from_xyz(-20.0, 0.0, -20.0))).id();
     app.insert_resource(Surface(Heightfield::new([2, 2], 40.0, [20.0; 4]).unwrap().with_origin([-20.0; 2]).unwrap()));
     app.world_mut().spawn(School::new(Species::shoal(), 20, 5.0));
     (0..40).for_each(|_| app.update());
@@ -40,15 +40,14 @@ fn flows_and_the_surface_come_move_and_go() {
     app.world_mut().despawn(flow);
     app.world_mut().remove_resource::<Surface>();
     app.update();
-    assert!(simulation(&app).flows().is_empty() && simulation(&app).surface().is_none());
+    assert!(simulation(&app).flows().count() == 0 && simulation(&app).surface().is_none());
 }
 
 #[test]
 fn a_force_sees_its_uniforms_and_each_fish_s_data() {
     let mut app = app();
-    let mut force = Force::new("fn force(fish: ForceInput) -> vec3f { return fish.uniforms[0].xyz * f32(fish.data); }");
-    force.uniforms.push([0.0, -9.0, 0.0, 0.0]);
-    app.insert_resource(force);
+    let force = Force::new("fn force(fish: ForceInput) -> vec3f { return fish.uniforms[0].xyz * f32(fish.data); }");
+    app.insert_resource(force.with_uniforms([[0.0, -9.0, 0.0, 0.0]]));
     let school = app.world_mut().spawn((School::new(Species::shoal(), 3, 5.0), FishData(vec![0, 5]))).id();
     (0..80).for_each(|_| app.update());
     let sunk = |app: &mut App| Vec::from_iter(read_fish(app).iter().map(|fish| (fish.data, fish.position.y < -9.0)));

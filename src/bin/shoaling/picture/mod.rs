@@ -139,6 +139,6 @@ fn follow(playback: &mut Playback, steps: &[u64], school: Option<u64>) -> Result
         return Err("there are no fish to draw at that time: check --seconds and --school against the scene".into());
     }
     let middle = subject.fish.iter().map(|fish| fish.position).sum::<DVec3>() / subject.fish.len() as f64;
-    subject.surface += f64::from(playback.simulation.surface_height([middle.x, middle.z]));
+    subject.surface += f64::from(playback.simulation.surface_offset([middle.x, middle.z]));
     Ok(subject)
 }
