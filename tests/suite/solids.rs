@@ -185,12 +185,14 @@ fn solids_are_moved_and_removed_from_step_to_step_and_outlive_a_dropped_encoder(
     simulation.spawn(School::new(Species::shoal(), 80, [0.0, 0.0], 4.0)).unwrap();
     for step in 0..180 {
         let net = Solid::new(&net, [-6.0 + 0.1 * f64::from(step), 0.0, 0.0]).with_velocity([3.0, 0.0, 0.0]);
-        simulation.set_solids(&[Solid::new(&rocks[step as usize / 9 % 8], [0.0, -12.0, 90.0]), net]).unwrap();
+        let solids = [Solid::new(&rocks[step as usize / 9 % 8], [0.0, -12.0, 90.0]), net];
+        // The dropped step carries a new mesh. It is then taken again, or the net would jump past the fish against it.
         if step % 45 == 0 {
+            simulation.set_solids(&solids).unwrap();
             simulation.step(&mut GPU.device().create_command_encoder(&Default::default())).unwrap();
-        } else {
-            simulation.take_steps(1);
         }
+        simulation.set_solids(&solids).unwrap();
+        simulation.take_steps(1);
     }
     assert!(simulation.fish().iter().all(|fish| fish.position.x > 12.0));
     simulation.set_solids(&[]).unwrap();
