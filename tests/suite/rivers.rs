@@ -1,6 +1,6 @@
 //! Flows, and a surface that is not flat.
 
-use shoaling::glam::{DVec2, DVec3, Vec3};
+use shoaling::glam::{DVec3, Vec3};
 use shoaling::{Fish, FishState, Flow, Heightfield, School, Simulation, Species, limits};
 
 use crate::harness::*;
@@ -27,8 +27,7 @@ fn trout_hold_their_place_in_a_river_that_runs_faster_than_they_cruise() {
         let facing =
             mean(film.iter().map(|fish| -f64::from(fish.velocity.normalize().dot(current(fish).normalize_or_zero()))));
         let speed = mean(film.iter().map(|fish| current(fish).length().into()));
-        let farthest =
-            film.iter().map(|fish| on_map(fish.position).distance(DVec2::new(36.0, 6.5))).fold(0.0, f64::max);
+        let farthest = film.iter().map(|fish| on_map(fish.position).distance([36.0, 6.5].into())).fold(0.0, f64::max);
         println!("trout, seed {seed}: in {speed:.2} m/s, facing it by {facing:.2}, within {farthest:.1} m");
         assert!(speed > 0.9 && facing > 0.9 && farthest < 6.5);
     }
