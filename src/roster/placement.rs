@@ -162,8 +162,11 @@ impl Lattice<'_> {
                 (within(-0.7 * f64::from(path.radius)), within(0.7 * f64::from(path.radius)))
             }
             _ if self.comfortable => {
-                let top = metres(species.depth_min).min(0.3 * depth);
-                (top, metres(species.depth_max).min(depth - metres(species.shallows).min(0.35 * depth)).max(top))
+                // As `depth_band` in the shader.
+                let bottom = metres(species.depth_max).min(depth - metres(species.shallows).min(0.35 * depth));
+                let lifted = bottom - metres(species.depth_max - species.depth_min);
+                let top = metres(species.depth_min).min(lifted.max(0.3 * depth));
+                (top, bottom.max(top))
             }
             _ => (margin, depth - margin),
         }

@@ -221,8 +221,10 @@ impl Subject<'_> {
         let water = f64::from(self.school.surface - self.world.simulation.floor_height(self.school.home).unwrap());
         let (depth, sinking) = (f64::from(self.school.surface) - self.fish.position.y, -self.velocity.y);
         let own = 1.0 + 0.2 * random3(self.fish_seed()).z;
-        let top = own * m!(self.depth_min).min(0.3 * water);
-        let bottom = (own * m!(self.depth_max)).min(water - m!(self.shallows).min(0.35 * water)).max(top);
+        let bottom = (own * m!(self.depth_max)).min(water - m!(self.shallows).min(0.35 * water));
+        let lifted = bottom - own * (m!(self.depth_max) - m!(self.depth_min));
+        let top = (own * m!(self.depth_min)).min(lifted.max(own * 0.3 * water));
+        let bottom = bottom.max(top);
         let steepest = self.speed * n!(self.max_pitch).to_radians().sin();
         let dive = (n!(self.depth_pull) / 2.0 * (depth.clamp(top, bottom) - depth)).clamp(-steepest, steepest);
 

@@ -72,6 +72,22 @@ fn fish_keep_their_depth_band_over_a_changing_floor() {
 }
 
 #[test]
+fn a_deep_band_is_kept_and_one_below_the_floor_follows_it() {
+    // The bands are in body lengths of 0.3 m, and `shallows` keeps fish 1.2 m off the floor.
+    for (band, heights) in [((55.0, 65.0), -19.5..-16.5), ((200.0, 210.0), -23.8..-20.8)] {
+        let mut simulation = open_water(30.0);
+        simulation.set_floor(-25.0).unwrap();
+        let mut species = Species::shoal();
+        (species.depth_min, species.depth_max) = band;
+        simulation.spawn(School::new(species, 100, [0.0, 0.0], 18.0)).unwrap();
+        for fish in simulation.film(20.0, 1.0) {
+            let height = mean(fish.iter().map(|fish| fish.position.y));
+            assert!(heights.contains(&height), "{band:?}: at {height}");
+        }
+    }
+}
+
+#[test]
 fn no_chased_fish_crosses_a_bar_one_cell_wide() {
     // One row of samples stands just clear of the water, along an axis or corner to corner; or one has no data.
     for (across, top) in [(DVec2::X, 0.05), (DVec2::ONE, 4.0), (DVec2::X, f64::NAN)] {

@@ -39,7 +39,8 @@ const SWAY_BEARING = vec2f(0.8, 0.6);
 
 // Each fish's depth band differs from its species' by up to this share, so that a school has no flat lid.
 const BAND_VARIATION = 0.2;
-// In shallow water the band's top and bottom give way, to these shares of the depth from the surface and the floor.
+// The floor lifts a band whole, until its top is this share of the depth from the surface. Then it thins, and in shallow
+// water its bottom gives way too, to this share from the floor.
 const BAND_TOP_SHARE = 0.3;
 const BAND_BOTTOM_SHARE = 0.35;
 

@@ -21,8 +21,9 @@ fn depth_band(fish: Swimmer, water: vec2f) -> vec2f {
     let species = &schools[fish.school].species;
     let will = will_of(fish);
     let own = BAND_VARIATION * random3(fish.seed).z;
-    let top = -min(will.depth_min, -BAND_TOP_SHARE * water.x) * (1.0 + own);
     let bottom = max(-will.depth_max * (1.0 + own), water.x + min(species.shallows, -BAND_BOTTOM_SHARE * water.x));
+    let lifted = bottom + (will.depth_max - will.depth_min) * (1.0 + own);
+    let top = max(-will.depth_min * (1.0 + own), min(lifted, BAND_TOP_SHARE * water.x * (1.0 + own)));
     let band = select(vec2f(min(bottom, top), top), water, is_inside(fish));
     let wave = slow_wave(fish, vec2f(SWAY_BEARING.y, -SWAY_BEARING.x) / RISE_LENGTH, RISE_DRIFTS);
     let height = mix(band.x, band.y, saturate(0.5 + 0.5 * wave + own));
