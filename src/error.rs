@@ -121,18 +121,22 @@ impl Display for Error {
             ),
             Self::TooLittleWater { home, room: 0, floor: Some(floor), surface, .. } if floor >= surface => write!(
                 f,
-                "`home` {home} has no water: the ground there is at {floor} m, and the surface at {surface} m; \
-                 set `surface` above the ground, or move the home"
+                "`home` {home} has no water: the ground there is at {} m, and the surface at {} m; set `surface` \
+                 above the ground, move the home or, if a heightfield raises the water, make it cover the home",
+                to_the_millimetre(*floor),
+                to_the_millimetre(*surface)
             ),
             Self::TooLittleWater { home, room: 0, floor: Some(floor), surface, .. } => write!(
                 f,
-                "`home` {home} has no water that is deep enough and clear of obstacles, between the ground at {floor} m \
-                 and the surface at {surface} m: move it, widen `home_radius` or raise `surface`"
+                "`home` {home} has no water that is deep enough and clear of obstacles, between the ground at {} m \
+                 and the surface at {} m: move it, widen `home_radius` or raise `surface`",
+                to_the_millimetre(*floor),
+                to_the_millimetre(*surface)
             ),
             Self::TooLittleWater { home, count, room, .. } => write!(
                 f,
                 "`home` {home} has too little water for {count} fish (at most {room} fit): \
-                 lower `count`, widen `home_radius` or raise `surface`"
+                 lower `count` or `body_length`, widen `home_radius` or raise `surface`"
             ),
             Self::TooManyFish { count, room } => write!(
                 f,
@@ -164,6 +168,10 @@ impl Display for Error {
             Self::File { path, line: None, message } => write!(f, "{}: {message}", path.display()),
         }
     }
+}
+
+fn to_the_millimetre(metres: f32) -> f64 {
+    (f64::from(metres) * 1000.0).round() / 1000.0
 }
 
 impl std::error::Error for Error {}

@@ -93,6 +93,8 @@ pub use world::solid::Solid;
 pub use world::species::{Parameter, Species};
 pub use world::state::FishState;
 
-#[cfg(all(doctest, feature = "headless", feature = "render"))]
-#[doc = concat!(include_str!("../README.md"), include_str!("../docs/embedding.md"))]
+#[cfg(all(doctest, feature = "headless", feature = "render", feature = "mesh"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/recipes.md")]
 struct Manual;

@@ -42,12 +42,23 @@ impl<'a> Habitat<'a> {
         let mut habitat = Self { school, walls, interior: None };
         if let Some(index) = school.inside {
             check_inside(index, walls.solids.len())?;
-            let fix = "no water that is wide enough for these fish lies both within that solid and within the home \
-                       circle; check its `position` and `scale`, that its sides enclose something, `home` and `surface`";
-            let interior = habitat.explore(&walls.solids[index as usize]);
-            habitat.interior = Some(interior.ok_or_else(|| Error::invalid("inside", index, fix))?);
+            let solid = &walls.solids[index as usize];
+            let interior = habitat.explore(solid);
+            habitat.interior = Some(interior.ok_or_else(|| Error::invalid("inside", index, habitat.why_dry(solid)))?);
         }
         Ok(habitat)
+    }
+
+    fn why_dry(&self, solid: &Solid) -> String {
+        let (bounds, School { home, home_radius, .. }) = (solid.bounds(), self.school);
+        format!(
+            "no water that is wide enough for these fish lies both within that solid, which reaches from {:.2} to {:.2}, \
+             under the surface at {:.2} m, and within {home_radius} m of the home at {home}; check its `position` and \
+             `scale`, that its sides enclose something, `body_length`, `home` and `surface`",
+            bounds.min,
+            bounds.max,
+            self.surface_at(bounds.centre().xz()),
+        )
     }
 
     fn margin(&self) -> f64 {

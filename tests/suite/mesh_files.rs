@@ -154,6 +154,8 @@ fn a_scene_places_its_solids_and_names_their_mistakes() {
     let solid = start(text).unwrap().take_steps(10).solids().next().unwrap();
     assert_eq!((solid.position, solid.scale), (DVec3::new(9.0, -3.0, 1.0), Vec3::splat(2.0)));
     assert!((solid.rotation * Vec3::X).distance(Vec3::NEG_Z) < 1e-6);
+    let tilted = start(&format!("{text}pitch = 90\nroll = 90")).unwrap().solids().next().unwrap().rotation;
+    assert!((tilted * Vec3::X).distance(Vec3::X) < 1e-6 && (tilted * Vec3::Z).distance(Vec3::NEG_Y) < 1e-6);
 
     for (right, wrong, words) in [
         ("net.obj", "gone.obj", ["a.toml:7:", "gone.obj"]),
@@ -161,6 +163,7 @@ fn a_scene_places_its_solids_and_names_their_mistakes() {
         ("yaw = 90", "yaw = nan", ["a.toml:10:", "yaw"]),
         ("count = 2", "count = 2\ninside = 1", ["a.toml:4:", "1 [[solid]]"]),
         ("count = 2", "count = 2\ninside = 0", ["a.toml:1:", "no water"]),
+        ("count = 2", "count = 2\ninside = 0", ["from [9.00, ", "surface at 0.00 m"]),
     ] {
         assert_mentions(start(&text.replace(right, wrong)).unwrap_err(), &words);
     }

@@ -168,6 +168,29 @@ fn paths_and_groups_are_read_and_their_mistakes_named() {
 }
 
 #[test]
+fn a_path_needs_no_home_and_one_in_the_air_gets_a_warning() {
+    let text = "[[school]]\npreset = 'shoal'\ncount = 40\npath = [[900, -4, 50], [910, 4, 50]]";
+    assert_eq!(Scene::from_text("a.toml", text).unwrap().warnings(), [""; 0]);
+    let fish = after(text, 0).fish();
+    assert!(fish.len() == 40 && fish.iter().all(|fish| fish.position.distance([900.0, -4.0, 50.0].into()) < 3.0));
+    let in_the_air = Scene::from_text("a.toml", &text.replace("-4", "4")).unwrap();
+    assert_mentions(in_the_air.warnings().concat(), &["a.toml:4", "above the water"]);
+}
+
+#[test]
+fn a_flow_that_misses_the_terrain_gets_a_warning() {
+    let (path, river) = ("scenes/river.toml", include_str!("../../scenes/river.toml"));
+    let warnings = |origin: &str| {
+        let text = river.replace("max_speed = 1.2", &format!("max_speed = 1.2\norigin = {origin}"));
+        Scene::from_text(path, &text).unwrap().warnings().concat()
+    };
+    assert_eq!(warnings("[-5, 5]"), "");
+    for origin in ["[900, 0]", "[0, -900]"] {
+        assert_mentions(warnings(origin), &["river.toml:14", "off the terrain"]);
+    }
+}
+
+#[test]
 fn a_flow_map_has_x_in_red_and_z_in_green() {
     let folder = tempfile::tempdir().unwrap();
     let read = |colour, pixels: &[u8], more: &str| {

@@ -117,7 +117,7 @@ pub fn solids(tables: &[Table<'_>], scene_path: &Path) -> Result<Vec<Solid>, Fau
     }
     let (mut meshes, mut triangles) = (HashMap::new(), 0);
     let solids = tables.iter().map(|table| {
-        table.refuse_keys_but(&["file", "position", "scale", "yaw", "velocity"])?;
+        table.refuse_keys_but(&["file", "position", "scale", "yaw", "pitch", "roll", "velocity"])?;
         let mesh = match meshes.entry(table.require("file", Table::text)?) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
@@ -129,12 +129,15 @@ pub fn solids(tables: &[Table<'_>], scene_path: &Path) -> Result<Vec<Solid>, Fau
                 new.insert(mesh)
             }
         };
-        let yaw = table.float("yaw")?.unwrap_or(0.0);
-        check("yaw", yaw, -1e6..=1e6).map_err(|error| table.locate(error))?;
+        let turn = |key, axis| -> Result<Quat, Fault> {
+            let degrees = table.float(key)?.unwrap_or(0.0);
+            check(key, degrees, -1e6..=1e6).map_err(|error| table.locate(error))?;
+            Ok(Quat::from_axis_angle(axis, degrees.to_radians()))
+        };
         let scale = table.numbers("scale").map(|axes| axes.map(|axes: [f64; 3]| DVec3::from(axes).as_vec3()));
         let scale = scale.or_else(|_| table.float("scale").map(|scale| scale.map(Vec3::splat)))?;
         let solid = Solid::new(mesh, table.numbers::<3>("position")?.unwrap_or_default())
-            .with_rotation(Quat::from_rotation_y(yaw.to_radians()))
+            .with_rotation(turn("yaw", Vec3::Y)? * turn("pitch", Vec3::X)? * turn("roll", Vec3::Z)?)
             .with_scale(scale.unwrap_or(Vec3::ONE))
             .with_velocity(table.velocity("velocity")?);
         solid.validated().map_err(|error| table.locate(error))

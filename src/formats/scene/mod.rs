@@ -2,6 +2,7 @@
 
 mod files;
 mod models;
+mod oversights;
 mod parse;
 mod table;
 

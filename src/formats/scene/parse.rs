@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::oversights::oversights;
 use super::table::Table;
 use super::{Scene, SceneSchool, Timed, files, models};
 use crate::error::check;
@@ -16,6 +17,8 @@ use crate::{Obstacle, Parameter, Path, School, Species, Threat, limits};
 const LONGEST_VALUE: u32 = 64 * limits::PATH_POINTS;
 /// A path's radius where none is given, in body lengths.
 const PATH_RADIUS: f32 = 10.0;
+/// The room that a school has to spawn in at the start of its path where no `home_radius` is given, in body lengths.
+const START_RADIUS: f32 = 100.0;
 const PATH_KEYS: [&str; 4] = ["path", "path_loop", "path_radius", "path_duration"];
 const SCHOOL_KEYS: [&str; 14] = [
     "preset",
@@ -81,7 +84,7 @@ pub fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
     let mut warnings = Vec::new();
     let floor = root.table("terrain")?.map(|table| files::floor(&table, path, &mut warnings)).transpose()?;
     let surface = root.table("surface")?.map(|table| files::surface(&table, path, &mut warnings)).transpose()?;
-    Ok(Scene {
+    let mut scene = Scene {
         warnings,
         files: files::all_named(&root, path)?,
         path: path.into(),
@@ -96,7 +99,9 @@ pub fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         floor: floor.unwrap_or(Floor::Flat(DEFAULT_FLOOR)),
         surface,
         flows: files::flows(&root.tables("flow")?, path)?,
-    })
+    };
+    scene.warnings.extend(oversights(&root, &scene)?);
+    Ok(scene)
 }
 
 /// The parser takes some seventy times a list's length in memory, so one that no key could need is refused unparsed.
@@ -180,6 +185,12 @@ fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
     species.look = table.count("look", Species::LOOKS - 1)?.unwrap_or(species.look);
 
     let count = table.require("count", |table, key| table.count(key, limits::FISH))?;
+    let path = path(table, species.body_length)?;
+    // A path takes the place of a home, so it needs none.
+    let start = path.as_ref().map(|path| path.points.first().map_or([0.0; 2], |point| [point.x, point.z]));
+    let start_radius = start.map(|_| (START_RADIUS * species.body_length).min(limits::HOME_RADIUS));
+    let home = table.require("home", |table, key| Ok(table.numbers(key)?.or(start)))?;
+    let home_radius = table.require("home_radius", |table, key| Ok(table.float(key)?.or(start_radius)))?;
     let school = School {
         surface: table.float("surface")?.unwrap_or(0.0),
         current: table.velocity("current")?,
@@ -187,13 +198,8 @@ fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
         inside: table.count("inside", limits::SOLIDS)?,
         groups: table.groups("groups")?.unwrap_or(1),
         affects: table.groups("affects")?.unwrap_or(u32::MAX),
-        path: path(table, species.body_length)?,
-        ..School::new(
-            species,
-            count,
-            table.require("home", Table::numbers::<2>)?,
-            table.require("home_radius", Table::float)?,
-        )
+        path,
+        ..School::new(species, count, home, home_radius)
     };
     school.validate().map_err(|error| table.locate(error))?;
     Ok(SceneSchool { school, seed: table.seed("seed")?, stated, preset_look, copy: 0, offset: table.offset })
