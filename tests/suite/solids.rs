@@ -1,5 +1,7 @@
 //! Fish among meshes, and among very many things.
 
+use std::collections::HashSet;
+
 use shoaling::glam::{DVec3, Quat, Vec3};
 use shoaling::{Mesh, Obstacle, School, Simulation, Snapshot, Solid, Species, Threat, limits};
 
@@ -93,10 +95,17 @@ fn a_shoal_goes_under_a_boom_and_through_an_arch_to_its_home() {
             let mut simulation = among(&[wall.solid()], -6.0, 30.0);
             let school = simulation.spawn(School::new(Species::shoal(), 60, [-8.0, 0.0], 2.0).with_seed(seed)).unwrap();
             simulation.edit(school, |school| (school.home.x, school.home_radius) = (12.0, 6.0)).unwrap();
-            watch_solids(&mut simulation, 30.0, |_| ());
-            let through = share(&simulation.fish(), |fish| fish.position.x > 0.5);
-            println!("{case}, seed {seed}: {through:.2} came through");
-            assert!(through >= 0.8);
+            // Fish that meet the wall beside the arch follow it away. They come back, or go round its end.
+            let (mut seconds, mut through, mut beneath) = (0.0, 0.0, HashSet::new());
+            while through < 0.8 && seconds < 120.0 {
+                watch_solids(&mut simulation, 5.0, |fish| {
+                    let is_beneath = |at: DVec3| at.x.abs() < 0.5 && at.z.abs() < 40.0;
+                    beneath.extend(fish.iter().filter(|fish| is_beneath(fish.position)).map(|fish| fish.id));
+                });
+                (seconds, through) = (seconds + 5.0, share(&simulation.fish(), |fish| fish.position.x > 0.5));
+            }
+            println!("{case}, seed {seed}: {through:.2} came past in {seconds} s, {} of 60 beneath it", beneath.len());
+            assert!(through >= 0.8 && beneath.len() > 30);
         }
     }
 }
