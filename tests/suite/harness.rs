@@ -141,10 +141,10 @@ pub fn assert_mentions(message: impl ToString, words: &[&str]) {
     assert!(words.iter().all(|word| message.contains(word)), "{message:?} should mention {words:?}");
 }
 
-/// One of the project's scenes, at time zero.
+/// One of the project's scenes, at time zero. The path is relative, since the portable report carries them along.
 #[cfg(feature = "cli")]
 pub fn project_scene(name: &str, seed: u64) -> Simulation {
-    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes").join(name).with_extension("toml");
+    let path = std::path::Path::new("scenes").join(name).with_extension("toml");
     shoaling::Scene::read(path).unwrap().with_seed(seed).start_with(&PIPELINES).unwrap()
 }
 

@@ -120,7 +120,7 @@ fn each_different_model_in_a_scene_has_a_look_of_its_own() {
         let school =
             |extra| format!("[[school]]\npreset = 'shoal'\ncount = 1\nhome = [0, 0]\nhome_radius = 9\n{extra}\n");
         let text = String::from_iter(extras.iter().map(school)).replace("FISH", "'meshes/butterflyfish.glb'");
-        let scene = Scene::from_text(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/a.toml"), &text)?;
+        let scene = Scene::from_text("scenes/a.toml", &text)?;
         Ok::<_, Error>(Vec::from_iter(scene.start_with(&PIPELINES)?.schools().map(|(_, school)| school.species.look)))
     };
     let schools = ["", "mesh = FISH", "mesh = FISH\nmesh_distant = 'meshes/rock.obj'", "mesh = FISH", "look = 15"];
