@@ -1,15 +1,18 @@
 //! Trees of boxes, in the form that `wgsl/water/tree.wgsl` describes and walks.
 //!
-//! Each node is split at the median of its longest side. Splitting by surface area gives slightly quicker walks, but a
-//! tree over what moves is built again for every step, and a median bounds both the depth and the size.
+//! Each node is split across its longest side, where the surface area heuristic is least. A median would cut through
+//! clusters, and walks would visit a third more nodes. Trying all three sides gains nothing more.
 
-use glam::{DVec3, IVec3, UVec3};
+use glam::{DVec3, IVec3, UVec3, Vec3Swizzles};
 
 pub type Vector = [u32; 4];
 
 pub const LEAF: u32 = 1 << 23;
 /// Centres wrap, so a box that is wider than this is taken to be everywhere.
 const WIDEST: f64 = (1 << 29) as f64;
+/// A split is chosen from the edges between so many slices. Each side keeps one thing in so many, which bounds the
+/// depth.
+const SLICES: usize = 8;
 
 /// A box in a tree's units, and the speed of what it holds.
 #[derive(Clone, Copy)]
@@ -20,6 +23,8 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    const NOTHING: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY, speed: 0.0 };
+
     pub fn around(centre: DVec3, half_width: DVec3, speed: f64) -> Self {
         Self { min: centre - half_width, max: centre + half_width, speed }
     }
@@ -29,8 +34,16 @@ impl Bounds {
     }
 
     fn of_all(all: impl Iterator<Item = Self>) -> Self {
-        let nothing = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY, speed: 0.0 };
-        all.fold(nothing, |a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max), speed: a.speed.max(b.speed) })
+        all.fold(Self::NOTHING, Self::union)
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max), speed: self.speed.max(other.speed) }
+    }
+
+    fn half_area(self) -> f64 {
+        let size = self.max - self.min;
+        size.dot(size.yzx())
     }
 
     pub fn centre(self) -> DVec3 {
@@ -78,15 +91,40 @@ pub fn build<T, const N: usize>(
     if is_leaf {
         tree.extend(things.iter().flat_map(|(_, thing)| store(thing)));
     } else {
-        let centres = Bounds::of_points(things.iter().map(|(bounds, _)| bounds.centre()));
-        let (axis, middle) = ((centres.max - centres.min).max_position(), things.len() / 2);
-        let key = |(bounds, _): &(Bounds, T)| bounds.min[axis] + bounds.max[axis];
-        things.select_nth_unstable_by(middle, |a, b| key(a).total_cmp(&key(b)));
-        let (low, high) = things.split_at_mut(middle);
-        build(low, leaf_size, store, tree);
-        build(high, leaf_size, store, tree);
+        for side in split(things, leaf_size.div_ceil(2)) {
+            build(side, leaf_size, store, tree);
+        }
     }
     tree[at] = bounds.node(tree.len() - at, is_leaf);
+}
+
+/// Two groups of at least `least` things each. Where no edge of a slice gives that, they are halves.
+fn split<T>(things: &mut [(Bounds, T)], least: usize) -> [&mut [(Bounds, T)]; 2] {
+    let centres = Bounds::of_points(things.iter().map(|(bounds, _)| bounds.centre()));
+    let axis = (centres.max - centres.min).max_position();
+    let along = |bounds: &Bounds| bounds.centre()[axis];
+    let slices_a_unit = SLICES as f64 / (centres.max - centres.min)[axis];
+
+    let join = |a: (Bounds, usize), b: (Bounds, usize)| (a.0.union(b.0), a.1 + b.1);
+    let mut below = [(Bounds::NOTHING, 0); SLICES];
+    for (bounds, _) in &*things {
+        let slice = (((along(bounds) - centres.min[axis]) * slices_a_unit) as usize).min(SLICES - 1);
+        below[slice] = join(below[slice], (*bounds, 1));
+    }
+    let mut above = below;
+    for slice in 1..SLICES {
+        below[slice] = join(below[slice], below[slice - 1]);
+        above[SLICES - 1 - slice] = join(above[SLICES - 1 - slice], above[SLICES - slice]);
+    }
+
+    let cost = |(bounds, count): &(Bounds, usize)| bounds.half_area() * *count as f64;
+    let cheapest = (below.iter().zip(&above[1..]))
+        .filter(|(low, high)| low.1.min(high.1) >= least.max(things.len() / SLICES))
+        .map(|(low, high)| (cost(low) + cost(high), low.1))
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    let middle = cheapest.map_or(things.len() / 2, |(_, count)| count);
+    things.select_nth_unstable_by(middle, |a, b| along(&a.0).total_cmp(&along(&b.0)));
+    things.split_at_mut(middle).into()
 }
 
 /// What the leaves hold whose boxes, widened by `margin`, meet a line. Everything is in the tree's units.
@@ -109,4 +147,39 @@ pub fn along(tree: &[Vector], start: DVec3, travel: DVec3, margin: DVec3) -> imp
             }
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A tree over boxes at these places along x, with one vector for each, and its depth.
+    fn shape(places: impl Iterator<Item = f64>, leaf_size: usize) -> (Vec<Vector>, usize) {
+        let mut things = Vec::from_iter(places.map(|x| (Bounds::around(DVec3::X * x, DVec3::ONE, 0.0), ())));
+        let mut tree = Vec::new();
+        build(&mut things, leaf_size, &|()| [[0; 4]], &mut tree);
+        let (mut at, mut ends, mut deepest) = (0, Vec::new(), 0);
+        while let Some([.., link]) = tree.get(at) {
+            ends.retain(|end| *end > at);
+            ends.push(at + (link % LEAF) as usize);
+            deepest = deepest.max(ends.len());
+            at += if link & LEAF == 0 { 1 } else { (link % LEAF) as usize };
+        }
+        (tree, deepest)
+    }
+
+    #[test]
+    fn a_split_falls_between_clusters() {
+        let (tree, _) = shape((0..30).map(|index| f64::from(index / 10 * 1000 + index)), 1);
+        let things_on_the_left = (tree[1][3] % LEAF + 1) / 3;
+        assert!([10, 20].contains(&things_on_the_left), "{things_on_the_left}");
+    }
+
+    #[test]
+    fn a_tree_is_shallow_and_has_fewer_nodes_than_triangles_however_they_lie() {
+        for growth in [1.0f64, 1.001, 1.02, 1.3] {
+            let (tree, depth) = shape((0..2000).map(|index| growth.powi(-index) * 1e8), 4);
+            assert!(tree.len() < 2 * 2000 && depth < 60, "{growth}: {} vectors, {depth} deep", tree.len());
+        }
+    }
 }
