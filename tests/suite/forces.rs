@@ -125,8 +125,8 @@ fn all_forces_together_match_the_reference() {
     }
 }
 
-/// The sideways pull on a fish whose one schoolmate swims abreast, so many perception radii away, a step after a
-/// fright of this strength.
+/// The sideways pull on a fish whose one schoolmate swims abreast, so many perception radii away, after a fright of
+/// this strength. It is the mean of two steps, in one of which the fish glances.
 fn pull_of_a_mate(radii: f64, fright: f32, change: impl Fn(&mut Simulation, SchoolId)) -> f64 {
     let mut simulation = open_water(60.0);
     let school = simulation.spawn(School::new(with_only(&["cohesion", "fear"]), 2, [0.0, 0.0], 50.0)).unwrap();
@@ -134,7 +134,7 @@ fn pull_of_a_mate(radii: f64, fright: f32, change: impl Fn(&mut Simulation, Scho
     simulation.set_threats(&[Threat::sphere([-0.5, -3.0, 0.0], 1.0).with_strength(fright)]).unwrap();
     simulation.take_steps(1).set_threats(&[]).unwrap();
     change(&mut simulation, school);
-    f64::from(simulation.take_steps(1).fish()[0].velocity.z) * 60.0
+    f64::from(simulation.take_steps(2).fish()[0].velocity.z) * 30.0
 }
 
 #[test]

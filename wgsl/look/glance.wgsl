@@ -3,7 +3,12 @@
 // Over a group the glances add up to a pull toward the other groups in sight. A search of that radius would read
 // hundreds of times as many fish, and a glance at a random place would nearly always find empty water.
 
-const GLANCE_TURNS = 8u;
+// A calm fish glances once in so many steps, a power of two. A wary one glances in every step, or in every other if they
+// are shorter than this. Any rarer, its pull would be cut by its top acceleration.
+const CALM_TURNS = 8u;
+const SHORT_STEP = 0.02;
+// Rows that start in one stretch of so many cells take their turns together, so that whole waves skip the glance.
+const CELLS_A_TURN = 256u;
 
 struct Glance {
     offset: vec3f,   // to the middle of those that it sees
@@ -11,14 +16,16 @@ struct Glance {
     share: f32,      // of the cell's fish that it sees
 }
 
-// How much a glance counts in this step. A wary fish glances in every one. A calm fish takes turns, with the others of
-// its row so that whole waves can skip it, and each glance counts for those that it skips.
+// How much a glance counts in this step: for itself, and for the steps that the fish then skips.
 fn attention_of(member: Member, alarm: u32) -> f32 {
+    let school = &schools[member.school];
     let company = saturate(f32(neighbours_in(motions[member.slot].report)) / LONELY.y);
-    let gathering = schools[member.school].species.gathering * mix(LONELY.x, 1.0, company);
+    let attention = select(school.species.gathering * mix(LONELY.x, 1.0, company), 1.0, alarm > 0u);
+    let turns = select(CALM_TURNS, select(1u, 2u, frame.dt < SHORT_STEP), alarm > 0u);
+
     let row = point_in_grid(sorted_positions[member.slot].fixed, member.school).yz >> vec2u(ROW_SHIFT);
-    let turn = u32(row.x + 3 * row.y) + frame.step - schools[member.school].birth;
-    return select(select(0.0, gathering * f32(GLANCE_TURNS), turn % GLANCE_TURNS == 0u), 1.0, alarm > 0u);
+    let turn = row_start(row, cell_count(school.awake_count)) / CELLS_A_TURN + frame.step - school.birth;
+    return select(0.0, attention * f32(turns), (turn & (turns - 1u)) == 0u);
 }
 
 fn glance(fish: Swimmer) -> Glance {
