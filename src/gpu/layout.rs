@@ -116,6 +116,8 @@ twins! {
         groups: u32,
         affects: u32,
         path_pieces: u32,
+        near_solids: [u32; 2],
+        near_threats: [u32; 2],
         species: Species,
     }
 
@@ -161,6 +163,8 @@ twins! {
         flows: [u32; 2],
         placed_meshes: u32,
         time: f32,
+        padding: [u32; 3],
+        vicinity: f32,
         force_uniforms: [[f32; 4]; 8],
     }
 

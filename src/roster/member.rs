@@ -171,6 +171,7 @@ impl Member {
             groups: school.groups,
             affects: school.affects,
             path_pieces: school.path.as_ref().map_or(0, Path::pieces),
+            ..Default::default()
         }
     }
 }

@@ -9,6 +9,11 @@ use crate::world::heightfield::{Floor, Sheet};
 use crate::world::surroundings::Surroundings;
 use crate::{Result, wgpu};
 
+/// With fewer obstacles, solids and threats, the trees are too shallow for vicinities to repay their kernel.
+const MANY_THINGS: usize = 256;
+/// Half the width of a school's vicinity, in home radii. Few fish stray so far.
+const VICINITY: f32 = 1.6;
+
 pub struct Inputs<'a> {
     pub step: u64,
     pub step_rate: f64,
@@ -39,6 +44,7 @@ pub struct Resources<'a> {
     pub any_partners: bool,
     pub any_predator_grids: bool,
     pub any_hunters: bool,
+    pub has_vicinities: bool,
 }
 
 pub struct Uniforms {
@@ -87,12 +93,14 @@ impl Uniforms {
             any_partners: inputs.roster.any_partners(),
             any_predator_grids: inputs.roster.any_predator_grids(),
             any_hunters: inputs.roster.any_hunters(),
+            has_vicinities: frame.vicinity > 0.0,
         })
     }
 }
 
 fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
     let ((blocks_at, awake_slots), capacity) = (inputs.roster.awake(), buffers.capacity);
+    let things = inputs.around.obstacles.set.len() + inputs.around.solids.set.len() + inputs.around.threats.set.len();
     layout::Frame {
         terrain: match &inputs.around.floor {
             Floor::Flat(height) => layout::Terrain { flat_floor: *height, ..Default::default() },
@@ -114,6 +122,7 @@ fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
         placed_meshes: inputs.around.solids.set.len() as u32,
         flows: inputs.trees.places.flows,
         time: (inputs.step as f64 / inputs.step_rate) as f32,
+        vicinity: if things >= MANY_THINGS { VICINITY } else { 0.0 },
         force_uniforms: inputs.around.force_uniforms,
         ..Default::default()
     }

@@ -8,9 +8,8 @@ shader! {
     pub struct Look { look }
     files: [
         "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/sums", "grid/search",
-        "sense/reactions", "water/maps", "water/swimmer",
-       "water/tree", "water/terrain", "water/walls", "water/shores", "water/solids",
-        "steer/prospect", "steer/homing", "look/glance", "look/ways", "look/avoid", "look/look",
+        "sense/reactions", "water/maps", "water/swimmer", "water/tree", "water/terrain", "water/walls", "water/shores",
+        "water/solids", "steer/prospect", "steer/homing", "look/glance", "look/ways", "look/avoid", "look/look",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,

@@ -10,6 +10,7 @@ mod sense;
 mod sort;
 mod steer;
 mod trees;
+mod vicinity;
 
 use self::bin::Bin;
 use self::force::Force;
@@ -21,6 +22,7 @@ use self::sense::{Sense, Strangers};
 use self::sort::{Link, Sort};
 use self::steer::Steer;
 pub use self::trees::Trees;
+use self::vicinity::Vicinity;
 use crate::gpu::shader::begin_pass;
 use crate::wgpu;
 
@@ -48,6 +50,7 @@ pub struct Stages {
     link: Link,
     sense: Sense,
     strangers: Strangers,
+    vicinity: Vicinity,
     look: Look,
     steer: Steer,
     pub force: Option<Force>,
@@ -55,13 +58,14 @@ pub struct Stages {
 }
 
 #[cfg(test)]
-pub const SOURCES: [crate::gpu::shader::Source; 9] = [
+pub const SOURCES: [crate::gpu::shader::Source; 10] = [
     Bin::SOURCE,
     Scan::SOURCE,
     Sort::SOURCE,
     Link::SOURCE,
     Sense::SOURCE,
     Strangers::SOURCE,
+    Vicinity::SOURCE,
     Look::SOURCE,
     Steer::SOURCE,
     Integrate::SOURCE,
@@ -76,6 +80,7 @@ impl Stages {
             link: Link::new(device),
             sense: Sense::new(device),
             strangers: Strangers::new(device),
+            vicinity: Vicinity::new(device),
             look: Look::new(device),
             steer: Steer::new(device),
             force: None,
@@ -117,6 +122,7 @@ impl Stages {
                 self.strangers.record(pass, step);
             }
             Stage::Steer => {
+                self.vicinity.record(pass, step);
                 self.look.record(pass, step);
                 self.steer.record(pass, step);
                 if let Some(force) = &mut self.force {

@@ -170,6 +170,34 @@ fn as_many_far_things_as_the_limits_allow_change_no_bit_in_any_order() {
     assert!(run(&obstacles, &solids, &threats) == alone);
 }
 
+/// Many things make the step search only near each home, which must miss nothing that a fish would have met.
+#[test]
+fn many_things_change_no_bit_for_fish_that_stray_or_that_something_rushes_at() {
+    let random = &mut Random(2);
+    let homes = [[0.0, 0.0], [32_768.0, -70_000.0]].map(|[x, z]| DVec3::new(x, -5.0, z));
+    let (mut obstacles, mut threats, mut fish) = (Vec::new(), Vec::new(), Vec::new());
+    for home in homes {
+        let mut near = || home + random.in_box([24.0, 2.0, 24.0]);
+        obstacles.extend((0..110).map(|_| near()).map(|at| Obstacle::capsule(at.with_y(-12.0), at.with_y(0.0), 0.3)));
+        obstacles.push(Obstacle::sphere(home + 30.0 * DVec3::X, 4.0).with_velocity([-12.0, 0.0, 0.0]));
+        threats.extend([0.0, 9.0, 15.0, 21.0].map(|z| Threat::sphere(home + z * DVec3::Z, 3.0)));
+        fish.push(Vec::from_iter((0..600).map(|_| (near(), Vec3::X))));
+    }
+    let run = |obstacles: &[Obstacle]| {
+        let mut simulation = open_water(30.0);
+        simulation.set_obstacles(obstacles).unwrap();
+        simulation.set_threats(&threats).unwrap();
+        for (home, fish) in homes.iter().zip(&fish) {
+            let school = simulation.spawn(School::new(Species::shoal(), 600, on_map(*home), 8.0)).unwrap();
+            simulation.place_fish(school, fish).unwrap();
+        }
+        bits(&simulation.take_steps(20).fish())
+    };
+    let among_few = run(&obstacles);
+    obstacles.extend((0..1000).map(|_| Obstacle::sphere(random.in_box([900.0, 1.0, 900.0]) + 1000.0 * DVec3::X, 1.0)));
+    assert!(run(&obstacles) == among_few);
+}
+
 #[test]
 fn a_shoal_swims_through_a_kelp_forest_of_thousands() {
     let random = &mut Random(2);

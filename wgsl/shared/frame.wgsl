@@ -30,6 +30,8 @@ struct Frame {
     flows: vec2u,      // and of flows
     placed_meshes: u32,
     time: f32,
+    padding: vec3u,
+    vicinity: f32, // half its width, in home radii; zero in a step that finds none
     force_uniforms: array<vec4f, 8>,
 }
 

@@ -59,5 +59,8 @@ struct School {
     groups: u32,
     affects: u32,       // the groups that it frightens and hunts
     path_pieces: u32,   // zero without a path, which follows the partners in `lists`
+    // The parts of `trees` that are in its vicinity. The GPU writes these, in each step that has vicinities.
+    near_solids: vec2u,
+    near_threats: vec2u,
     species: Species,
 }

@@ -15,8 +15,12 @@ fn off_swept_axis(offset: vec3f, half_axis: vec3f, sweep: vec3f) -> vec3f {
 
 fn sense_threats(fish: Swimmer) -> Stimuli {
     var stimuli: Stimuli;
-    var at = frame.threats.x;
-    while at < frame.threats.y {
+    var part = frame.threats;
+    if keeps_to_vicinity(fish, 0.0, frame.dt) {
+        part = schools[fish.school].near_threats;
+    }
+    var at = part.x;
+    while at < part.y {
         let node = trees[at];
         let met = holds(node, fish.fixed);
         if met && is_leaf(node) && (item_at(at + 1u).link & schools[fish.school].groups) != 0u {
@@ -26,10 +30,12 @@ fn sense_threats(fish: Swimmer) -> Stimuli {
             let away = direction_or(offset, fish.heading);
             let nearness = saturate(1.0 - distance / threat.radius);
             let strength = threat.strength * nearness;
-            let species = &schools[fish.school].species;
-            stimuli.fright += way_to_flee(away, nearness, threat.velocity, fish.school) * max(strength, 0.0);
-            // A lure lets go within a body length, so that fish mill about it and do not pile into it.
-            stimuli.lure += away * min(strength, 0.0) * saturate(distance / species.body_length);
+            if strength > 0.0 {
+                stimuli.fright += way_to_flee(away, nearness, threat.velocity, fish.school) * strength;
+            } else {
+                // A lure lets go within a body length, so that fish mill about it and do not pile into it.
+                stimuli.lure += away * strength * saturate(distance / schools[fish.school].species.body_length);
+            }
         }
         at = next_node(at, node, met);
     }

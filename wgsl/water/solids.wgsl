@@ -95,10 +95,13 @@ struct Line {
 }
 
 fn line_by(item: Item, fish: Swimmer, probe: Probe) -> Line {
-    let inverse = item.rotation * vec4f(-1.0, -1.0, -1.0, 1.0);
-    return Line(
-        turn_by(inverse, from_item(fish, item)), turn_by(inverse, probe.travel - item.velocity * probe.seconds),
-    );
+    var line = Line(from_item(fish, item), probe.travel - item.velocity * probe.seconds);
+    // A capsule's axes are the world's.
+    if item.mesh_end != 0u {
+        let inverse = item.rotation * vec4f(-1.0, -1.0, -1.0, 1.0);
+        line = Line(turn_by(inverse, line.start), turn_by(inverse, line.travel));
+    }
+    return line;
 }
 
 fn sweep_item(fish: Swimmer, item_index: u32, probe: Probe, before: Touch, visits: ptr<function, u32>) -> Touch {
@@ -156,8 +159,12 @@ fn sweep_solids(fish: Swimmer, probe: Probe) -> Touch {
         return first;
     }
     var visits = select(LOOK_VISITS, MOVE_VISITS, probe.is_move);
-    var at = frame.solids.x;
-    while at < frame.solids.y && visits > 0u {
+    var part = frame.solids;
+    if keeps_to_vicinity(fish, length(probe.travel) + probe.radius + probe.spread, probe.seconds) {
+        part = schools[fish.school].near_solids;
+    }
+    var at = part.x;
+    while at < part.y && visits > 0u {
         visits--;
         let node = trees[at];
         let centre = to_metres(node_centre(node) - fish.fixed);

@@ -33,3 +33,13 @@ fn swimmer_of(member: Member, swell: f32) -> Swimmer {
         bearing,
     );
 }
+
+fn from_item(fish: Swimmer, item: Item) -> vec3f {
+    return offset_between(place_of(fish.fixed, schools[fish.school].home_metres), Place(item.metres, item.fraction));
+}
+
+// Whether the school's vicinity has all that may come within so many metres of a fish, in so many seconds.
+fn keeps_to_vicinity(fish: Swimmer, metres: f32, seconds: f32) -> bool {
+    let farthest = max(abs(fish.local.x), abs(fish.local.z)) + metres;
+    return farthest < frame.vicinity * schools[fish.school].home_radius && seconds <= VICINITY_SECONDS;
+}

@@ -7,6 +7,8 @@
 // its high byte the top speed of what it holds.
 
 const LEAF = 1u << 23u;
+// A school's vicinity has the things that may come into it in so long. It is longer than any preset looks ahead.
+const VICINITY_SECONDS = 8.0;
 
 // A threat, an obstacle, a placed mesh or a flow, where it is as the step begins.
 struct Item {
@@ -33,10 +35,6 @@ fn item_at(at: u32) -> Item {
         bitcast<f32>(trees[at + 3u].w),
         bitcast<vec4f>(trees[at + 4u]),
     );
-}
-
-fn from_item(fish: Swimmer, item: Item) -> vec3f {
-    return offset_between(place_of(fish.fixed, schools[fish.school].home_metres), Place(item.metres, item.fraction));
 }
 
 // A byte as a number from 1 to 2^32: five bits of exponent and three of mantissa.
