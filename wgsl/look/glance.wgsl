@@ -3,8 +3,8 @@
 // Over a group the glances add up to a pull toward the other groups in sight. A search of that radius would read
 // hundreds of times as many fish, and a glance at a random place would nearly always find empty water.
 
-// A calm fish glances once in so many steps, a power of two. A wary one glances in every step, or in every other if they
-// are shorter than this. Any rarer, its pull would be cut by its top acceleration.
+// A calm fish glances once in so many steps, a power of two. A wary one glances in every step, or in every other if
+// they are shorter than this. Any rarer, its pull would be cut by its top acceleration.
 const CALM_TURNS = 8u;
 const SHORT_STEP = 0.02;
 // Rows that start in one stretch of so many cells take their turns together, so that whole waves skip the glance.
