@@ -1,7 +1,8 @@
 //! Trees of boxes, in the form that `wgsl/water/tree.wgsl` describes and walks.
 //!
 //! Each node is split across its longest side, where the surface area heuristic is least. A median would cut through
-//! clusters, and walks would visit a third more nodes. Trying all three sides gains nothing more.
+//! clusters, and walks would visit a third more nodes. Trying all three sides gains nothing more. What moves is split
+//! at the median all the same: its tree is built again for every step, and the heuristic nearly doubles that time.
 
 use glam::{DVec3, IVec3, UVec3, Vec3Swizzles};
 
@@ -91,24 +92,26 @@ pub fn build<T, const N: usize>(
     if is_leaf {
         tree.extend(things.iter().flat_map(|(_, thing)| store(thing)));
     } else {
-        for side in split(things, leaf_size.div_ceil(2)) {
-            build(side, leaf_size, store, tree);
-        }
+        let centres = Bounds::of_points(things.iter().map(|(bounds, _)| bounds.centre()));
+        let axis = (centres.max - centres.min).max_position();
+        let cheapest = (bounds.speed == 0.0).then(|| cheapest_split(things, centres, axis, leaf_size.div_ceil(2)));
+        let middle = cheapest.flatten().unwrap_or(things.len() / 2);
+        let key = |(bounds, _): &(Bounds, T)| bounds.min[axis] + bounds.max[axis];
+        things.select_nth_unstable_by(middle, |a, b| key(a).total_cmp(&key(b)));
+        let (low, high) = things.split_at_mut(middle);
+        build(low, leaf_size, store, tree);
+        build(high, leaf_size, store, tree);
     }
     tree[at] = bounds.node(tree.len() - at, is_leaf);
 }
 
-/// Two groups of at least `least` things each. Where no edge of a slice gives that, they are halves.
-fn split<T>(things: &mut [(Bounds, T)], least: usize) -> [&mut [(Bounds, T)]; 2] {
-    let centres = Bounds::of_points(things.iter().map(|(bounds, _)| bounds.centre()));
-    let axis = (centres.max - centres.min).max_position();
-    let along = |bounds: &Bounds| bounds.centre()[axis];
+/// How many things lie below the cheapest edge of a slice, if any edge has `least` on each side.
+fn cheapest_split<T>(things: &[(Bounds, T)], centres: Bounds, axis: usize, least: usize) -> Option<usize> {
     let slices_a_unit = SLICES as f64 / (centres.max - centres.min)[axis];
-
     let join = |a: (Bounds, usize), b: (Bounds, usize)| (a.0.union(b.0), a.1 + b.1);
     let mut below = [(Bounds::NOTHING, 0); SLICES];
-    for (bounds, _) in &*things {
-        let slice = (((along(bounds) - centres.min[axis]) * slices_a_unit) as usize).min(SLICES - 1);
+    for (bounds, _) in things {
+        let slice = (((bounds.centre()[axis] - centres.min[axis]) * slices_a_unit) as usize).min(SLICES - 1);
         below[slice] = join(below[slice], (*bounds, 1));
     }
     let mut above = below;
@@ -118,13 +121,11 @@ fn split<T>(things: &mut [(Bounds, T)], least: usize) -> [&mut [(Bounds, T)]; 2]
     }
 
     let cost = |(bounds, count): &(Bounds, usize)| bounds.half_area() * *count as f64;
-    let cheapest = (below.iter().zip(&above[1..]))
+    (below.iter().zip(&above[1..]))
         .filter(|(low, high)| low.1.min(high.1) >= least.max(things.len() / SLICES))
         .map(|(low, high)| (cost(low) + cost(high), low.1))
-        .min_by(|a, b| a.0.total_cmp(&b.0));
-    let middle = cheapest.map_or(things.len() / 2, |(_, count)| count);
-    things.select_nth_unstable_by(middle, |a, b| along(&a.0).total_cmp(&along(&b.0)));
-    things.split_at_mut(middle).into()
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, count)| count)
 }
 
 /// What the leaves hold whose boxes, widened by `margin`, meet a line. Everything is in the tree's units.
