@@ -177,7 +177,7 @@ fn many_things_change_no_bit_for_fish_that_stray_or_that_something_rushes_at() {
     let homes = [[-500.0, 0.0], [0.0, 0.0], [32_768.0, -70_000.0]].map(|[x, z]| DVec3::new(x, -5.0, z));
     // The first home is empty, and its fish see a ball that lies just beyond its vicinity.
     let (mut obstacles, mut threats) = (vec![Obstacle::sphere(homes[0] + 14.0 * DVec3::X, 0.5)], Vec::new());
-    let mut fish = vec![Vec::from_iter((0..600).map(|_| (homes[0] + random.in_box([13.0, 1.0, 1.0]), DVec3::X)))];
+    let mut fish = vec![Vec::from_iter((0..600).map(|_| (homes[0] + random.in_box([13.0, 1.0, 1.0]), Vec3::X)))];
     for &home in &homes[1..] {
         let mut near = || home + random.in_box([24.0, 2.0, 24.0]);
         obstacles.extend((0..110).map(|_| near()).map(|at| Obstacle::capsule(at.with_y(-12.0), at.with_y(0.0), 0.3)));
