@@ -187,6 +187,18 @@ fn two_shoals_that_meet_head_on_keep_apart() {
 }
 
 #[test]
+fn strangers_that_dart_head_on_foresee_the_touch() {
+    for apart in 10..20 {
+        let mut simulation = open_water(30.0);
+        for side in [-1.0f32, 1.0] {
+            let from = [f64::from(side) * 0.015 * f64::from(apart), -3.5, 0.0];
+            launch(&mut simulation, roomy(Species::shoal(), 1, 1), from, -2.5 * side);
+        }
+        simulation.watch(0.2, |fish| assert!(least_gap(fish, 0.3) >= 0.15, "from {apart} tenths of a body: {fish:?}"));
+    }
+}
+
+#[test]
 fn identical_schools_in_one_place_part() {
     let mut simulation = open_water(60.0);
     (0..2).for_each(|_| _ = simulation.spawn(shoal(100)).unwrap());

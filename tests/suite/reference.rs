@@ -86,8 +86,9 @@ impl Subject<'_> {
 
     /// Its next position and velocity, where no backstop acts.
     pub fn step(&self, neighbours: &[&Fish]) -> (DVec3, DVec3) {
+        let dt = self.world.simulation.step_rate().recip();
         let (flocking, overlap) = self.flocking(neighbours);
-        let (encounters, stranger_overlap) = self.strangers();
+        let (encounters, stranger_overlap) = self.strangers(dt);
         let force = flocking
             + encounters
             + self.own_will()
@@ -95,7 +96,6 @@ impl Subject<'_> {
             + self.depth()
             + self.threats();
 
-        let dt = self.world.simulation.step_rate().recip();
         let velocity = self.accelerate(force.clamp_length_max(m!(self.max_acceleration)) * dt, dt);
         let sidestep = (0.5 * (overlap + stranger_overlap)).clamp_length_max(0.5 * m!(self.max_speed) * dt);
         (self.fish.position + (velocity + self.school.current.as_dvec3()) * dt + sidestep, velocity)
@@ -147,7 +147,7 @@ impl Subject<'_> {
         offset.normalize() * angle.cos() - velocity.reject_from(offset).normalize_or_zero() * angle.sin()
     }
 
-    fn strangers(&self) -> (DVec3, DVec3) {
+    fn strangers(&self, dt: f64) -> (DVec3, DVec3) {
         let (mut force, mut overlap) = (DVec3::ZERO, DVec3::ZERO);
         for other in self.world.fish.iter().filter(|other| other.school != self.fish.school) {
             let theirs = self.world.subject(other);
@@ -164,7 +164,9 @@ impl Subject<'_> {
             force += self.way_to_flee(from_centre, fear_radius, theirs.velocity)
                 * m!(self.fear)
                 * saturate(1.0 - from_centre.length() / fear_radius);
-            overlap += away * share * ((0.45 * (self.length + theirs.length)).min(reach) - distance).max(0.0);
+            let contact = (0.45 * (self.length + theirs.length)).min(reach);
+            let closing = (theirs.matched(theirs.velocity) - self.velocity).dot(away) * dt;
+            overlap += away * share * (contact - distance + closing.min(berth - contact).max(0.0)).clamp(0.0, contact);
         }
         (force, overlap)
     }

@@ -28,6 +28,7 @@ struct Observer {
     school: u32,
     seed: u32,
     bearing: vec2f,
+    velocity: vec3f,
 }
 
 // How one school's fish meet another's.
@@ -35,6 +36,7 @@ struct Encounter {
     half_body: f32, // a longer fish is a segment, of this half-length
     berth: f32,
     contact: f32,
+    max_speed: f32, // the other's
     share: f32,     // the lighter fish gives way: 1 between equals, up to 2
     parting: vec2f, // the way out, for two fish at one point
 }
@@ -42,7 +44,8 @@ struct Encounter {
 fn observer_of(member: Member) -> Observer {
     let motion = sorted_motions[member.slot];
     let seed = fish_seed(schools[member.school].seed, motion.tag);
-    return Observer(sorted_positions[member.slot].fixed, member.school, seed, bearing_of(motion.velocity, seed));
+    let bearing = bearing_of(motion.velocity, seed);
+    return Observer(sorted_positions[member.slot].fixed, member.school, seed, bearing, motion.velocity);
 }
 
 // The corners of the box round a school, as `bounds_point` gives them.
@@ -72,23 +75,27 @@ fn encounter_with(fish: Observer, other: u32) -> Encounter {
         half_body,
         min(0.5 * (own.separation_radius + theirs.separation_radius), in_reach),
         min(0.5 * CONTACT * (own.body_length + theirs.body_length), in_reach),
+        theirs.max_speed,
         2.0 / (1.0 + ratio * ratio * ratio),
         rotate(fish.bearing, vec2f(0.0, side)),
     );
 }
 
-fn add_bodies(strangers: ptr<function, Strangers>, fixed: vec3i, encounter: Encounter, search: Search, run: Run) {
+fn add_bodies(strangers: ptr<function, Strangers>, fish: Observer, encounter: Encounter, search: Search, run: Run) {
     var push = vec3i();
     var overlap = vec3i();
     var index = 0u;
     while index < run.count {
         let other = sorted_positions[wrap_slot(search, run.slot + index)];
-        let spine = direction_or(unpack_velocity(other.packed_velocity), vec3f()) * encounter.half_body;
-        let from_body = off_segment(to_metres(fixed - other.fixed), spine);
+        let velocity = unpack_velocity(other.packed_velocity) * encounter.max_speed;
+        let spine = direction_or(velocity, vec3f()) * encounter.half_body;
+        let from_body = off_segment(to_metres(fish.fixed - other.fixed), spine);
         let distance = length(from_body);
         let away = direction_or(from_body, horizontal(encounter.parting));
         push += summand(away * clamp(encounter.berth / max(distance, 1e-9) - 1.0, 0.0, MAX_PUSH));
-        overlap += summand(away * saturate(1.0 - distance / encounter.contact));
+        // Two that dart head on close by half a body in a step, so the touch is foreseen, from as far as the berth.
+        let closing = min(dot(velocity - fish.velocity, away) * frame.dt, encounter.berth - encounter.contact);
+        overlap += summand(away * saturate(1.0 - (distance - max(closing, 0.0)) / encounter.contact));
         index++;
     }
     (*strangers).push += run.weight * encounter.share * total_of(push, i32(run.count));
@@ -115,7 +122,7 @@ fn add_school(strangers: ptr<function, Strangers>, fish: Observer, other: u32) {
             if crowded {
                 run = cell_sample(search, span, part);
             }
-            add_bodies(strangers, fish.fixed, encounter, search, run);
+            add_bodies(strangers, fish, encounter, search, run);
             part++;
         }
         row++;
