@@ -94,8 +94,9 @@ fn add_bodies(strangers: ptr<function, Strangers>, fish: Observer, encounter: En
         let away = direction_or(from_body, horizontal(encounter.parting));
         push += summand(away * clamp(encounter.berth / max(distance, 1e-9) - 1.0, 0.0, MAX_PUSH));
         // Two that dart head on close by half a body in a step, so the touch is foreseen, from as far as the berth.
-        let closing = min(dot(velocity - fish.velocity, away) * frame.dt, encounter.berth - encounter.contact);
-        overlap += summand(away * saturate(1.0 - (distance - max(closing, 0.0)) / encounter.contact));
+        let closing = dot(velocity - fish.velocity, away) * frame.dt;
+        let touching_within = max(encounter.contact, min(encounter.contact + closing, encounter.berth));
+        overlap += summand(away * saturate((touching_within - distance) / encounter.contact));
         index++;
     }
     (*strangers).push += run.weight * encounter.share * total_of(push, i32(run.count));
