@@ -1,4 +1,4 @@
-"""Models the instructions that one wave spends on its neighbour search, in the first release and in the working tree.
+"""Models the instructions that one wave spends on its neighbour search.
 
 AMD's compiler gives the instructions in each loop of the search. A loop runs as long as its slowest lane, so its turns
 are counted here for waves of 64 sorted, evenly spread fish. This models arithmetic alone: it knows nothing of caches.
@@ -11,14 +11,11 @@ import random
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import product, zip_longest
 from pathlib import Path
 from statistics import fmean
 
 ROOT = Path(__file__).parent.parent
-RELEASE = "bf6a0b1"
 NEIGHBOURS = 33.5
 # The share of neighbours that are near enough to touch in `uniform`: 1.035 of five body lengths, cubed.
 TOUCHING = (1.035 / 5) ** 3
@@ -30,21 +27,12 @@ RADIUS, ROW, CELL, SLACK = 252, 256, 64, 2.5
 Point = tuple[int, int, int]
 Row = tuple[int, int]
 
-
-@dataclass
-class Search:
-    """What differs between the two searches. Rows are offsets toward the nearer edges of a fish's own."""
-
-    rows: list[Row]
-    shortlist: int
-    passes: Callable[[Point, Point], bool]
+# Offsets toward the nearer edges of a fish's own row, and the pieces that a round lists.
+ROWS = [(0, 0), (1, 0), (0, 1), (1, 1), (-1, 0), (0, -1), (-1, 1), (1, -1), (-1, -1)]
+SHORTLIST = 9
 
 
-def passes_ten_bits(own: Point, other: Point) -> bool:
-    return math.dist(own, other) < RADIUS + SLACK
-
-
-def passes_bytes(own: Point, other: Point) -> bool:
+def passes(own: Point, other: Point) -> bool:
     """As `sieve.wgsl`, borrows included."""
     origin = ((own[0] - 2) >> 2, own[1] >> 2, own[2] >> 2)
     x, y, z = ((a >> 2) - b for a, b in zip(other, origin, strict=True))
@@ -52,14 +40,6 @@ def passes_bytes(own: Point, other: Point) -> bool:
     spare = 1 - borrows[1]
     limit = int((RADIUS / 4 + 2.25) ** 2) + 2
     return (x - borrows[0]) ** 2 + y * y + z * z + spare < limit
-
-
-RELEASED = Search([(y, z) for z in (-1, 0, 1) for y in (-1, 0, 1)], 12, passes_ten_bits)
-PRESENT = Search(
-    [(0, 0), (1, 0), (0, 1), (1, 1), (-1, 0), (0, -1), (-1, 1), (1, -1), (-1, -1)],
-    9,
-    passes_bytes,
-)
 
 
 def scatter_row(row: Row, generator: random.Random) -> list[Point]:
@@ -74,12 +54,12 @@ def scatter_row(row: Row, generator: random.Random) -> list[Point]:
 
 
 def pieces_of(
-    own: Point, search: Search, rows: dict[Row, list[Point]]
+    own: Point, rows: dict[Row, list[Point]]
 ) -> list[tuple[int, int]]:
     """The quads that a fish sifts in each piece, and the candidates that pass."""
     pieces: list[tuple[int, int]] = []
     within = [own[1] % ROW, own[2] % ROW]
-    for toward in search.rows:
+    for toward in ROWS:
         offsets = [
             step if at >= ROW // 2 else -step
             for step, at in zip(toward, within, strict=True)
@@ -99,7 +79,7 @@ def pieces_of(
         while True:
             last = min(end, first // 4 * 4 + 32)
             passed = sum(
-                other is not own and search.passes(own, other)
+                other is not own and passes(own, other)
                 for other in fish[first:last]
             )
             pieces.append((max((last + 3) // 4 - first // 4, 1), passed))
@@ -109,17 +89,17 @@ def pieces_of(
 
 
 def rounds_of(
-    pieces: list[tuple[int, int]], shortlist: int
+    pieces: list[tuple[int, int]]
 ) -> list[list[tuple[int, int]]]:
     rounds: list[list[tuple[int, int]]] = [[]]
     for piece in pieces:
-        if sum(passed > 0 for _, passed in rounds[-1]) == shortlist:
+        if sum(passed > 0 for _, passed in rounds[-1]) == SHORTLIST:
             rounds.append([])
         rounds[-1].append(piece)
     return rounds
 
 
-def turns_of_a_wave(search: Search, seed: int) -> list[float]:
+def turns_of_a_wave(seed: int) -> list[float]:
     """How often a wave runs the loops over rounds, pieces, quads and neighbours, and the block for touching bodies."""
     generator = random.Random(seed)
     y, z = generator.randrange(1, 5), generator.randrange(1, 5)
@@ -129,7 +109,7 @@ def turns_of_a_wave(search: Search, seed: int) -> list[float]:
     }
     wave = [fish for fish in rows[y, z] if fish[0] > 2 * ROW][:LANES]
     lanes = [
-        rounds_of(pieces_of(fish, search, rows), search.shortlist) for fish in wave
+        rounds_of(pieces_of(fish, rows)) for fish in wave
     ]
     turns = [0.0] * 5
     for index in range(max(map(len, lanes))):
@@ -183,37 +163,19 @@ def run(*command: str | Path) -> str:
     ).stdout
 
 
-def released_module() -> str:
-    shaders = run("git", "show", f"{RELEASE}:src/gpu/shaders.rs")
-    listed = shaders.split('name: "swim"')[1].split("entry_points")[0]
-    files = ["shared/maths", "shared/fish", *re.findall(r'"(.*?)"', listed)]
-    source = "".join(run("git", "show", f"{RELEASE}:wgsl/{f}.wgsl") for f in files)
-    return source.replace("@compute", "// Register budget: 256\n@compute")
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["SHOALING_WGSL_DIR"] = name
         run("scripts/test", "--quiet", "--lib", "every_shader_is_valid")
-        (folder / "swim.wgsl").write_text(released_module(), "utf-8")
-        modules = [folder / "swim.wgsl", folder / "sense.wgsl"]
-        print(run("scripts/kernel-stats", folder, *modules))
-
-        print(
-            "| search | rounds | pieces | quads | neighbours | touches | instructions a wave |"
-        )
-        print("|---|---|---|---|---|---|---|")
-        for title, kernel, search in [
-            (RELEASE, "swim", RELEASED),
-            ("working tree", "sense", PRESENT),
-        ]:
-            costs = loop_costs((folder / f"{kernel}.s").read_text("utf-8"))
-            waves = [turns_of_a_wave(search, seed) for seed in range(WAVES)]
-            loops = list(zip(map(fmean, zip(*waves, strict=True)), costs, strict=True))
-            cells = " | ".join(f"{turns:.1f} × {cost}" for turns, cost in loops)
-            total = sum(turns * cost for turns, cost in loops)
-            print(f"| {title} | {cells} | {total:,.0f} |")
+        run("scripts/kernel-stats", folder, folder / "sense.wgsl")
+        costs = loop_costs((folder / "sense.s").read_text("utf-8"))
+    waves = [turns_of_a_wave(seed) for seed in range(WAVES)]
+    loops = list(zip(map(fmean, zip(*waves, strict=True)), costs, strict=True))
+    cells = " | ".join(f"{turns:.1f} × {cost}" for turns, cost in loops)
+    print("| rounds | pieces | quads | neighbours | touches | instructions a wave |")
+    print("|---|---|---|---|---|---|")
+    print(f"| {cells} | {sum(turns * cost for turns, cost in loops):,.0f} |")
 
 
 if __name__ == "__main__":

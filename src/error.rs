@@ -67,6 +67,14 @@ pub enum Error {
         /// What went wrong.
         cause: String,
     },
+    /// The device's compiler rejected one of the library's shaders.
+    #[non_exhaustive]
+    Shader {
+        /// The kernel or the module.
+        name: String,
+        /// What the compiler said.
+        cause: String,
+    },
     /// The encoder that held a question, or an earlier one that it relied on, was dropped or rejected. The call did
     /// nothing.
     NotSubmitted,
@@ -99,6 +107,10 @@ pub enum Error {
 impl Error {
     pub(crate) fn device(cause: impl Display) -> Self {
         Self::Device { cause: cause.to_string() }
+    }
+
+    pub(crate) fn shader(name: &str, cause: impl Display) -> Self {
+        Self::Shader { name: name.into(), cause: cause.to_string() }
     }
 
     pub(crate) fn snapshot(cause: impl Display) -> Self {
@@ -158,6 +170,10 @@ impl Display for Error {
                  Ubuntu, run `sudo apt-get install mesa-vulkan-drivers libvulkan1` ({cause})"
             ),
             Self::Device { cause } => write!(f, "the device failed: {cause}"),
+            Self::Shader { name, cause } => write!(
+                f,
+                "this device cannot compile the shader `{name}`: update its driver, or try another back end ({cause})"
+            ),
             Self::NotSubmitted => {
                 f.write_str("an encoder was dropped or rejected, so this was not done: ask again in another")
             }

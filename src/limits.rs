@@ -10,6 +10,9 @@ pub const FISH: u32 = 1 << 26;
 pub const SCHOOLS: u32 = 1 << 19;
 /// The most other schools whose homes overlap one school's.
 pub const OVERLAPPING_SCHOOLS: u32 = 1024;
+/// The most steps to record between two submits, over all of a device's simulations. Metal loses the device at 4,096
+/// unsubmitted command buffers. A step opens up to six, and with timestamps 18; most of the rest are left to the host.
+pub const STEPS_PER_SUBMIT: u32 = 256;
 /// The most threats.
 pub const THREATS: u32 = 4096;
 /// The most obstacles.

@@ -42,8 +42,7 @@ impl Capacity {
     }
 
     pub fn scratch_at(self) -> u32 {
-        // A two-dimensional dispatch may round up by a few tiles.
-        self.tiles_at() + 4 * (self.slots / (SCAN_SLOTS * WORKGROUP_SIZE) + 4)
+        self.tiles_at() + 4 * self.slots.div_ceil(SCAN_SLOTS * WORKGROUP_SIZE)
     }
 }
 

@@ -5,12 +5,38 @@ use glam::{DVec3, UVec2};
 use super::fixed;
 use super::layout::{self, DRY};
 use super::texture::Texture;
-use super::uploads::{PIECE_BYTES, Upload};
-use crate::world::heightfield::{Heightfield, Rect};
+use super::tiles::Tiles;
+use super::uploads::Upload;
+use crate::world::heightfield::{Heightfield, Rect, Sheet};
 use crate::{Result, wgpu};
 
-pub fn texture(device: &wgpu::Device, size: UVec2) -> Result<Texture> {
-    Texture::new(device, "shoaling heights", size, wgpu::TextureFormat::R32Float)
+pub struct Heights {
+    pub samples: Texture,
+    /// Of the floor, how high it rises; of the surface, how low it sinks.
+    pub tiles: Tiles,
+}
+
+impl Heights {
+    pub fn new(device: &wgpu::Device, size: UVec2) -> Result<Self> {
+        let samples = Texture::new(device, "shoaling heights", size, 1, wgpu::TextureFormat::R32Float)?;
+        Ok(Self { samples, tiles: Tiles::new(device, size)? })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.samples.bytes() + self.tiles.texture.bytes()
+    }
+
+    /// Uploads a stored rectangle.
+    pub fn write(&mut self, upload: &mut Upload<'_>, sheet: Sheet, field: &Heightfield, rect: Rect) -> Result<()> {
+        // Shaders cannot test for NaN.
+        let known = |column, row| Some(field.stored(column, row)).filter(|height| !height.is_nan());
+        let or_dry = |column, row| known(column, row).unwrap_or(DRY);
+        self.samples.write_floats(upload, 0, rect, or_dry)?;
+        match sheet {
+            Sheet::Floor => self.tiles.write(upload, rect, or_dry),
+            Sheet::Surface => self.tiles.write(upload, rect, |column, row| -known(column, row).unwrap_or(0.0)),
+        }
+    }
 }
 
 pub fn sampler(device: &wgpu::Device) -> wgpu::Sampler {
@@ -20,25 +46,6 @@ pub fn sampler(device: &wgpu::Device) -> wgpu::Sampler {
         address_mode_v: wgpu::AddressMode::Repeat,
         ..Default::default()
     })
-}
-
-/// Uploads a stored rectangle, in bands of rows.
-pub fn write(texture: &Texture, upload: &mut Upload<'_>, field: &Heightfield, rect: Rect) -> Result<()> {
-    let row_bytes = (4 * rect.size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let band_rows = PIECE_BYTES as u32 / row_bytes;
-    let end = rect.start.y + rect.size.y;
-    for first_row in (rect.start.y..end).step_by(band_rows as usize) {
-        let rows = band_rows.min(end - first_row);
-        let mut band = vec![0.0; (rows * row_bytes / 4) as usize];
-        for (row, texels) in (first_row..).zip(band.chunks_mut(row_bytes as usize / 4)) {
-            for (texel, height) in texels.iter_mut().zip(field.stored_row(rect, row)) {
-                // Shaders cannot test for NaN.
-                *texel = if height.is_nan() { DRY } else { *height };
-            }
-        }
-        texture.write(upload, rect.start.with_y(first_row), rect.size.with_y(rows), bytemuck::cast_slice(&band))?;
-    }
-    Ok(())
 }
 
 pub fn describe(field: &Heightfield) -> layout::Terrain {

@@ -18,6 +18,7 @@ pub const SWIMMING: u32 = 0;
 pub const HELD: u32 = 2;
 pub const REMOVED: u32 = 3;
 pub const WORKGROUP_SIZE: u32 = 128;
+pub const DISPATCH_ROW: u32 = 4096;
 pub const BLOCK_SLOTS: u32 = crate::limits::BLOCK_SLOTS;
 pub const SCAN_SLOTS: u32 = 16;
 pub const CROWDED_CELL: u32 = 16;
@@ -27,6 +28,9 @@ pub const FISH_PER_BUCKET: u32 = 8;
 pub const LEAF: u32 = crate::world::tree::LEAF;
 #[cfg(test)]
 pub const LEASH: f64 = crate::limits::LEASH;
+#[cfg(test)]
+pub const SCHOOLS: u32 = crate::limits::SCHOOLS;
+pub const TILE_SHIFT: u32 = 2;
 pub const STRETCHES: usize = 32;
 pub const FLOW_ROW: u32 = 1024;
 pub const DIGITS: u32 = 6;
@@ -150,8 +154,9 @@ twins! {
         dt: f32,
         terrain: Terrain,
         surface: Terrain,
-        awake_slots: u32,
-        blocks_at: u32,
+        awake_blocks: [u32; 2],
+        small_blocks: [u32; 2],
+        large_groups: [u32; 2],
         samples_at: u32,
         predators_at: u32,
         bounds_at: u32,
@@ -163,8 +168,9 @@ twins! {
         flows: [u32; 2],
         placed_meshes: u32,
         time: f32,
-        padding: [u32; 3],
         vicinity: f32,
+        has_force: u32,
+        padding: [u32; 2],
         force_uniforms: [[f32; 4]; 8],
     }
 

@@ -7,19 +7,24 @@ use crate::{Error, Result, wgpu};
 
 /// Runs `create` inside error scopes, which leave the device's own handler alone. A browser answers too late for
 /// this; there, the fault reaches the handler when the resource is first used.
-pub fn allocate<T>(device: &wgpu::Device, bytes: u64, create: impl FnOnce() -> T) -> Result<T> {
-    let scopes =
-        [wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Validation].map(|kind| device.push_error_scope(kind));
-    let created = create();
-    let mut outcome = Ok(created);
+pub fn first_fault<T>(device: &wgpu::Device, create: impl FnOnce() -> T) -> Result<T, wgpu::Error> {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    // What follows a fault fails validation, so that scope is asked first and yields to the others.
+    let scopes = [OutOfMemory, Internal, Validation].map(|kind| device.push_error_scope(kind));
+    let mut outcome = Ok(create());
     for scope in scopes.into_iter().rev() {
-        match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(Some(wgpu::Error::OutOfMemory { .. })) => outcome = Err(Error::OutOfMemory { bytes }),
-            Poll::Ready(Some(other)) => outcome = Err(Error::device(other)),
-            _ => {}
+        if let Poll::Ready(Some(fault)) = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+            outcome = Err(fault);
         }
     }
     outcome
+}
+
+pub fn allocate<T>(device: &wgpu::Device, bytes: u64, create: impl FnOnce() -> T) -> Result<T> {
+    first_fault(device, create).map_err(|fault| match fault {
+        wgpu::Error::OutOfMemory { .. } => Error::OutOfMemory { bytes },
+        other => Error::device(other),
+    })
 }
 
 /// A buffer that can be mapped for writing starts out mapped.

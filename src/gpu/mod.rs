@@ -13,12 +13,14 @@ mod receipt;
 pub mod shader;
 pub mod stretches;
 mod texture;
+mod tiles;
 pub mod uploads;
 
 use glam::UVec2;
 
 use self::buffers::{Buffers, Capacity};
 use self::epoch::{Confirm, Epochs};
+use self::heights::Heights;
 use self::journal::{Edit, Journal};
 use self::layout::{BLOCK_SLOTS, FLOW_ROW};
 use self::mirror::Mirror;
@@ -65,7 +67,7 @@ pub struct Gpu {
     pub uploads: Uploads,
     pub max_fish: u32,
     /// By [`Sheet`].
-    pub heights: [Texture; 2],
+    pub heights: [Heights; 2],
     pub sampler: wgpu::Sampler,
     pub flows: Texture,
     pub epochs: Epochs,
@@ -79,7 +81,7 @@ impl Gpu {
             buffers: Buffers::new(device, Capacity::LEAST, None)?,
             uploads: Uploads::new(device),
             max_fish: limits::max_fish(&device.limits()),
-            heights: [heights::texture(device, UVec2::ONE)?, heights::texture(device, UVec2::ONE)?],
+            heights: [Heights::new(device, UVec2::ONE)?, Heights::new(device, UVec2::ONE)?],
             sampler: heights::sampler(device),
             flows: flow_texture(device, UVec2::ONE)?,
             epochs: Epochs::new(device, confirm)?,
@@ -89,7 +91,8 @@ impl Gpu {
 
     pub fn bytes(&self) -> u64 {
         self.buffers.bytes()
-            + self.heights.iter().chain([&self.flows]).map(Texture::bytes).sum::<u64>()
+            + self.heights.iter().map(Heights::bytes).sum::<u64>()
+            + self.flows.bytes()
             + self.uploads.bytes()
     }
 
@@ -140,8 +143,8 @@ impl Gpu {
     pub fn replace_heights(&mut self, sheet: Sheet, field: Option<&Heightfield>) -> Result<()> {
         let whole = field.map(Heightfield::whole);
         let size = whole.map_or(UVec2::ONE, |rect| rect.size);
-        if size != self.heights[sheet as usize].size() {
-            self.heights[sheet as usize] = heights::texture(&self.device, size)?;
+        if size != self.heights[sheet as usize].samples.size() {
+            self.heights[sheet as usize] = Heights::new(&self.device, size)?;
         }
         self.journal.forget_heights(sheet);
         self.write_heights(sheet, whole);
@@ -199,7 +202,7 @@ impl Gpu {
                 }
                 Edit::Progress { first, words } => upload.write(&[&buffers.progress], *first, words)?,
                 Edit::Heights(sheet, rect) => {
-                    let write = |field| heights::write(&self.heights[*sheet as usize], &mut upload, field, *rect);
+                    let write = |field| self.heights[*sheet as usize].write(&mut upload, *sheet, field, *rect);
                     around.field(*sheet).map_or(Ok(()), write)?;
                 }
             }
@@ -215,7 +218,7 @@ impl Gpu {
 }
 
 fn flow_texture(device: &wgpu::Device, size: UVec2) -> Result<Texture> {
-    Texture::new(device, "shoaling flows", size, wgpu::TextureFormat::Rgba32Float)
+    Texture::new(device, "shoaling flows", size, 1, wgpu::TextureFormat::Rgba32Float)
 }
 
 /// The texture is one long array, folded into rows.
@@ -224,7 +227,7 @@ fn write_flows(texture: &Texture, upload: &mut Upload<'_>, mut first: u32, mut s
         && !row.is_empty()
     {
         let (start, size) = (UVec2::new(first % FLOW_ROW, first / FLOW_ROW), UVec2::new(row.len() as u32, 1));
-        texture.write(upload, start, size, bytemuck::cast_slice(row))?;
+        texture.write(upload, 0, Rect { start, size }, bytemuck::cast_slice(row))?;
         first += size.x;
     }
     Ok(())

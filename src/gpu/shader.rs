@@ -1,7 +1,8 @@
 //! Typed compute shaders: each is a struct of its kernels, with the one bind group that they share.
 
-use super::layout::WORKGROUP_SIZE;
-use crate::wgpu;
+use super::layout::{DISPATCH_ROW, WORKGROUP_SIZE};
+use super::memory::first_fault;
+use crate::{Error, Result, wgpu};
 
 /// How a shader uses a resource.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,9 +89,9 @@ macro_rules! shader {
         $crate::gpu::shader::shader! { $(#[$meta])* pub struct $name { $($kernel),* } from text $($rest)* }
 
         impl $name {
-            pub fn new(device: &$crate::wgpu::Device) -> Self {
-                let module = $crate::gpu::shader::Module::trusted(device, &Self::SOURCE);
-                Self { $($kernel: module.kernel(stringify!($kernel)),)* group: module.group }
+            pub fn new(device: &$crate::wgpu::Device) -> $crate::Result<Self> {
+                let module = $crate::gpu::shader::Module::trusted(device, &Self::SOURCE)?;
+                Ok(Self { $($kernel: module.kernel(stringify!($kernel))?,)* group: module.group })
             }
         }
     };
@@ -124,13 +125,13 @@ pub struct Module {
 
 impl Module {
     /// A module that is all the library's own.
-    pub fn trusted(device: &wgpu::Device, source: &Source) -> Self {
-        Self::new(device, source, compile(device, source))
+    pub fn trusted(device: &wgpu::Device, source: &Source) -> Result<Self> {
+        Ok(Self::new(device, source, without_loop_counters(device, source)?))
     }
 
-    /// A module with the bindings of `source` and other people's code, which has all of wgpu's checks.
-    pub fn checked(device: &wgpu::Device, source: &Source, wgsl: &str) -> Self {
-        Self::new(device, source, device.create_shader_module(descriptor(source, wgsl)))
+    /// A module with the bindings of `source` and other people's code.
+    pub fn checked(device: &wgpu::Device, source: &Source, wgsl: &str) -> Result<Self> {
+        Ok(Self::new(device, source, shader_module(device, source.name, wgsl)?))
     }
 
     fn new(device: &wgpu::Device, source: &Source, module: wgpu::ShaderModule) -> Self {
@@ -148,8 +149,8 @@ impl Module {
         }
     }
 
-    pub fn kernel(&self, name: &str) -> Kernel {
-        Kernel(self.group.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+    pub fn kernel(&self, name: &str) -> Result<Kernel> {
+        let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some(name),
             layout: Some(&self.layout),
             module: &self.module,
@@ -160,22 +161,34 @@ impl Module {
                 ..Default::default()
             },
             cache: None,
-        }))
+        };
+        compile(&self.group.device, name, || Kernel(self.group.device.create_compute_pipeline(&descriptor)))
     }
 }
 
-fn descriptor<'a>(source: &Source, wgsl: &'a str) -> wgpu::ShaderModuleDescriptor<'a> {
-    wgpu::ShaderModuleDescriptor { label: Some(source.name), source: wgpu::ShaderSource::Wgsl(wgsl.into()) }
+/// Runs `create`, and returns a back end's refusal as an error that names the shader.
+fn compile<T>(device: &wgpu::Device, name: &str, create: impl FnOnce() -> T) -> Result<T> {
+    first_fault(device, create).map_err(|fault| Error::shader(name, fault))
 }
 
-/// Bounds checks stay on. Only wgpu's counter in every loop is left out, which costs a sixth of a step on lavapipe.
+fn descriptor<'a>(name: &'a str, wgsl: &'a str) -> wgpu::ShaderModuleDescriptor<'a> {
+    wgpu::ShaderModuleDescriptor { label: Some(name), source: wgpu::ShaderSource::Wgsl(wgsl.into()) }
+}
+
+/// A module with all of wgpu's checks.
+pub fn shader_module(device: &wgpu::Device, name: &str, wgsl: &str) -> Result<wgpu::ShaderModule> {
+    compile(device, name, || device.create_shader_module(descriptor(name, wgsl)))
+}
+
+/// Bounds checks stay on. Only wgpu's counter in every loop is left out: `docs/performance.md` has what it costs a GPU.
 #[allow(unsafe_code)]
-fn compile(device: &wgpu::Device, source: &Source) -> wgpu::ShaderModule {
+fn without_loop_counters(device: &wgpu::Device, source: &Source) -> Result<wgpu::ShaderModule> {
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-    // SAFETY: every loop in `wgsl/` ends whatever the buffers hold. Each steps a counter or an index toward a bound
-    // that is fixed when it starts, clears one bit of a mask a turn, or takes a row or some slots from a search, which
-    // has a bounded number of each.
-    unsafe { device.create_shader_module_trusted(descriptor(source, source.wgsl), checks) }
+    // SAFETY: every loop in `wgsl/` ends whatever the buffers hold. Each steps an integer toward a bound that is fixed
+    // when it starts, clears one bit of a mask a turn, or takes a row or some slots from a search, which has a bounded
+    // number of each. None counts in floats, which stop growing.
+    let create = || unsafe { device.create_shader_module_trusted(descriptor(source.name, source.wgsl), checks) };
+    compile(device, source.name, create)
 }
 
 #[derive(Clone)]
@@ -185,9 +198,9 @@ impl Kernel {
     /// Runs it on at least so many threads.
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>, threads: u32) {
         let groups = threads.div_ceil(WORKGROUP_SIZE).max(1);
-        let rows = groups.div_ceil(u16::MAX.into());
+        let row = if groups > u16::MAX.into() { DISPATCH_ROW } else { groups };
         pass.set_pipeline(&self.0);
-        pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
+        pass.dispatch_workgroups(row, groups.div_ceil(row), 1);
     }
 }
 

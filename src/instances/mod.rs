@@ -52,9 +52,8 @@ pub struct Batch {
 ///
 /// A simulation without one does no work for drawing. `docs/embedding.md` shows it in a frame.
 pub struct Instances {
-    /// Made at the first update.
-    fill: Option<Fill>,
-    label: Option<Label>,
+    fill: Fill,
+    label: Label,
     view: wgpu::Buffer,
     poses: wgpu::Buffer,
     instances: wgpu::Buffer,
@@ -69,13 +68,13 @@ impl Instances {
     /// Instances with no fish in them yet.
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`].
+    /// [`Error::OutOfMemory`] and [`Error::Shader`].
     pub fn new(device: &wgpu::Device) -> Result<Self> {
         use wgpu::BufferUsages as Use;
         let draws_usage = Use::INDIRECT | Use::STORAGE | Use::COPY_DST | Use::COPY_SRC;
         Ok(Self {
-            fill: None,
-            label: None,
+            fill: Fill::new(device)?,
+            label: Label::new(device)?,
             view: memory::uniform(device, "shoaling view", size_of::<layout::View>())?,
             poses: memory::storage(device, "shoaling poses", POSE_BYTES)?,
             instances: instance_buffer(device, INSTANCE_BYTES)?,
@@ -157,10 +156,9 @@ impl Instances {
             draws: &self.draws,
         };
         let pass = &mut begin_pass(encoder, None);
-        self.fill.get_or_insert_with(|| Fill::new(&fish.gpu.device)).record(pass, &resources, uniform.threads);
+        self.fill.record(pass, &resources, uniform.threads);
         if let Some(last) = batches.last().filter(|_| capacity.has_data) {
-            let label = self.label.get_or_insert_with(|| Label::new(&fish.gpu.device));
-            label.record(pass, &resources, (last.instances.end / INSTANCE_BYTES) as u32);
+            self.label.record(pass, &resources, (last.instances.end / INSTANCE_BYTES) as u32);
         }
         self.batches = batches;
         self.drawn = Some((steps, view.fraction));

@@ -8,6 +8,7 @@ use super::solids::Solids;
 use super::target::{Layer, Stages, Uniform};
 use super::{Lighting, Target};
 use crate::error::check;
+use crate::gpu::shader::shader_module;
 use crate::{Point, Result, Simulation, View, wgpu};
 
 pub const SHADER: &str = crate::gpu::shader::wgsl!("shared/instance", "draw/water", "draw/backdrop", "draw/solids");
@@ -51,9 +52,7 @@ impl Backdrop {
         let mut grids = Grids::default();
         add_ground(&mut grids, simulation, centre, radius);
 
-        let source = wgpu::ShaderSource::Wgsl(SHADER.into());
-        let module =
-            &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("shoaling backdrop"), source });
+        let module = &shader_module(device, "backdrop", SHADER)?;
         let layout = Uniform::layout(device);
         let groups = &[Some(&layout)];
         let buffers = &[wgpu::VertexBufferLayout {

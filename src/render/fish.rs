@@ -5,7 +5,7 @@ use super::mesh::{Grids, Mesh};
 use super::models::{Painted, Painter};
 use super::target::{Layer, Stages, Uniform};
 use super::{Lighting, Look, Model, Target};
-use crate::gpu::shader::wgsl;
+use crate::gpu::shader::{shader_module, wgsl};
 use crate::{Batch, Detail, Error, FishInstance, Instances, Result, Simulation, Species, View, wgpu};
 
 pub const SHADER: &str = wgsl!(
@@ -53,9 +53,7 @@ impl FishRenderer {
     /// # Errors
     /// [`Error::Invalid`] if the device cannot draw to, or blend into, the target.
     pub fn new(device: &wgpu::Device, target: &Target) -> Result<Self> {
-        let source = wgpu::ShaderSource::Wgsl(SHADER.into());
-        let module =
-            &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("shoaling fish"), source });
+        let module = &shader_module(device, "fish", SHADER)?;
         let layout = Uniform::layout(device);
         let mesh_layout = wgpu::VertexBufferLayout {
             array_stride: size_of::<[f32; 3]>() as u64,

@@ -10,7 +10,7 @@ use super::mesh::{Mesh, filled};
 use super::model::{Part, Picture, Vertex};
 use super::target::{Layer, Stages, Target};
 use crate::gpu::layout::twins;
-use crate::gpu::shader::wgsl;
+use crate::gpu::shader::{shader_module, wgsl};
 use crate::{Batch, Detail, Error, FishInstance, Result, wgpu};
 
 pub const SHADER: &str =
@@ -43,10 +43,7 @@ impl Painter {
     /// `uniform` is the layout of the scenery's and the look's groups.
     pub fn new(device: &wgpu::Device, target: &Target, uniform: &wgpu::BindGroupLayout) -> Result<Self> {
         let label = Some("shoaling model");
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label,
-            source: wgpu::ShaderSource::Wgsl(SHADER.into()),
-        });
+        let module = &shader_module(device, "model", SHADER)?;
         let types = [
             wgpu::BindingType::Buffer { ty: Default::default(), has_dynamic_offset: false, min_binding_size: None },
             wgpu::BindingType::Texture {

@@ -1,8 +1,8 @@
 //! The caller's attachments, and pipelines that match them.
 
 use crate::compat::vertex_slot;
-use crate::gpu::memory::allocate;
-use crate::{Result, wgpu};
+use crate::gpu::memory::first_fault;
+use crate::{Error, Result, wgpu};
 
 /// The attachments of the render pass that will be drawn into.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -94,12 +94,12 @@ impl Target {
             multiview_mask: None,
             cache: None,
         };
-        allocate(device, 0, || device.create_render_pipeline(&descriptor)).map_err(|cause| {
-            crate::Error::invalid(
-                "target",
-                format!("{self:?}"),
-                format!("use attachments that this device can draw to ({cause})"),
-            )
+        first_fault(device, || device.create_render_pipeline(&descriptor)).map_err(|fault| match fault {
+            wgpu::Error::Validation { .. } => {
+                let fix = format!("use attachments that this device can draw to ({fault})");
+                Error::invalid("target", format!("{self:?}"), fix)
+            }
+            _ => Error::shader(stages.name, fault),
         })
     }
 }

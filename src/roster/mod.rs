@@ -1,21 +1,21 @@
 //! The host's books: which schools exist, which slots they own, and which may meet. Work is done per change, and
 //! never per step.
 
-mod blocks;
 mod enclosure;
 pub mod habitat;
 mod member;
 pub mod placement;
 mod ranges;
 mod territories;
+mod work;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use self::blocks::AwakeBlocks;
 pub use self::member::{History, Member, Whereabouts};
 use self::ranges::Ranges;
 use self::territories::Territories;
+use self::work::Work;
 use crate::gpu::Tables;
 use crate::gpu::layout::{BLOCK_SLOTS, SINGLE_CELL_FISH};
 use crate::{Error, Path, Result, School, SchoolId, Species, limits};
@@ -45,9 +45,10 @@ pub struct Roster {
     hunters: u32,
     path_pieces: u32,
     pub sleeping_fish: u32,
-    blocks: AwakeBlocks,
-    /// Where `lists` holds the awake blocks, and the slots from the first of them to the last.
-    listed_blocks: Range<u32>,
+    work: Work,
+    /// Where `lists` holds each of its lists.
+    listed_work: [Range<u32>; 3],
+    /// The slots from the first awake block to the last.
     pub awake_span: Range<u32>,
     list_space: Ranges,
     /// The indices whose records are out of date.
@@ -264,7 +265,7 @@ impl Roster {
             self.partners -= 2 * member.partners.len();
         }
         match (member.school.asleep, entering) {
-            (false, _) => self.blocks.count(member.slots(), entering),
+            (false, _) => self.work.count(member.id.index, member.slots(), entering),
             (true, true) => self.sleeping_fish += member.school.count,
             (true, false) => self.sleeping_fish -= member.school.count,
         }
@@ -277,13 +278,13 @@ impl Roster {
             self.list_space.give_back(listed.start, listed.len() as u32);
             let start = if words.is_empty() { 0 } else { self.list_space.take(words.len() as u32) };
             *listed = start..start + words.len() as u32;
-            self.tables.lists.write(start, words);
+            self.tables.lists.update(start, words);
         };
-        if let Some(blocks) = self.blocks.take_changes() {
-            relist(&mut self.listed_blocks, &blocks);
-            self.awake_span = blocks
+        if let Some(lists) = self.work.take_changes() {
+            self.listed_work.iter_mut().zip(&lists).for_each(|(listed, words)| relist(listed, words));
+            self.awake_span = lists[0]
                 .first()
-                .zip(blocks.last())
+                .zip(lists[0].last())
                 .map_or(0..0, |(first, last)| first * BLOCK_SLOTS..(last + 1) * BLOCK_SLOTS);
         }
         for index in std::mem::take(&mut self.stale) {
@@ -296,10 +297,15 @@ impl Roster {
         }
     }
 
-    /// Where `lists` holds the awake blocks, and how many of their slots a step must visit.
-    pub fn awake(&self) -> (u32, u32) {
+    /// The frame's `awake_blocks`, `small_blocks` and `large_groups`.
+    pub fn work(&self) -> [[u32; 2]; 3] {
+        let [awake, small, large] = self.listed_work.clone().map(|listed| (listed.start, listed.len() as u32));
         let unused = self.awake_span.end.saturating_sub(self.slot_end());
-        (self.listed_blocks.start, (self.listed_blocks.len() as u32 * BLOCK_SLOTS).saturating_sub(unused))
+        [
+            [awake.0, (awake.1 * BLOCK_SLOTS).saturating_sub(unused)],
+            [small.0, small.1 * BLOCK_SLOTS],
+            [large.0, large.1 / 2],
+        ]
     }
 }
 

@@ -61,7 +61,7 @@ impl Simulation {
     ///
     /// # Errors
     /// [`Error::Invalid`] unless the rate is from 5 to 1,000, or if the device is short of a limit that the library
-    /// uses.
+    /// uses. [`Error::Shader`] if its compiler rejects a kernel; a browser tells only the device's handler of that.
     pub fn new(device: &wgpu::Device, step_rate: f64) -> Result<Self> {
         check_step_rate(step_rate)?;
         Self::with_pipelines(&Pipelines::new(device)?, step_rate)
@@ -114,6 +114,7 @@ impl Simulation {
             roster: &self.roster,
             around: &self.around,
             trees: &self.trees,
+            has_force: self.stages.force.is_some(),
         };
         let resources = self.uniforms.prepare(&mut self.gpu, encoder, &inputs)?;
         self.stages.record(encoder, &resources, timestamps);

@@ -32,7 +32,7 @@ struct Shared {
     device: wgpu::Device,
     stages: Stages,
     confirm: Confirm,
-    queries: OnceLock<QueryKernels>,
+    queries: OnceLock<Result<QueryKernels>>,
 }
 
 impl Pipelines {
@@ -40,14 +40,15 @@ impl Pipelines {
     ///
     /// # Errors
     /// [`Error::Invalid`] if the device is short of a limit that the library uses. WebGPU's defaults are enough.
+    /// [`Error::Shader`] if its compiler rejects a kernel.
     pub fn new(device: &wgpu::Device) -> Result<Self> {
         check_limits(&device.limits())?;
         // On the web, wgpu's handles are not `Send` unless the host asks for that.
         #[allow(clippy::arc_with_non_send_sync)]
         Ok(Self(Arc::new(Shared {
             device: device.clone(),
-            stages: Stages::new(device),
-            confirm: Confirm::new(device),
+            stages: Stages::new(device)?,
+            confirm: Confirm::new(device)?,
             queries: OnceLock::new(),
         })))
     }
@@ -64,7 +65,7 @@ impl Pipelines {
         self.0.confirm.clone()
     }
 
-    pub(super) fn queries(&self) -> QueryKernels {
+    pub(super) fn queries(&self) -> Result<QueryKernels> {
         self.0.queries.get_or_init(|| QueryKernels::new(self.device())).clone()
     }
 }

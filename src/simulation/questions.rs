@@ -103,7 +103,7 @@ impl Simulation {
 
     pub(super) fn asker(&mut self, encoder: &mut CommandEncoder) -> Result<(&mut Asker, &mut Gpu)> {
         self.sync(encoder)?;
-        let asker = self.asker.take().map_or_else(|| Asker::new(&self.gpu.device, self.pipelines.queries()), Ok)?;
+        let asker = self.asker.take().map_or_else(|| Asker::new(&self.gpu.device, self.pipelines.queries()?), Ok)?;
         Ok((self.asker.insert(asker), &mut self.gpu))
     }
 }

@@ -12,8 +12,8 @@ use crate::{Error, Point, Result, School, SchoolId, Simulation, limits};
 /// The progress of a fish that has yet to pass any of its path.
 const AT_THE_START: f32 = 1.0;
 
-/// A school's `Will` and a few partners.
-const LIST_WORDS: u32 = 32;
+/// A school's `Will`, its workgroups and a few partners.
+const LIST_WORDS: u32 = 40;
 const LEAST_RESERVED_SCHOOLS: u32 = 64;
 
 /// # Schools

@@ -5,7 +5,7 @@ use crate::gpu::shader::shader;
 use crate::wgpu::ComputePass;
 
 shader! {
-    pub struct Bin { bin }
+    pub struct Bin { bin, bin_small }
     files: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/bin"],
     bindings: Resources { frame: Uniform, schools: Read, lists: Read, positions: Read, motions: Read, grid: Write },
 }
@@ -13,6 +13,6 @@ shader! {
 impl Bin {
     pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
         self.bind(pass, step);
-        self.bin.dispatch(pass, step.slots);
+        step.dispatch_by_size(pass, &self.bin, &self.bin_small);
     }
 }

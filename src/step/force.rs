@@ -7,7 +7,6 @@ use std::collections::HashSet;
 
 use super::Resources;
 use crate::compat::naga;
-use crate::gpu::memory;
 use crate::gpu::shader::{Module, shader, wgsl};
 use crate::{Error, Result, limits, wgpu};
 
@@ -18,21 +17,18 @@ shader! {
     pub struct Force { add_force } from text
     files: [
         "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/data", "water/maps",
-        "water/swimmer", "water/tree", "water/flows", "force/add_force",
+        "water/swimmer", "water/tree", "water/flows", "move/startle", "move/integrate", "force/add_force",
     ],
     bindings: Resources {
-        frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Read,
+        frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Write,
         motions: Write, trees: Read, data: Read, flows: Texture, levels: Texture, heights_sampler: Sampler,
     },
 }
 
 impl Force {
     pub fn compile(device: &wgpu::Device, text: &str) -> Result<Self> {
-        let whole = whole_module(text)?;
-        memory::allocate(device, whole.len() as u64, || {
-            let module = Module::checked(device, &Self::SOURCE, &whole);
-            Self { add_force: module.kernel(&format!("{PREFIX}add_force")), group: module.group }
-        })
+        let module = Module::checked(device, &Self::SOURCE, &whole_module(text)?)?;
+        Ok(Self { add_force: module.kernel(&format!("{PREFIX}add_force"))?, group: module.group })
     }
 
     pub fn record(&mut self, pass: &mut wgpu::ComputePass<'_>, step: &Resources<'_>) {

@@ -2,10 +2,11 @@
 
 use super::Trees;
 use crate::gpu::buffers::{Buffers, COUNTER_BYTES};
-use crate::gpu::layout::{self, CROWDED_CELL, FISH_PER_BUCKET};
+use crate::gpu::layout::{self, CROWDED_CELL, FISH_PER_BUCKET, WORKGROUP_SIZE};
+use crate::gpu::shader::Kernel;
 use crate::gpu::{Gpu, heights, memory};
 use crate::roster::Roster;
-use crate::world::heightfield::{Floor, Sheet};
+use crate::world::heightfield::Floor;
 use crate::world::surroundings::Surroundings;
 use crate::{Result, wgpu};
 
@@ -20,6 +21,7 @@ pub struct Inputs<'a> {
     pub roster: &'a Roster,
     pub around: &'a Surroundings,
     pub trees: &'a Trees,
+    pub has_force: bool,
 }
 
 /// Everything that a stage may bind, by its name in WGSL, and how much work there is.
@@ -38,13 +40,28 @@ pub struct Resources<'a> {
     pub data: &'a wgpu::Buffer,
     pub heights: &'a wgpu::TextureView,
     pub levels: &'a wgpu::TextureView,
+    pub floor_tiles: &'a wgpu::TextureView,
+    pub surface_tiles: &'a wgpu::TextureView,
     pub flows: &'a wgpu::TextureView,
     pub heights_sampler: &'a wgpu::Sampler,
     pub slots: u32,
+    small_slots: u32,
+    large_slots: u32,
     pub any_partners: bool,
     pub any_predator_grids: bool,
     pub any_hunters: bool,
     pub has_vicinities: bool,
+}
+
+impl Resources<'_> {
+    /// Runs a kernel's two entry points: one on the fish of large schools, and the other on the rest.
+    pub fn dispatch_by_size(&self, pass: &mut wgpu::ComputePass<'_>, large: &Kernel, small: &Kernel) {
+        for (kernel, threads) in [(large, self.large_slots), (small, self.small_slots)] {
+            if threads > 0 {
+                kernel.dispatch(pass, threads);
+            }
+        }
+    }
 }
 
 pub struct Uniforms {
@@ -71,7 +88,7 @@ impl Uniforms {
         gpu.write_uniform(encoder, &self.frame, &frame)?;
         clear_counts(encoder, &gpu.buffers.grid, &frame, inputs.roster);
 
-        let buffers = &gpu.buffers;
+        let (buffers, [floor, surface]) = (&gpu.buffers, &gpu.heights);
         Ok(Resources {
             frame: &self.frame,
             schools: &buffers.schools,
@@ -85,11 +102,15 @@ impl Uniforms {
             grid: &buffers.grid,
             progress: &buffers.progress,
             data: &buffers.data,
-            heights: &gpu.heights[Sheet::Floor as usize].view,
-            levels: &gpu.heights[Sheet::Surface as usize].view,
+            heights: &floor.samples.view,
+            levels: &surface.samples.view,
+            floor_tiles: &floor.tiles.texture.view,
+            surface_tiles: &surface.tiles.texture.view,
             flows: &gpu.flows.view,
             heights_sampler: &gpu.sampler,
-            slots: frame.awake_slots,
+            slots: frame.awake_blocks[1],
+            small_slots: frame.small_blocks[1],
+            large_slots: frame.large_groups[1] * WORKGROUP_SIZE,
             any_partners: inputs.roster.any_partners(),
             any_predator_grids: inputs.roster.any_predator_grids(),
             any_hunters: inputs.roster.any_hunters(),
@@ -99,7 +120,7 @@ impl Uniforms {
 }
 
 fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
-    let ((blocks_at, awake_slots), capacity) = (inputs.roster.awake(), buffers.capacity);
+    let ([awake_blocks, small_blocks, large_groups], capacity) = (inputs.roster.work(), buffers.capacity);
     let things = inputs.around.obstacles.set.len() + inputs.around.solids.set.len() + inputs.around.threats.set.len();
     layout::Frame {
         terrain: match &inputs.around.floor {
@@ -109,8 +130,9 @@ fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
         surface: inputs.around.surface.as_ref().map(heights::describe).unwrap_or_default(),
         step: inputs.step as u32,
         dt: inputs.step_rate.recip() as f32,
-        awake_slots,
-        blocks_at,
+        awake_blocks,
+        small_blocks,
+        large_groups,
         samples_at: capacity.samples_at(),
         predators_at: capacity.predators_at(),
         bounds_at: capacity.bounds_at(),
@@ -123,6 +145,7 @@ fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
         flows: inputs.trees.places.flows,
         time: (inputs.step as f64 / inputs.step_rate) as f32,
         vicinity: if things >= MANY_THINGS { VICINITY } else { 0.0 },
+        has_force: inputs.has_force.into(),
         force_uniforms: inputs.around.force_uniforms,
         ..Default::default()
     }

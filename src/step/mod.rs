@@ -1,9 +1,9 @@
-//! A step: bin, scan, sort, sense, steer, integrate. Each stage has a file here, and its kernels in `wgsl/`.
+//! A step: bin, scan, sort, sense, look, steer, collide. Each stage has a file here, and its kernels in `wgsl/`.
 
 mod bin;
+mod collide;
 pub mod force;
 mod inputs;
-mod integrate;
 mod look;
 mod scan;
 mod sense;
@@ -13,10 +13,10 @@ mod trees;
 mod vicinity;
 
 use self::bin::Bin;
+use self::collide::Collide;
 use self::force::Force;
 pub use self::inputs::{Inputs, Resources, Uniforms};
-use self::integrate::Integrate;
-use self::look::Look;
+use self::look::{Look, Scout};
 use self::scan::Scan;
 use self::sense::{Sense, Strangers};
 use self::sort::{Link, Sort};
@@ -24,7 +24,7 @@ use self::steer::Steer;
 pub use self::trees::Trees;
 use self::vicinity::Vicinity;
 use crate::gpu::shader::begin_pass;
-use crate::wgpu;
+use crate::{Result, wgpu};
 
 #[derive(Clone, Copy)]
 pub enum Stage {
@@ -32,13 +32,14 @@ pub enum Stage {
     Scan,
     Sort,
     Sense,
+    Look,
     Steer,
-    Integrate,
+    Collide,
 }
 
 impl Stage {
-    const ALL: [Self; 6] = [Self::Bin, Self::Scan, Self::Sort, Self::Sense, Self::Steer, Self::Integrate];
-    pub const NAMES: [&str; Self::ALL.len()] = ["bin", "scan", "sort", "sense", "steer", "integrate"];
+    const ALL: [Self; 7] = [Self::Bin, Self::Scan, Self::Sort, Self::Sense, Self::Look, Self::Steer, Self::Collide];
+    pub const NAMES: [&str; Self::ALL.len()] = ["bin", "scan", "sort", "sense", "look", "steer", "collide"];
 }
 
 /// The compiled stages. A clone shares the pipelines, and binds buffers of its own.
@@ -51,14 +52,15 @@ pub struct Stages {
     sense: Sense,
     strangers: Strangers,
     vicinity: Vicinity,
+    scout: Scout,
     look: Look,
     steer: Steer,
     pub force: Option<Force>,
-    integrate: Integrate,
+    collide: Collide,
 }
 
 #[cfg(test)]
-pub const SOURCES: [crate::gpu::shader::Source; 10] = [
+pub const SOURCES: [crate::gpu::shader::Source; 11] = [
     Bin::SOURCE,
     Scan::SOURCE,
     Sort::SOURCE,
@@ -66,26 +68,28 @@ pub const SOURCES: [crate::gpu::shader::Source; 10] = [
     Sense::SOURCE,
     Strangers::SOURCE,
     Vicinity::SOURCE,
+    Scout::SOURCE,
     Look::SOURCE,
     Steer::SOURCE,
-    Integrate::SOURCE,
+    Collide::SOURCE,
 ];
 
 impl Stages {
-    pub fn new(device: &wgpu::Device) -> Self {
-        Self {
-            bin: Bin::new(device),
-            scan: Scan::new(device),
-            sort: Sort::new(device),
-            link: Link::new(device),
-            sense: Sense::new(device),
-            strangers: Strangers::new(device),
-            vicinity: Vicinity::new(device),
-            look: Look::new(device),
-            steer: Steer::new(device),
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
+        Ok(Self {
+            bin: Bin::new(device)?,
+            scan: Scan::new(device)?,
+            sort: Sort::new(device)?,
+            link: Link::new(device)?,
+            sense: Sense::new(device)?,
+            strangers: Strangers::new(device)?,
+            vicinity: Vicinity::new(device)?,
+            scout: Scout::new(device)?,
+            look: Look::new(device)?,
+            steer: Steer::new(device)?,
             force: None,
-            integrate: Integrate::new(device),
-        }
+            collide: Collide::new(device)?,
+        })
     }
 
     /// Records every stage in one pass or, with `timestamps`, each in a pass of its own between two of them.
@@ -121,15 +125,18 @@ impl Stages {
                 self.sense.record(pass, step);
                 self.strangers.record(pass, step);
             }
-            Stage::Steer => {
+            Stage::Look => {
                 self.vicinity.record(pass, step);
+                self.scout.record(pass, step);
                 self.look.record(pass, step);
+            }
+            Stage::Steer => {
                 self.steer.record(pass, step);
                 if let Some(force) = &mut self.force {
                     force.record(pass, step);
                 }
             }
-            Stage::Integrate => self.integrate.record(pass, step),
+            Stage::Collide => self.collide.record(pass, step),
         }
     }
 }

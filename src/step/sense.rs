@@ -5,7 +5,7 @@ use crate::gpu::shader::shader;
 use crate::wgpu::ComputePass;
 
 shader! {
-    pub struct Sense { sense }
+    pub struct Sense { sense, sense_small }
     files: [
         "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/intent", "grid/search",
         "sense/sieve", "sense/neighbours", "sense/reactions", "sense/sense",
@@ -19,12 +19,12 @@ shader! {
 impl Sense {
     pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
         self.bind(pass, step);
-        self.sense.dispatch(pass, step.slots);
+        step.dispatch_by_size(pass, &self.sense, &self.sense_small);
     }
 }
 
 shader! {
-    pub struct Strangers { sense_strangers, sense_prey }
+    pub struct Strangers { sense_strangers, sense_strangers_small, sense_prey }
     files: [
         "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/intent", "grid/search",
         "grid/predators", "sense/hunt", "sense/reactions", "sense/strangers",
@@ -39,7 +39,7 @@ impl Strangers {
     pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
         if step.any_partners {
             self.bind(pass, step);
-            self.sense_strangers.dispatch(pass, step.slots);
+            step.dispatch_by_size(pass, &self.sense_strangers, &self.sense_strangers_small);
             if step.any_hunters {
                 self.sense_prey.dispatch(pass, step.slots);
             }

@@ -5,7 +5,7 @@ use crate::gpu::shader::shader;
 use crate::wgpu::ComputePass;
 
 shader! {
-    pub struct Sort { sort }
+    pub struct Sort { sort, sort_small }
     files: [
         "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "sense/reactions", "grid/sort",
     ],
@@ -18,7 +18,7 @@ shader! {
 impl Sort {
     pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
         self.bind(pass, step);
-        self.sort.dispatch(pass, step.slots);
+        step.dispatch_by_size(pass, &self.sort, &self.sort_small);
     }
 }
 

@@ -1,26 +1,27 @@
-//! Adds the forces that need no search.
+//! Adds the forces that need no search, and moves each fish within the limits of its body.
 
 use super::Resources;
 use crate::gpu::shader::shader;
 use crate::wgpu::ComputePass;
 
 shader! {
-    pub struct Steer { steer }
+    pub struct Steer { steer, steer_small }
     files: [
         "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/gait", "sense/reactions",
-        "water/maps", "water/swimmer", "water/tree", "water/flows", "steer/will", "steer/prospect", "steer/threats",
+        "water/maps", "water/terrain", "move/startle", "move/integrate", "water/swimmer", "water/tree", "water/flows", "steer/will", "steer/prospect", "steer/threats",
         "steer/alarm", "steer/homing", "steer/forces", "steer/pace", "steer/depth", "steer/path", "steer/course",
         "steer/steer",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Write,
         motions: Write, trees: Read, progress: Write, flows: Texture, levels: Texture, heights_sampler: Sampler,
+        heights: Texture,
     },
 }
 
 impl Steer {
     pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
         self.bind(pass, step);
-        self.steer.dispatch(pass, step.slots);
+        step.dispatch_by_size(pass, &self.steer, &self.steer_small);
     }
 }

@@ -1,6 +1,8 @@
-//! Tests of the crate as a whole, which need no adapter.
+//! Tests of the crate as a whole.
 
 mod layers;
+#[cfg(feature = "headless")]
+mod rejection;
 pub mod shaders;
 
 use std::path::{Path, PathBuf};

@@ -193,6 +193,9 @@ fn every_shared_constant_matches_its_twin() {
             FISH_PER_BUCKET,
             FLOW_ROW,
             STRETCHES,
+            SCHOOLS,
+            TILE_SHIFT,
+            DISPATCH_ROW,
             LEASH
         ))
         .chain(sizes)

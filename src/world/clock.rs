@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::Result;
 use crate::error::check;
+use crate::{Result, limits};
 
 /// Says how many steps each frame is owed, and how far between two steps to draw.
 ///
@@ -26,7 +26,7 @@ pub(crate) fn check_step_rate(step_rate: f64) -> Result<()> {
 
 impl Clock {
     /// A running clock for a simulation of `step_rate` steps a second. One frame catches up at most a quarter of a
-    /// real second.
+    /// real second, and is never owed more than [`limits::STEPS_PER_SUBMIT`].
     ///
     /// # Errors
     /// [`Error::Invalid`](crate::Error::Invalid) unless the rate is from 5 to 1,000.
@@ -44,7 +44,7 @@ impl Clock {
         let owed = self.owed.saturating_add(earned);
         self.owed = owed % STEP;
         let quarter_second = (self.step_rate * self.time_scale.max(1.0) / 4.0).ceil() as u32;
-        (owed / STEP).min(self.max_steps.unwrap_or(quarter_second).into()) as u32
+        (owed / STEP).min(self.max_steps.unwrap_or(quarter_second).min(limits::STEPS_PER_SUBMIT).into()) as u32
     }
 
     /// How far time has run toward the next step, from 0 to 1, for [`View::fraction`](crate::View::fraction).
@@ -67,7 +67,7 @@ impl Clock {
         self.paused = paused;
     }
 
-    /// Sets the most steps that one frame may be owed.
+    /// Sets the most steps that one frame may be owed, up to [`limits::STEPS_PER_SUBMIT`].
     pub fn set_max_steps(&mut self, max_steps: u32) {
         self.max_steps = Some(max_steps);
     }

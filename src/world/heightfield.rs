@@ -114,9 +114,9 @@ impl Heightfield {
         self.wrap
     }
 
-    /// Part of a row as it is stored.
-    pub(crate) fn stored_row(&self, rect: Rect, row: u32) -> &[f32] {
-        &self.samples[(row * self.size.x + rect.start.x) as usize..][..rect.size.x as usize]
+    /// A sample by where it is stored.
+    pub(crate) fn stored(&self, column: u32, row: u32) -> f32 {
+        self.samples[(row * self.size.x + column) as usize]
     }
 
     fn index(&self, sample: UVec2) -> usize {

@@ -40,3 +40,12 @@ fn time_scale_and_pause_move_the_fraction() {
     clock.set_time_scale(100.0).unwrap();
     assert_eq!(clock.advance(frame), 50);
 }
+
+#[test]
+fn no_frame_is_owed_more_steps_than_metal_takes_in_one_submit() {
+    let mut clock = Clock::new(1000.0).unwrap();
+    clock.set_time_scale(1000.0).unwrap();
+    assert_eq!(clock.advance(Duration::from_secs(1)), 256);
+    clock.set_max_steps(u32::MAX);
+    assert_eq!(clock.advance(Duration::from_secs(1)), shoaling::limits::STEPS_PER_SUBMIT);
+}

@@ -198,6 +198,7 @@ impl Host {
         self.run(|encoder| simulation.read_fish(encoder)).try_take().unwrap().unwrap()
     }
 
+    #[cfg(not(target_vendor = "apple"))]
     pub fn allocated_bytes(&self) -> u64 {
         self.device.generate_allocator_report().expect("a back end that reports").total_allocated_bytes
     }

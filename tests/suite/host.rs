@@ -63,6 +63,7 @@ fn an_encoder_that_relies_on_a_dropped_one_does_nothing_and_says_so() {
 }
 
 #[test]
+#[cfg(not(target_vendor = "apple"))] // Metal has no allocator to report.
 fn outgrown_buffers_are_freed_and_a_long_encoder_stages_little() {
     let host = Host::new(Default::default());
     let (bare, mut simulation) = (host.allocated_bytes(), Simulation::new(&host.device, 60.0).unwrap());
@@ -74,12 +75,13 @@ fn outgrown_buffers_are_freed_and_a_long_encoder_stages_little() {
     assert!(held < simulation.gpu_bytes() + (1 << 20), "{held} are held, and {} reported", simulation.gpu_bytes());
 
     let mut encoder = host.encoder();
-    (0..2000).for_each(|_| simulation.step(&mut encoder).unwrap());
+    (0..limits::STEPS_PER_SUBMIT).for_each(|_| simulation.step(&mut encoder).unwrap());
     let staged = host.allocated_bytes() - bare - held;
-    assert!(staged <= 2000 * 1024, "{staged}");
+    assert!(staged <= u64::from(limits::STEPS_PER_SUBMIT) * 1024, "{staged}");
 }
 
 #[test]
+#[cfg(not(target_vendor = "apple"))]
 fn no_school_reallocates_after_a_reserve() {
     let host = Host::new(Default::default());
     let mut simulation = Simulation::new(&host.device, 60.0).unwrap();

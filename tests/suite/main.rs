@@ -21,6 +21,7 @@ mod mesh_files;
 mod metrics;
 #[cfg(feature = "cli")]
 mod models;
+mod open_water;
 mod own_force;
 mod paths;
 mod pinning;

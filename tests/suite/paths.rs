@@ -56,14 +56,16 @@ fn fish_keep_within_the_radius_and_still_flock() {
 
 #[test]
 fn every_species_retraces_a_path_round_a_post_and_roams_at_its_end() {
-    for name in Species::PRESETS {
+    // A shoal is the most apt to sweep its stragglers round the hairpin early.
+    for (seed, name) in (1..).zip(Species::PRESETS.iter().chain(&["shoal"; 7])) {
         let species = Species::preset(name).unwrap();
         let cruise = f64::from(species.cruise_speed * species.body_length);
         let (count, radius) = if *name == "cruiser" { (1, 4.0) } else { (30, 2.0) };
         let points = [at(0.0, 0.0), at(20.0, 0.0), at(0.0, 0.0), DVec3::new(-15.0, -8.0, 0.0)];
         let mut simulation = open_water(20.0);
         simulation.set_obstacles(&[Obstacle::capsule([10.0, -20.0, 0.0], [10.0, 1.0, 0.0], 0.5)]).unwrap();
-        simulation.spawn(School::new(species, count, [0.0, 0.0], 8.0).with_path(Path::new(points, radius))).unwrap();
+        let school = School::new(species, count, [0.0, 0.0], 8.0).with_seed(seed);
+        simulation.spawn(school.with_path(Path::new(points, radius))).unwrap();
         let film = simulation.film(75.0 / cruise, 1.0);
         let turned_at = film.iter().map(|fish| centre(fish).x).fold(0.0, f64::max);
         let last = simulation.run(10.0).film(30.0, 1.0).concat();

@@ -5,7 +5,7 @@ struct Skin {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) rest: vec3f,
-    @location(3) vertex: vec3f,
+    @location(3) on_part: vec3f, // not `vertex`, a word of Metal's that naga 29 leaves as it is
     @location(4) @interpolate(flat, either) traits: vec4f,
 }
 
@@ -40,11 +40,11 @@ fn fish_fragment(skin: Skin) -> @location(0) vec4f {
     let to_eye = normalize(scenery.eye - skin.position);
     let normal = normalize(skin.normal) * select(-1.0, 1.0, dot(skin.normal, to_eye) >= 0.0);
     let facing = saturate(dot(normal, to_eye));
-    let fin = step(0.5, skin.vertex.z);
-    let rise = mix(cos((2.0 * skin.vertex.y - 1.0) * PI), 0.45, fin);
+    let fin = step(0.5, skin.on_part.z);
+    let rise = mix(cos((2.0 * skin.on_part.y - 1.0) * PI), 0.45, fin);
 
     var color = skin_color(skin, rise);
-    let ray = select(skin.vertex.x, skin.vertex.y, skin.vertex.z < 1.5);
+    let ray = select(skin.on_part.x, skin.on_part.y, skin.on_part.z < 1.5);
     color *= 1.0 - fin * 0.12 * (1.0 + sin(50.0 * ray));
     let gill = abs(skin.rest.z - 0.29 - 6.0 * skin.rest.y * skin.rest.y);
     color *= 1.0 - 0.3 * (1.0 - fin) * (1.0 - smoothstep(0.0, 0.006, gill));

@@ -150,7 +150,7 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     bend = unpack2x16snorm(packed_bend).y;
 
     // A fish that is farther from its last pose than it could have come is new, and has no motion to blur.
-    let moved = to_metres(fixed - pose.fixed);
+    let moved = to_metres(difference(fixed, pose.fixed));
     let furthest = scale + 2.0 * (species.max_speed + length(schools[school].current)) * elapsed;
     let orientation = orientation_of(velocity, seed, BANK * clamp(bend, -MAX_BEND, MAX_BEND));
     let now =
@@ -196,9 +196,9 @@ fn batch_of(instance: FishInstance, look: u32) -> u32 {
 // Each workgroup claims room once for each batch, so that a million fish do not queue on one counter.
 // Register budget: 64
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn fill(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let slot = slot_of_thread(thread_index(id, groups));
-    let thread = id.x % WORKGROUP_SIZE;
+fn fill(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let slot = slot_of_thread(thread_index(group, lane));
+    let thread = lane;
     if thread < BATCHES {
         atomicStore(&batch_counts[thread], 0u);
     }

@@ -6,8 +6,8 @@
 
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn label(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = thread_index(id, groups);
+fn label(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let index = thread_index(group, lane);
     if index < arrayLength(&instances) {
         instances[index].reserved[0] = data_of(instances[index].school, instances[index].id);
     }

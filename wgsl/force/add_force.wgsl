@@ -1,11 +1,11 @@
-// Adds the user's `force` to each fish's acceleration.
+// Adds the user's `force` to each fish's acceleration, and moves it.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
 @group(0) @binding(2) var<storage, read> lists: array<u32>;
 @group(0) @binding(3) var<storage, read> sorted_positions: array<Neighbour>;
 @group(0) @binding(4) var<storage, read> sorted_motions: array<Motion>;
-@group(0) @binding(5) var<storage, read> positions: array<Position>;
+@group(0) @binding(5) var<storage, read_write> positions: array<Contact>;
 @group(0) @binding(6) var<storage, read_write> motions: array<Intent>;
 @group(0) @binding(7) var<storage, read> trees: array<vec4u>;
 @group(0) @binding(8) var<storage, read> data: array<u32>;
@@ -27,8 +27,8 @@ fn tamed(acceleration: vec3f) -> vec3f {
 
 // Register budget: 64
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn add_force(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let member = member_of(id, groups);
+fn add_force(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let member = any_member(group, lane);
     if !member.is_awake || state_of(sorted_motions[member.slot].tag) >= HELD {
         return;
     }
@@ -36,9 +36,10 @@ fn add_force(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
     let fish = swimmer_of(member, swell_over(member));
     let fish_id = sorted_motions[member.slot].tag & ID_MASK;
     let intent = motions[member.slot];
+    let current = current_at(fish);
     let input = ForceInput(
         offset_between(place_of(fish.fixed, school.home_metres), Place()),
-        to_metres(fish.fixed - school.home),
+        to_metres(from_home(fish.fixed, member.school)),
         fish.velocity,
         -fish.local.y,
         school.species.body_length,
@@ -49,12 +50,12 @@ fn add_force(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
         school.groups,
         frame.time,
         frame.dt,
-        current_at(fish),
+        current,
         intent.acceleration,
         neighbours_in(intent.report),
         startle_of(sorted_positions[member.slot].packed_velocity),
         f32(alarm_of(intent.report)) / f32(MAX_ALARM),
         frame.force_uniforms,
     );
-    motions[member.slot].acceleration = intent.acceleration + tamed(force(input));
+    integrate(member.slot, fish, Intent(intent.acceleration + tamed(force(input)), intent.report), current);
 }

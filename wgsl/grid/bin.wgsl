@@ -10,10 +10,7 @@
 @group(0) @binding(4) var<storage, read> motions: array<Motion>;
 @group(0) @binding(5) var<storage, read_write> grid: AtomicGrid;
 
-// Register budget: 32
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn bin(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let member = member_of(id, groups);
+fn count_in_cell(member: Member) {
     if !member.is_awake {
         return;
     }
@@ -37,4 +34,16 @@ fn raise(word: u32, value: u32) {
     if atomicLoad(&grid.words[word]) < value {
         atomicMax(&grid.words[word], value);
     }
+}
+
+// Register budget: 32
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    count_in_cell(large_member(group, lane));
+}
+
+// Register budget: 32
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn bin_small(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    count_in_cell(small_member(group, lane));
 }

@@ -2,6 +2,7 @@
 
 const BLOCK_SLOTS = 256u;
 
-fn awake_slot(index: u32) -> u32 {
-    return lists[frame.blocks_at + index / BLOCK_SLOTS] * BLOCK_SLOTS + index % BLOCK_SLOTS;
+// `blocks` is where `lists` names them, in rising order, and how many of their slots are in use.
+fn slot_among(blocks: vec2u, index: u32) -> u32 {
+    return lists[blocks.x + index / BLOCK_SLOTS] * BLOCK_SLOTS + index % BLOCK_SLOTS;
 }

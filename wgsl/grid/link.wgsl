@@ -21,8 +21,8 @@ fn own_bucket(member: Member) -> u32 {
 
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn count_predators(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let member = member_of(id, groups);
+fn count_predators(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let member = any_member(group, lane);
     if is_listed_predator(member) {
         atomicAdd(&grid.words[own_bucket(member)], 1u);
     }
@@ -31,8 +31,8 @@ fn count_predators(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgr
 // A link is a slot plus one, so that a cleared bucket is an empty list.
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn link_predators(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let member = member_of(id, groups);
+fn link_predators(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let member = any_member(group, lane);
     if !is_listed_predator(member) {
         return;
     }

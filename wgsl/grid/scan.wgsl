@@ -17,10 +17,10 @@ const SCAN_SLOTS = 16u;
 const SCAN_QUADS = SCAN_SLOTS / 2u;
 
 fn quads_of(index: u32) -> vec2u {
-    if index * SCAN_SLOTS >= frame.awake_slots {
+    if index * SCAN_SLOTS >= frame.awake_blocks.y {
         return vec2u();
     }
-    let first = awake_slot(index * SCAN_SLOTS) / 2u;
+    let first = slot_among(frame.awake_blocks, index * SCAN_SLOTS) / 2u;
     return vec2u(first, first + SCAN_QUADS);
 }
 
@@ -49,8 +49,8 @@ fn tile_quad(tile: u32) -> u32 {
 
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn sum_tiles(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = thread_index(id, groups);
+fn sum_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let index = thread_index(group, lane);
     let own = total(quads_of(index));
     let before = sum_before(index % WORKGROUP_SIZE, own);
     if index % WORKGROUP_SIZE == WORKGROUP_SIZE - 1u {
@@ -62,7 +62,7 @@ fn sum_tiles(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn scan_tiles(@builtin(local_invocation_index) thread: u32) {
     let tile_slots = WORKGROUP_SIZE * SCAN_SLOTS;
-    let tiles = (frame.awake_slots + tile_slots - 1u) / tile_slots;
+    let tiles = (frame.awake_blocks.y + tile_slots - 1u) / tile_slots;
     let each = (tiles + WORKGROUP_SIZE - 1u) / WORKGROUP_SIZE;
     let quads = tile_quad(0u) + min(vec2u(thread, thread + 1u) * each, vec2u(tiles));
     scan_quads(quads, sum_before(thread, total(quads)));
@@ -75,8 +75,8 @@ fn scan_tiles(@builtin(local_invocation_index) thread: u32) {
 
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn scan_cells(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = thread_index(id, groups);
+fn scan_cells(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let index = thread_index(group, lane);
     let quads = quads_of(index);
     let before = sum_before(index % WORKGROUP_SIZE, total(quads));
     scan_quads(quads, grid.quads[tile_quad(index / WORKGROUP_SIZE)].x + before);

@@ -1,4 +1,8 @@
 // Which slot a thread works on, and where its fish lies in the grid.
+//
+// Most kernels have two entry points round one function. For a large school a workgroup holds no other, so compilers
+// load its numbers once for a wave, into scalar registers. Small schools share workgroups, or most lanes would idle.
+// Which of the two a fish gets depends only on its school's count, so a difference in their rounding changes no replay.
 
 struct Member {
     slot: u32,
@@ -6,19 +10,60 @@ struct Member {
     is_awake: bool,
 }
 
+// While an upload is missing, no kernel touches a fish.
+fn is_in_step() -> bool {
+    return frame.epochs.x == frame.epochs.y;
+}
+
+// `lists` has a school and a first slot for each workgroup.
+fn large_member(group: vec3u, lane: u32) -> Member {
+    let index = group_index(group);
+    let at = frame.large_groups.x + 2u * index;
+    let school = lists[at];
+    let slot = lists[at + 1u] + lane;
+    let is_listed = index < frame.large_groups.y && is_in_step();
+    return Member(slot, school, is_listed && slot - schools[school].first < schools[school].awake_count);
+}
+
 // A free slot keeps the index of its last school, whose range no longer holds it.
-fn member_of(id: vec3u, groups: vec3u) -> Member {
-    let index = thread_index(id, groups);
-    if index >= frame.awake_slots || frame.epochs.x != frame.epochs.y {
+fn member_among(blocks: vec2u, group: vec3u, lane: u32) -> Member {
+    let index = thread_index(group, lane);
+    if index >= blocks.y || !is_in_step() {
         return Member();
     }
-    let slot = awake_slot(index);
+    let slot = slot_among(blocks, index);
     let school = school_of(positions[slot].owner);
     return Member(slot, school, slot - schools[school].first < schools[school].awake_count);
 }
 
+fn small_member(group: vec3u, lane: u32) -> Member {
+    var member = member_among(frame.small_blocks, group, lane);
+    member.is_awake &= schools[member.school].awake_count <= SINGLE_CELL_FISH;
+    return member;
+}
+
+// For kernels that few fish need, which are not worth compiling twice.
+fn any_member(group: vec3u, lane: u32) -> Member {
+    return member_among(frame.awake_blocks, group, lane);
+}
+
+// The same, if an earlier kernel has given the fish one of these marks. Only an awake fish can have one.
+fn marked_member(group: vec3u, lane: u32, marks: u32) -> Member {
+    let index = thread_index(group, lane);
+    if index >= frame.awake_blocks.y || !is_in_step() {
+        return Member();
+    }
+    let slot = slot_among(frame.awake_blocks, index);
+    let owner = positions[slot].owner;
+    return Member(slot, school_of(owner), (owner & marks) != 0u);
+}
+
+fn from_home(fixed: vec3i, school: u32) -> vec3i {
+    return difference(fixed, schools[school].home);
+}
+
 fn point_in_grid(fixed: vec3i, school: u32) -> vec3i {
-    return grid_point(fixed - schools[school].home, schools[school].grid_scale);
+    return grid_point(from_home(fixed, school), schools[school].grid_scale);
 }
 
 // The index in the grid of the cell that a fish is counted in.
@@ -43,5 +88,5 @@ const BOUNDS_BIAS = 65536.0;
 // Whole metres from the home, biased to be positive. A school's bounds are the largest of these and of their
 // complements, so that cleared bounds hold nothing.
 fn bounds_point(fixed: vec3i, school: u32) -> vec3u {
-    return bitcast<vec3u>(((fixed - schools[school].home) >> vec3u(16u)) + i32(BOUNDS_BIAS));
+    return bitcast<vec3u>((from_home(fixed, school) >> vec3u(16u)) + i32(BOUNDS_BIAS));
 }

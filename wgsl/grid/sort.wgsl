@@ -13,10 +13,7 @@
 @group(0) @binding(7) var<storage, read_write> sorted_motions: array<Motion>;
 @group(0) @binding(8) var<storage, read_write> coarse_points: array<u32>;
 
-// Register budget: 32
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn sort(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let member = member_of(id, groups);
+fn copy_to_cell(member: Member) {
     if !member.is_awake {
         return;
     }
@@ -36,7 +33,7 @@ fn sort(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         }
     }
 
-    let velocity = select(vec3f(), motion.velocity, state_of(motion.tag) == SWIMMING);
+    let velocity = swimming_velocity(motion);
     let species = &schools[school].species;
     let packed = pack_velocity(as_matched(velocity, member.school) / species.max_speed);
     sorted_positions[first + rank] = Neighbour(fixed, with_startle_of(packed, positions[member.slot].owner));
@@ -49,4 +46,16 @@ fn rank_in_crowd(first: u32, population: u32, school: u32, tag: u32) -> u32 {
     let chosen = is_sampled(school, tag, MEAN_SAMPLE, population);
     let rank = atomicAdd(&grid.words[sample_counters(first) + select(1u, 0u, chosen)], 1u);
     return select(population - 1u - rank, rank, chosen);
+}
+
+// Register budget: 32
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sort(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    copy_to_cell(large_member(group, lane));
+}
+
+// Register budget: 32
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sort_small(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    copy_to_cell(small_member(group, lane));
 }

@@ -3,13 +3,6 @@
 // Over a group the glances add up to a pull toward the other groups in sight. A search of that radius would read
 // hundreds of times as many fish, and a glance at a random place would nearly always find empty water.
 
-// A calm fish glances once in so many steps, a power of two. A wary one glances in every step, or in every other if
-// they are shorter than this. Any rarer, its pull would be cut by its top acceleration.
-const CALM_TURNS = 8u;
-const SHORT_STEP = 0.02;
-// Rows that start in one stretch of so many cells take their turns together, so that whole waves skip the glance.
-const CELLS_A_TURN = 256u;
-
 struct Glance {
     offset: vec3f,   // to the middle of those that it sees
     velocity: vec3f, // their mean
@@ -21,11 +14,7 @@ fn attention_of(member: Member, alarm: u32) -> f32 {
     let school = &schools[member.school];
     let company = saturate(f32(neighbours_in(motions[member.slot].report)) / LONELY.y);
     let attention = select(school.species.gathering * mix(LONELY.x, 1.0, company), 1.0, alarm > 0u);
-    let turns = select(CALM_TURNS, select(1u, 2u, frame.dt < SHORT_STEP), alarm > 0u);
-
-    let row = point_in_grid(sorted_positions[member.slot].fixed, member.school).yz >> vec2u(ROW_SHIFT);
-    let turn = row_start(row, cell_count(school.awake_count)) / CELLS_A_TURN + frame.step - school.birth;
-    return select(0.0, attention * f32(turns), (turn & (turns - 1u)) == 0u);
+    return attention * f32(steps_a_glance(alarm));
 }
 
 fn glance(fish: Swimmer) -> Glance {
@@ -42,7 +31,7 @@ fn glance(fish: Swimmer) -> Glance {
     var index = 0u;
     while index < run.count {
         let other = sorted_positions[run.slot + index];
-        let offset = to_metres(other.fixed - fish.fixed) / species.perception_radius;
+        let offset = to_metres(difference(other.fixed, fish.fixed)) / species.perception_radius;
         let distance = length(offset);
         let in_sight = smoothstep(GLANCE_FADE_IN.x, GLANCE_FADE_IN.y, distance)
             - smoothstep(GLANCE_FADE_OUT.x, GLANCE_FADE_OUT.y, distance);
@@ -54,7 +43,7 @@ fn glance(fish: Swimmer) -> Glance {
         index++;
     }
     let seen = total_of(weights, i32(run.count)).x;
-    let offset = total_of(offsets, i32(run.count)) / max(seen, SUMMAND_UNIT);
+    let offset = limit_length(total_of(offsets, i32(run.count)) / max(seen, SUMMAND_UNIT), GLANCE_FADE_OUT.y);
     let velocity = total_of(velocities, i32(run.count)) / max(seen, SUMMAND_UNIT);
     return Glance(offset * species.perception_radius, velocity * species.max_speed, seen / f32(max(run.count, 1u)));
 }
@@ -63,8 +52,8 @@ fn glance(fish: Swimmer) -> Glance {
 // and pass. It needs no sight of them, so the two halves of a school do not diverge behind a pier.
 fn fall_in(fish: Swimmer, mates: Glance) -> vec3f {
     let species = &schools[fish.school].species;
-    let difference = mates.velocity - as_matched(fish.velocity, fish.school);
-    let mismatch = limit_length(difference / species.cruise_speed, HEAD_ON);
+    let unmatched = mates.velocity - as_matched(fish.velocity, fish.school);
+    let mismatch = limit_length(unmatched / species.cruise_speed, HEAD_ON);
     return species.cohesion * species.body_length * mates.share * FALL_IN * mismatch;
 }
 

@@ -17,7 +17,7 @@ struct Outlook {
     sees_mates: bool,
     way_home: u32, // the line that leads into its home over open water, or zero
     ahead: f32,    // the open share of the line ahead
-    floor: f32,    // the highest in that share
+    rise: f32,     // of the floor in that share, as far as the fish heeds it
     recoil: vec3f, // the velocity that the fish wants away from the wall there
     best: u32,     // the nearest line to that which is open or, with none, the most open one
     space: f32,    // its open share
@@ -47,16 +47,16 @@ fn way_of(fish: Swimmer, line: u32, outlook: Outlook) -> vec3f {
 
 // The floor and the surface of open water are left to `depth`. A look stays between them, and climbs what it can.
 fn look_along(fish: Swimmer, offset: vec3f) -> Probe {
-    let species = &schools[fish.school].species;
-    let body = species.body_length;
+    let body = schools[fish.school].species.body_length;
     let metres = length(offset);
+    let climb = min(offset.y, max(-DRAUGHT * body - fish.local.y, 0.0));
     return Probe(
-        vec3f(offset.x, min(offset.y, max(-DRAUGHT * body - fish.local.y, 0.0)), offset.z),
-        metres / max(fish.speed, species.cruise_speed),
+        vec3f(offset.x, climb, offset.z),
+        seconds_for(fish, metres),
         LOOK_RADIUS * body,
         LOOK_SPREAD * body,
-        -max(species.shallows, LEAST_SHALLOWS * body),
-        CLIMB * schools[fish.school].sin_max_pitch * metres - offset.y,
+        shore_height(fish.school),
+        CLIMB * schools[fish.school].sin_max_pitch * metres - climb,
         false,
         false,
     );
@@ -87,7 +87,8 @@ fn note(before: Outlook, fish: Swimmer, line: u32, seen: Sweep) -> Outlook {
         let homeward = direction2_or(-fish.local.xz, fish.bearing);
         let climb = select(-1.0, 1.0, wall.normal.y >= 0.0) * select(1.0, 2.0, abs(wall.normal.y) > abs(slant));
         outlook.ahead = clear;
-        outlook.floor = seen.floor;
+        let heeded = heeded_floor(fish);
+        outlook.rise = seen.rise * saturate((seen.floor - heeded.x) / (heeded.y - heeded.x));
         outlook.recoil = recoil_from(wall, fish.school);
         outlook.side = side_of(fish.bearing, wall.normal.xz + HOME_LEANING * homeward);
         outlook.climb = select(0.0, climb, seen.is_solid);
@@ -112,6 +113,11 @@ fn next_line(first: u32, outlook: Outlook) -> u32 {
     return select(LINES, line, is_better(outlook, line, 1.0));
 }
 
+// What a fish would see with no wall near it.
+fn open_outlook() -> Outlook {
+    return Outlook(true, 0u, 1.0, 0.0, vec3f(), AHEAD, 1.0, 0.0, 0.0);
+}
+
 // `mates` is the offset to those that it glances at, or zero.
 fn look_around(member: Member, swell: f32, mates: vec3f) -> Outlook {
     var outlook: Outlook;
@@ -126,7 +132,7 @@ fn look_around(member: Member, swell: f32, mates: vec3f) -> Outlook {
             if line > AHEAD {
                 offset = way_of(fish, line, outlook) * look_ahead(fish);
             } else if line < AHEAD {
-                offset = horizontal(way_into_home(fish, line - TO_HOME));
+                offset = horizontal(way_into_home(fish, line - TO_HOME)) * distance_into_home(fish);
             }
             probe = look_along(fish, offset);
             // The way home need not be wide, and a thin line is traced farther.
@@ -136,9 +142,4 @@ fn look_around(member: Member, swell: f32, mates: vec3f) -> Outlook {
         line = next_line(line + 1u, outlook);
     }
     return outlook;
-}
-
-fn look_ahead(fish: Swimmer) -> f32 {
-    let species = &schools[fish.school].species;
-    return SIGHT * species.body_length + species.look_ahead * max(fish.speed, species.cruise_speed);
 }

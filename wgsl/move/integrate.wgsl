@@ -1,17 +1,4 @@
-// From an acceleration to a new state: the limits of the body, then the backstops.
-
-@group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<storage, read> schools: array<School>;
-@group(0) @binding(2) var<storage, read> lists: array<u32>;
-@group(0) @binding(3) var<storage, read> sorted_positions: array<Neighbour>;
-@group(0) @binding(4) var<storage, read> sorted_motions: array<Motion>;
-@group(0) @binding(5) var<storage, read_write> positions: array<Position>;
-@group(0) @binding(6) var<storage, read_write> motions: array<Motion>;
-@group(0) @binding(7) var<storage, read_write> grid: AtomicGrid;
-@group(0) @binding(8) var<storage, read> trees: array<vec4u>;
-@group(0) @binding(9) var heights: texture_2d<f32>;
-@group(0) @binding(10) var heights_sampler: sampler;
-@group(0) @binding(11) var levels: texture_2d<f32>;
+// From an acceleration to a new state, within the limits of the body. `steer` ends with this, or `add_force` does.
 
 // Turns one unit vector toward another, by no more than the angle whose cosine and sine are `most`.
 fn turn_at_most(have: vec2f, want: vec2f, most: vec2f) -> vec2f {
@@ -51,58 +38,36 @@ fn dither(fish: Swimmer) -> vec3f {
     return vec3f((step_dither(fish.school) - 0.5) * (0.999 / UNITS_PER_METRE));
 }
 
-fn record(slot: u32, motion: Motion, report: u32) {
-    motions[slot] = motion;
-    atomicStore(&grid.words[frame.scratch_at + slot], neighbours_in(report));
-    if (report & SAMPLED) != 0u {
-        atomicAdd(&grid.counters.sampled, 1u);
-    }
+// A fish that cannot pitch keeps to its level.
+fn free_axes(school: u32) -> vec3f {
+    return vec3f(1.0, f32(schools[school].sin_max_pitch > 0.0), 1.0);
 }
 
-fn count_clamp() {
-    if atomicAdd(&grid.counters.clamps_low, 1u) == 0xffffffffu {
-        atomicAdd(&grid.counters.clamps_high, 1u);
-    }
+// Touching bodies each slide half the overlap. Steering alone cannot part two fish that meet head on.
+fn sidestep(fish: Swimmer, contact: Contact) -> vec3f {
+    let species = &schools[fish.school].species;
+    let half_overlap = unpack_overlap(contact.overlap) * free_axes(fish.school) * (0.5 * species.body_length);
+    return limit_length(half_overlap, SLIDE_SPEED * species.max_speed * frame.dt);
 }
 
-// Register budget: 96
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn integrate(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let member = member_of(id, groups);
-    if !member.is_awake {
-        return;
-    }
-    let motion = sorted_motions[member.slot];
-    let fish = swimmer_of(member, swell_over(member));
-    if state_of(motion.tag) >= HELD {
-        record(member.slot, motion, 0u);
-        positions[member.slot] = Position(fish.fixed, member.school);
-        return;
-    }
-    let species = &schools[member.school].species;
-    let site = site_at(fish);
-    if is_stranded(site, species.body_length) {
-        // With no ground to lie on, it stays put.
-        let to_ground = floor_of(site) + CLEARANCE * species.body_length - fish.local.y;
-        let travel = vec3f(0.0, select(to_ground, 0.0, floor_of(site) > 0.5 * DRY), 0.0);
-        record(member.slot, Motion(motion.velocity, with_state(motion.tag, STRANDED)), 0u);
-        positions[member.slot] = Position(fish.fixed + to_fixed(travel), member.school);
-        return;
-    }
+// For a fish that `scout` did not mark, no floor or solid comes within SIGHT body lengths in this step, and the water
+// that near is deep enough. So a move that keeps well inside that, and under the surface, needs no sweep.
+fn is_surely_open(fish: Swimmer, contact: Contact, travel: vec3f) -> bool {
+    let body_length = schools[fish.school].species.body_length;
+    let longest = min((SIGHT - 2.0 * CLEARANCE) * body_length, SIGHT_CELLS / max(frame.terrain.cells_per_metre, 1e-9));
+    let is_under = fish.local.y + max(travel.y, 0.0) < -2.0 * CLEARANCE * body_length;
+    return (contact.owner & NEAR_WALLS) == 0u && is_under && dot(travel, travel) < longest * longest;
+}
 
-    let intent = Intent(motions[member.slot].velocity, motions[member.slot].tag);
+fn integrate(slot: u32, fish: Swimmer, intent: Intent, current: vec3f) {
     let velocity = accelerate(fish, intent.acceleration);
-    let wanted = on_the_leash(fish, velocity * frame.dt + bitcast<vec3f>(positions[member.slot].fixed)) + dither(fish);
-    let tag = with_alarm(with_state(motion.tag, SWIMMING), alarm_of(intent.report));
-    record(member.slot, Motion(velocity, tag), intent.report);
-    let own = sorted_positions[member.slot].packed_velocity;
-    let is_frightened = (intent.report & FRIGHTENED) != 0u;
-    let startle = next_startle(fish, own, positions[member.slot].owner, is_frightened);
-    positions[member.slot].owner = member.school | startle;
+    let tag = with_alarm(with_state(sorted_motions[slot].tag, SWIMMING), alarm_of(intent.report));
+    motions[slot] = in_place_of_intent(Motion(velocity, tag));
 
-    let travel = backstop(fish, site, wanted);
-    positions[member.slot].fixed = fish.fixed + travel;
-    if any(abs(vec3f(travel) - wanted * UNITS_PER_METRE) > vec3f(1.5)) {
-        count_clamp();
-    }
+    let contact = positions[slot];
+    let travel = on_the_leash(fish, (velocity + current) * frame.dt + sidestep(fish, contact)) + dither(fish);
+    let is_frightened = (intent.report & FRIGHTENED) != 0u;
+    let startle = next_startle(fish, sorted_positions[slot].packed_velocity, contact.owner, is_frightened);
+    let mark = select(UNSWEPT, 0u, is_surely_open(fish, contact, travel));
+    positions[slot] = in_place_of_contact(fish.fixed + to_fixed(travel), fish.school | mark | startle);
 }

@@ -59,8 +59,9 @@ fn report(slot: u32) {
     }
     let position = positions[slot];
     let motion = motions[slot];
-    let fixed = bitcast<vec3u>(position.fixed);
-    let velocity = bitcast<vec3u>(motion.velocity);
+    // Naga 29 and 30 cannot write Metal that casts a struct's vector of three.
+    let fixed = bitcast<vec4u>(vec4i(position.fixed, 0));
+    let velocity = bitcast<vec4u>(vec4f(motion.velocity, 0.0));
     let school = school_of(position.owner);
     let home = bitcast<vec2u>(schools[school].home_metres);
     var words = array(

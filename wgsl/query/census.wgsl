@@ -42,8 +42,8 @@ fn hand_in(tally: Tally, school: u32) {
 
 // Register budget: 64
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn census(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let first = thread_index(id, groups) * CENSUS_SLOTS;
+fn census(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let first = thread_index(group, lane) * CENSUS_SLOTS;
     var tally: Tally;
     var school = 0u;
     for (var thread = first; thread < min(first + CENSUS_SLOTS, task.threads); thread++) {
@@ -58,7 +58,7 @@ fn census(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
         }
         let motion = motions[slot];
         let point = bitcast<vec3u>(positions[slot].fixed - schools[school].home) + 0x80000000u;
-        let heading = direction_or(select(vec3f(), motion.velocity, state_of(motion.tag) == SWIMMING), vec3f());
+        let heading = direction_or(swimming_velocity(motion), vec3f());
         tally.count++;
         tally.stranded += select(0u, 1u, state_of(motion.tag) == STRANDED);
         tally.high = max(tally.high, point);

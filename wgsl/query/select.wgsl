@@ -30,12 +30,12 @@ fn count_word(value: u32) -> u32 {
 // One kernel both counts and reports, since two might round a distance differently.
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn sift(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn sift(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let phase = atomicLoad(&answer.head.phase);
     if phase == DONE {
         return;
     }
-    let slot = slot_of_thread(thread_index(id, groups));
+    let slot = slot_of_thread(thread_index(group, lane));
     if !holds_fish(slot) {
         return;
     }

@@ -7,8 +7,8 @@ const FASTEST_RELEASE = 9999.0;
 
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn set_state(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let slot = slot_of_thread(thread_index(id, groups));
+fn set_state(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let slot = slot_of_thread(thread_index(group, lane));
     if !holds_fish(slot) || (motions[slot].tag & ID_MASK) != task.id {
         return;
     }

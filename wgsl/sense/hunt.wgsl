@@ -31,7 +31,7 @@ fn hunting_reach(school: u32) -> f32 {
 fn add_cell(quarry: ptr<function, Quarry>, fish: Observer, run: Run) {
     var toward = vec3i();
     for (var slot = run.slot; slot < run.slot + run.count; slot++) {
-        let offset = to_metres(sorted_positions[slot].fixed - fish.fixed) / hunting_reach(fish.school);
+        let offset = to_metres(difference(sorted_positions[slot].fixed, fish.fixed)) / hunting_reach(fish.school);
         let nearness = saturate(1.0 - length(offset));
         toward += summand(direction_or(offset, vec3f()) * nearness * nearness);
         (*quarry).nearest = min((*quarry).nearest, length(offset));
@@ -53,7 +53,7 @@ fn quarry_of(fish: Observer) -> Quarry {
         if !is_smaller || !frightens(fish.school, prey) || distance_from_school(fish.fixed, prey) >= reach {
             continue;
         }
-        let here = to_metres(fish.fixed - schools[prey].home);
+        let here = to_metres(from_home(fish.fixed, prey));
         let bounds = bounds_of(prey);
         let low = max(bounds[0] - BOUNDS_BIAS, here - reach);
         let high = min(bounds[1] - BOUNDS_BIAS + 1.0, here + reach);
@@ -86,8 +86,8 @@ fn hunt(fish: Observer, velocity: vec3f, quarry: Quarry) -> vec3f {
 
 // Register budget: 64
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn sense_prey(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let member = member_of(id, groups);
+fn sense_prey(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let member = any_member(group, lane);
     if member.is_awake && is_hunter(member.school) && state_of(sorted_motions[member.slot].tag) < HELD {
         let fish = observer_of(member);
         motions[member.slot].acceleration += hunt(fish, sorted_motions[member.slot].velocity, quarry_of(fish));

@@ -68,7 +68,7 @@ fn add_contact(sums: ptr<function, Sums>, own: Perception, offset: vec3f, share:
 // Adds a neighbour, scaled by `share`, and adds `tally` to the count. A fish out of range adds zeros.
 fn add_neighbour(sums: ptr<function, Sums>, own: Perception, slot: u32, share: f32, tally: i32) {
     let other = sorted_positions[slot];
-    let offset = vec3f(other.fixed - own.fixed);
+    let offset = vec3f(difference(other.fixed, own.fixed));
     let distance2 = dot(offset, offset);
     // About half the turns of a wave skip this.
     if distance2 < (own.contact + own.rod) * (own.contact + own.rod) {
@@ -94,10 +94,10 @@ fn add_shortlist(sums: ptr<function, Sums>, own: Perception, thread: u32, listed
     var piece = listed.last_piece;
     var left = listed.slots;
     loop {
-        if piece.y == 0u {
-            piece = shortlist[entry];
-            entry += WORKGROUP_SIZE;
-        }
+        // In nearly every turn some thread of the wave needs its next piece, so a branch would spare nothing.
+        let next = shortlist[entry % SHORTLIST_ENTRIES];
+        entry += select(0u, WORKGROUP_SIZE, piece.y == 0u);
+        piece = select(piece, next, piece.y == 0u);
         add_neighbour(sums, own, piece.x + firstTrailingBit(piece.y), 1.0, 1);
         piece.y &= piece.y - 1u;
         left--;
@@ -111,10 +111,10 @@ fn add_shortlist(sums: ptr<function, Sums>, own: Perception, thread: u32, listed
 fn shrink(sums: Sums, scale: f32) -> Sums {
     let bias = sums.summands * SUMMAND_BIAS_BITS;
     return Sums(
-        vec3i(vec3f(sums.push - bias) / scale),
+        vec3i(vec3f(difference(sums.push, vec3i(bias))) / scale),
         vec3i(vec3f(sums.overlap) / scale),
-        vec3i(vec3f(sums.velocity - bias) / scale),
-        vec3i(vec3f(sums.offset - bias) / scale),
+        vec3i(vec3f(difference(sums.velocity, vec3i(bias))) / scale),
+        vec3i(vec3f(difference(sums.offset, vec3i(bias))) / scale),
         i32(f32(sums.weight - bias) / scale),
         i32(f32(sums.count & ~COUNTS_COINCIDENT) / (scale * SUMMAND_UNIT)) | (sums.count & COUNTS_COINCIDENT),
         sums.startle,
@@ -139,7 +139,7 @@ fn add_sampled_cell(sums: ptr<function, Sums>, member: Member, fixed: vec3i, row
 }
 
 // Every run within the bound is summed exactly, and the others by sample.
-fn neighbourhood_of(member: Member, thread: u32) -> Neighbourhood {
+fn neighbourhood_by_search(member: Member, thread: u32) -> Neighbourhood {
     let fixed = sorted_positions[member.slot].fixed;
     var progress: Progress;
     var sums: Sums;
@@ -166,6 +166,22 @@ fn neighbourhood_of(member: Member, thread: u32) -> Neighbourhood {
             progress.crowded_rows &= progress.crowded_rows - u32(!goes_on);
         }
     }
+    return neighbourhood_of(sums, sampled, scale);
+}
+
+// A small school has one cell, since looking at everyone is cheaper than a search.
+fn neighbourhood_in_one_cell(member: Member) -> Neighbourhood {
+    let own = perception_of(member, sorted_positions[member.slot].fixed);
+    let run = whole_school(search_around(vec3i(), 0.0, member.school));
+    var sums: Sums;
+    for (var slot = run.slot; slot + 1u < run.slot + run.count; slot++) {
+        add_neighbour(&sums, own, slot + u32(slot >= member.slot), 1.0, 1);
+        sums.summands++;
+    }
+    return neighbourhood_of(sums, false, 1.0);
+}
+
+fn neighbourhood_of(sums: Sums, sampled: bool, scale: f32) -> Neighbourhood {
     let unit = select(1.0, scale, sampled);
     return Neighbourhood(
         unit * total_of(sums.push, sums.summands),

@@ -9,7 +9,7 @@
 @group(0) @binding(4) var<storage, read> coarse_points: array<vec4u>;
 @group(0) @binding(5) var<storage, read> sorted_positions: array<Neighbour>;
 @group(0) @binding(6) var<storage, read> sorted_motions: array<Motion>;
-@group(0) @binding(7) var<storage, read_write> positions: array<Position>;
+@group(0) @binding(7) var<storage, read_write> positions: array<Contact>;
 @group(0) @binding(8) var<storage, read_write> motions: array<Intent>;
 
 fn separation(school: u32, around: Neighbourhood) -> vec3f {
@@ -35,17 +35,11 @@ fn jostle(school: u32, overlap: vec3f) -> vec3f {
     return species.slenderness * ROD_PUSH * species.body_length * overlap / contact_of(school);
 }
 
-// Register budget: 64
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn sense(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let member = member_of(id, groups);
-    if !member.is_awake {
-        return;
-    }
-    if state_of(sorted_motions[member.slot].tag) >= HELD {
-        return;
-    }
-    let around = neighbourhood_of(member, id.x % WORKGROUP_SIZE);
+fn is_free(member: Member) -> bool {
+    return member.is_awake && state_of(sorted_motions[member.slot].tag) < HELD;
+}
+
+fn flock(member: Member, around: Neighbourhood) {
     let species = &schools[member.school].species;
     let velocity = sorted_motions[member.slot].velocity;
     let overlap = limit_length(around.overlap, MAX_OVERLAP) * species.perception_radius;
@@ -57,6 +51,24 @@ fn sense(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grou
         | select(0u, COINCIDENT, around.coincident)
         | select(0u, SAMPLED, around.sampled);
     motions[member.slot] = Intent(flocking + jostle(member.school, overlap), report);
-    let slide = to_fixed(overlap * (1.0 - ROD_SLIDE * species.slenderness));
-    positions[member.slot] = Position(slide, with_startle_of(member.school, around.startle));
+    let slide = overlap * ((1.0 - ROD_SLIDE * species.slenderness) / species.body_length);
+    positions[member.slot] = Contact(pack_overlap(slide), 0u, with_startle_of(member.school, around.startle));
+}
+
+// Register budget: 64
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sense(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let member = large_member(group, lane);
+    if is_free(member) {
+        flock(member, neighbourhood_by_search(member, lane));
+    }
+}
+
+// Register budget: 64
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sense_small(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let member = small_member(group, lane);
+    if is_free(member) {
+        flock(member, neighbourhood_in_one_cell(member));
+    }
 }

@@ -6,7 +6,7 @@
 
 // A run is cut into pieces that fit a mask and do not wrap. Most searches have nine or fewer, and the last stays
 // in registers. More workgroup memory than this would cost a GPU waves.
-const SHORTLIST_PIECES = 8u;
+const SHORTLIST_ENTRIES = 8u * WORKGROUP_SIZE;
 // The squared coarse distance that every neighbour is below. Rounding moves a difference by up to 1 along y and z, and
 // with y's borrow by 1.5 along x; that is 2.07 in all. The spare byte adds up to 1 to the square.
 const SIEVE_RADIUS = UNITS_PER_RADIUS / f32(1u << COARSE_SHIFT) + 2.25;
@@ -14,7 +14,7 @@ const SIEVE_LIMIT = i32(SIEVE_RADIUS * SIEVE_RADIUS) + 2;
 
 // Pieces in which some candidate passed, as a first slot and a mask whose bit n stands for the slot n after that.
 // A thread has every WORKGROUP_SIZE-th entry to itself. In registers, each use would be a chain of selects.
-var<workgroup> shortlist: array<vec2u, SHORTLIST_PIECES * WORKGROUP_SIZE>;
+var<workgroup> shortlist: array<vec2u, SHORTLIST_ENTRIES>;
 
 struct Listed {
     slots: u32,
@@ -38,7 +38,9 @@ fn sieve_origin(point: vec3i) -> u32 {
 }
 
 fn shift_in(mask: u32, gap: u32) -> u32 {
-    return (mask << 1u) | (u32(dot4I8Packed(gap, gap) - SIEVE_LIMIT) >> 31u);
+    // Given one expression twice, naga declares one name twice in Metal.
+    let twin = u32(gap);
+    return (mask << 1u) | (u32(dot4I8Packed(gap, twin) - SIEVE_LIMIT) >> 31u);
 }
 
 // A bit for each slot of a piece that may be within the perception radius. The piece lies within eight aligned quads.
@@ -77,9 +79,6 @@ fn take_piece(progress: ptr<function, Progress>, search: Search) -> Run {
 fn fill_shortlist(progress: ptr<function, Progress>, member: Member, point: vec3i, thread: u32) -> Listed {
     let search = search_around(point, 1.0, member.school);
     let origin = sieve_origin(point);
-    if search.cells == 1u && (*progress).next_row == 0u {
-        *progress = Progress(ROWS, whole_school(search), 0u, 0u);
-    }
     var end = thread;
     var listed: Listed;
     loop {
@@ -90,8 +89,12 @@ fn fill_shortlist(progress: ptr<function, Progress>, member: Member, point: vec3
         listed.last_piece = vec2u(piece.slot, sieve(origin, piece) & ~itself);
         listed.slots += countOneBits(listed.last_piece.y);
         continuing {
-            break if end >= SHORTLIST_PIECES * WORKGROUP_SIZE || is_finished(*progress);
+            break if end >= SHORTLIST_ENTRIES || is_finished(*progress);
         }
+    }
+    // The sums read one entry ahead.
+    if end < SHORTLIST_ENTRIES {
+        shortlist[end] = vec2u();
     }
     return listed;
 }

@@ -9,7 +9,7 @@
 @group(0) @binding(3) var<storage, read> grid: Grid;
 @group(0) @binding(4) var<storage, read> sorted_positions: array<Neighbour>;
 @group(0) @binding(5) var<storage, read> sorted_motions: array<Motion>;
-@group(0) @binding(6) var<storage, read_write> positions: array<Position>;
+@group(0) @binding(6) var<storage, read_write> positions: array<Contact>;
 @group(0) @binding(7) var<storage, read_write> motions: array<Intent>;
 
 // The most fish of other schools that one fish examines. Schools spawned later are left out past it.
@@ -89,7 +89,7 @@ fn add_bodies(strangers: ptr<function, Strangers>, fish: Observer, encounter: En
         let other = sorted_positions[wrap_slot(search, run.slot + index)];
         let velocity = unpack_velocity(other.packed_velocity) * encounter.max_speed;
         let spine = direction_or(velocity, vec3f()) * encounter.half_body;
-        let from_body = off_segment(to_metres(fish.fixed - other.fixed), spine);
+        let from_body = off_segment(to_metres(difference(fish.fixed, other.fixed)), spine);
         let distance = length(from_body);
         let away = direction_or(from_body, horizontal(encounter.parting));
         push += summand(away * clamp(encounter.berth / max(distance, 1e-9) - 1.0, 0.0, MAX_PUSH));
@@ -132,7 +132,7 @@ fn add_school(strangers: ptr<function, Strangers>, fish: Observer, other: u32) {
 
 fn fright_from(fish: Observer, slot: u32, other: u32) -> vec3i {
     let predator = sorted_positions[slot];
-    let offset = to_metres(fish.fixed - predator.fixed);
+    let offset = to_metres(difference(fish.fixed, predator.fixed));
     let velocity = unpack_velocity(predator.packed_velocity) * schools[other].species.max_speed;
     let away = direction_or(offset, horizontal(fish.bearing));
     let nearness = saturate(1.0 - length(offset) / schools[other].fear_radius);
@@ -143,7 +143,7 @@ fn fright_from(fish: Observer, slot: u32, other: u32) -> vec3i {
 fn add_predators(strangers: ptr<function, Strangers>, fish: Observer, other: u32) {
     let school = &schools[other];
     let has_grid = has_predator_grid(other);
-    let corner = vec3i(floor(vec3f(fish.fixed - school.home) * school.fear_scale - 0.5));
+    let corner = vec3i(floor(vec3f(from_home(fish.fixed, other)) * school.fear_scale - 0.5));
     var cell = 0u;
     while cell < select(1u, 8u, has_grid) {
         var population = grid.words[2u * school.first + 1u] - grid.words[2u * school.first];
@@ -198,10 +198,7 @@ fn strangers_near(fish: Observer) -> Strangers {
     return strangers;
 }
 
-// Register budget: 72
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn sense_strangers(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let member = member_of(id, groups);
+fn meet_strangers(member: Member) {
     if !member.is_awake || schools[member.school].partner_count == 0u {
         return;
     }
@@ -216,5 +213,18 @@ fn sense_strangers(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgr
     motions[member.slot].acceleration += species.separation * strangers.push + flight;
     motions[member.slot].report |= select(0u, SAMPLED, strangers.sampled)
         | select(0u, HUNTED, is_a_fright(member.school, flight));
-    positions[member.slot].fixed += to_fixed(limit_length(strangers.overlap, MAX_OVERLAP * species.perception_radius));
+    let overlap = limit_length(strangers.overlap, MAX_OVERLAP * species.perception_radius) / species.body_length;
+    positions[member.slot].overlap = pack_overlap(unpack_overlap(positions[member.slot].overlap) + overlap);
+}
+
+// Register budget: 72
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sense_strangers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    meet_strangers(large_member(group, lane));
+}
+
+// Register budget: 72
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sense_strangers_small(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    meet_strangers(small_member(group, lane));
 }

@@ -18,6 +18,8 @@ const REMOVED = 3u;
 // The top five bits of a position's owner, and of a neighbour's packed velocity, are the fish's startle.
 const STARTLE_SHIFT = 27u;
 const MAX_STARTLE = 31u;
+// The low bits of an owner are its school, of which there are at most so many.
+const SCHOOLS = 1u << 19u;
 
 struct Position {
     fixed: vec3i,
@@ -42,7 +44,7 @@ struct Place {
 }
 
 fn school_of(owner: u32) -> u32 {
-    return owner & ((1u << STARTLE_SHIFT) - 1u);
+    return owner & (SCHOOLS - 1u);
 }
 
 fn startle_of(word: u32) -> f32 {
@@ -61,12 +63,22 @@ fn with_state(tag: u32, state: u32) -> u32 {
     return insertBits(tag, state, STATE_SHIFT, 2u);
 }
 
+// Held and stranded fish keep a velocity only as the way that they face.
+fn swimming_velocity(motion: Motion) -> vec3f {
+    return motion.velocity * f32(state_of(motion.tag) == SWIMMING);
+}
+
 fn alarm_of(tag: u32) -> u32 {
     return (tag >> ALARM_SHIFT) & MAX_ALARM;
 }
 
 fn with_alarm(tag: u32, alarm: u32) -> u32 {
     return insertBits(tag, alarm, ALARM_SHIFT, 4u);
+}
+
+// Given a struct's `vec3i` to add or subtract, naga 29 writes Metal that does not compile. A parameter is safe.
+fn difference(a: vec3i, b: vec3i) -> vec3i {
+    return a - b;
 }
 
 fn to_metres(fixed: vec3i) -> vec3f {

@@ -17,8 +17,10 @@ struct Frame {
     dt: f32,
     terrain: Terrain,
     surface: Terrain,
-    awake_slots: u32,  // slots in the blocks that hold an awake school
-    blocks_at: u32,    // where `lists` names those blocks, in rising order
+    // Where `lists` has these, and how many slots or workgroups they come to.
+    awake_blocks: vec2u,
+    small_blocks: vec2u, // those that hold a small school
+    large_groups: vec2u,
     samples_at: u32,   // where the grid has two counters for each crowded cell
     predators_at: u32, // where it has the buckets of the predator grids
     bounds_at: u32,    // where it has six bounds for each school
@@ -30,8 +32,9 @@ struct Frame {
     flows: vec2u,      // and of flows
     placed_meshes: u32,
     time: f32,
-    padding: vec3u,
     vicinity: f32, // half its width, in home radii; zero in a step that finds none
+    has_force: u32,
+    padding: vec2u,
     force_uniforms: array<vec4f, 8>,
 }
 

@@ -3,9 +3,15 @@
 const TAU = 6.283185307;
 const WORKGROUP_SIZE = 128u;
 
-// Dispatches are two-dimensional, since one dimension ends at 65,535 workgroups.
-fn thread_index(id: vec3u, groups: vec3u) -> u32 {
-    return id.y * groups.x * WORKGROUP_SIZE + id.x;
+// One dimension of a dispatch ends at 65,535 workgroups, so a longer one is folded into rows of this many.
+const DISPATCH_ROW = 4096u;
+
+fn group_index(group: vec3u) -> u32 {
+    return group.y * DISPATCH_ROW + group.x;
+}
+
+fn thread_index(group: vec3u, lane: u32) -> u32 {
+    return group_index(group) * WORKGROUP_SIZE + lane;
 }
 
 // Chris Wellons's public-domain "lowbias32" multipliers.

@@ -38,3 +38,22 @@ fn ease_of(fish: Swimmer, course: Wish) -> f32 {
     let effort = length(course.velocity) / schools[fish.school].species.max_speed;
     return 1.0 - course.resolve * smoothstep(NO_GLIDING.x, NO_GLIDING.y, effort);
 }
+
+// What keeping a course asks of a fish.
+struct Course {
+    acceleration: vec3f,
+    speed: f32,
+    resolve: f32,
+    ease: f32,
+    stems: f32,
+}
+
+fn course_of(fish: Swimmer, id: u32, current: vec3f, room: f32) -> Course {
+    let stems = stemming(fish, current);
+    var wish = hold_station(fish);
+    if has_path(fish.school) {
+        wish = follow_path(fish, id, room);
+    }
+    let course = course_for(fish, wish, current, stems);
+    return Course(keep_course(fish, course), length(course.velocity), course.resolve, ease_of(fish, course), stems);
+}

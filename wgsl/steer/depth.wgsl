@@ -5,7 +5,8 @@ fn is_inside(fish: Swimmer) -> bool {
 }
 
 // The heights of the bottom and the top of a fish's water, which its solid may narrow.
-fn water_column(fish: Swimmer, floor: f32) -> vec2f {
+fn water_column(fish: Swimmer, ground: f32) -> vec2f {
+    let floor = min(ground, GREATEST_RISE);
     if !is_inside(fish) {
         return vec2f(floor, 0.0);
     }

@@ -11,15 +11,22 @@ fn part(fish: Swimmer, report: u32) -> vec3f {
 }
 
 // `room` weakens the two pulls that act from anywhere: the tether's, and a fright's.
-fn containment(fish: Swimmer, homeward: vec2f, room: f32, fright: f32) -> vec3f {
+fn containment(fish: Swimmer, way_home: u32, room: f32, fright: f32) -> vec3f {
     let species = &schools[fish.school].species;
     let will = will_of(fish);
     let outside = outside_home(fish) * mix(1.0, room, will.elbow_room);
-    return (room * will.tether + species.containment * max(outside, room * fright)) * turn_toward(fish, homeward);
+    let rate = room * will.tether + species.containment * max(outside, room * fright);
+    if rate == 0.0 {
+        return vec3f();
+    }
+    return rate * turn_toward(fish, way_into_home(fish, way_home));
 }
 
 fn spin(fish: Swimmer) -> vec3f {
     let will = will_of(fish);
+    if will.spin == 0.0 {
+        return vec3f();
+    }
     let outward = direction2_or(fish.local.xz, fish.bearing);
     return abs(will.spin) * turn_toward(fish, rotate(outward, vec2f(0.0, -sign(will.spin))));
 }

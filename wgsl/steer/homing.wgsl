@@ -12,22 +12,22 @@ fn outside_home(fish: Swimmer) -> f32 {
     return saturate((length(fish.local.xz) + lead - radius) / (HOME_EDGE * radius));
 }
 
+fn is_near_home(fish: Swimmer) -> bool {
+    return length(fish.local.xz) < JUST_LEFT * schools[fish.school].home_radius;
+}
+
 fn has_just_left(fish: Swimmer) -> bool {
-    return outside_home(fish) > 0.0 && length(fish.local.xz) < JUST_LEFT * schools[fish.school].home_radius;
+    return outside_home(fish) > 0.0 && is_near_home(fish);
 }
 
-// One of three lines that end just within the home: toward its centre, and toward either side of that.
+fn distance_into_home(fish: Swimmer) -> f32 {
+    let school = &schools[fish.school];
+    return max(length(fish.local.xz) - school.home_radius, 0.0) + SIGHT * school.species.body_length;
+}
+
+// One of three bearings into the home: toward its centre, which is the first, and toward either side of that.
 fn way_into_home(fish: Swimmer, index: u32) -> vec2f {
-    let radius = schools[fish.school].home_radius;
-    let distance = length(fish.local.xz);
-    let aside =
-        HOME_FLANK * f32(min(index, 1u)) * select(1.0, -1.0, index == 2u) * min(radius / max(distance, 1e-9), 1.0);
-    let bearing = rotate(direction2_or(-fish.local.xz, fish.bearing), vec2f(sqrt(1.0 - aside * aside), aside));
-    return bearing * (max(distance - radius, 0.0) + SIGHT * schools[fish.school].species.body_length);
-}
-
-// The bearing to take: straight for the centre, unless a line of `way_into_home` was found open.
-fn homeward_of(fish: Swimmer, way_home: u32) -> vec2f {
-    let line = select(-fish.local.xz, way_into_home(fish, way_home - 1u), way_home != 0u);
-    return direction2_or(line, fish.bearing);
+    let width = min(schools[fish.school].home_radius / max(length(fish.local.xz), 1e-9), 1.0);
+    let aside = HOME_FLANK * f32(min(index, 1u)) * select(1.0, -1.0, index == 2u) * width;
+    return rotate(direction2_or(-fish.local.xz, fish.bearing), vec2f(sqrt(1.0 - aside * aside), aside));
 }

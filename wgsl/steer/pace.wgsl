@@ -27,6 +27,9 @@ fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
     let species = &schools[fish.school].species;
     let will = will_of(fish);
     let rate = schools[fish.school].burst_rate;
+    if rate == 0u {
+        return vec3f();
+    }
     let gait = gait_at(fish.seed, age_of(fish), rate);
     // The parts of a cycle that this step spends in all, and in the burst.
     let step = f32(rate) / 65536.0;
@@ -46,6 +49,9 @@ fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
 // A fish that faces what it flees turns first, and darts after.
 fn dart(fish: Swimmer, startled: f32, flight: vec3f) -> vec3f {
     let species = &schools[fish.school].species;
+    if startled == 0.0 {
+        return vec3f();
+    }
     let startle = startled * saturate(1.0 + 4.0 * dot(fish.heading, direction_or(flight, vec3f())));
     let goal = species.cruise_speed * (1.0 + species.dart * startle);
     return fish.heading * (DART_RATE * saturate(2.0 * startle) * max(goal - fish.speed, 0.0));
@@ -71,6 +77,9 @@ fn wander(fish: Swimmer) -> vec3f {
 // Two waves that cross, and whose periods have no common measure, make eddies that never repeat.
 fn meander(fish: Swimmer) -> vec3f {
     let will = will_of(fish);
+    if will.meander == 0.0 {
+        return vec3f();
+    }
     let first = slow_wave(fish, vec2f(0.28, 0.96) / EDDY_SIZE, EDDY_DRIFTS);
     let second = slow_wave(fish, vec2f(-1.2, 0.5) / EDDY_SIZE, 1.618 * EDDY_DRIFTS);
     return will.meander * aside(fish, 0.5 * (first + second), 0.0);

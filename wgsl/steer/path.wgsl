@@ -14,6 +14,10 @@ struct Path {
     pieces: f32,
 }
 
+fn has_path(school: u32) -> bool {
+    return schools[school].path_pieces > 0u;
+}
+
 fn path_of(school: u32) -> Path {
     let at = schools[school].partners_at + schools[school].partner_count;
     let pieces = f32(schools[school].path_pieces);
@@ -33,7 +37,7 @@ fn piece_at(path: Path, fish: Swimmer, along: f32) -> mat2x3f {
     let at = path.ends_at + 3u * u32(index);
     let start = vec3f(listed(at), listed(at + 1u), listed(at + 2u));
     let piece = vec3f(listed(at + 3u), listed(at + 4u), listed(at + 5u)) - start;
-    let offset = start + piece * (along - index) - to_metres(fish.fixed - schools[fish.school].home);
+    let offset = start + piece * (along - index) - to_metres(from_home(fish.fixed, fish.school));
     return mat2x3f(offset * free_axes(fish.school), piece);
 }
 
@@ -46,14 +50,15 @@ fn path_reach(path: Path, fish: Swimmer) -> f32 {
 fn join_path(path: Path, fish: Swimmer) -> f32 {
     let reach = path_reach(path, fish);
     var best = vec2f(0.0, 1e30);
-    var along = 0.5;
-    while along < path.pieces {
+    var index = 0u;
+    while index < schools[fish.school].path_pieces {
+        let along = f32(index) + 0.5;
         let piece = piece_at(path, fish, along);
         let distance = length(off_segment(piece[0], 0.5 * piece[1]));
         let lateness = select(JOIN_EARLY * along / path.pieces, 0.0, path.is_loop);
         let cost = distance / reach + lateness - JOIN_ONWARD * dot(fish.heading, piece[1]) / path.piece;
         best = select(best, vec2f(along - 0.5, cost), cost < best.y && (distance < reach || path.is_loop));
-        along += 1.0;
+        index++;
     }
     return best.x;
 }
@@ -81,8 +86,10 @@ fn follow_path(fish: Swimmer, id: u32, room: f32) -> Wish {
     let distance = length(here[0]);
     let stray = distance / path.radius;
 
-    // Within the radius its place creeps on anyway, or it would never get round a hairpin.
-    let creep = select(0.0, PATH_CREEP * fish.speed * frame.dt, stray < 1.0);
+    // Within the radius its place creeps on anyway, or it would never get round a hairpin. So it does for a fish that
+    // its school has swept round one early, and that is now behind its place and swimming away from it.
+    let is_swept_back = dot(fish.heading, here[1]) < 0.0 && length(cross(here[0], here[1])) < path.radius * path.piece;
+    let creep = select(0.0, PATH_CREEP * fish.speed * frame.dt, stray < 1.0 || is_swept_back);
     let passed = max(-dot(here[0], here[1]) / path.piece, creep);
     let advance = select(0.0, min(passed / path.piece, LONGEST_ADVANCE), distance < path_reach(path, fish));
     *memory = 1.0 + on_path(path, along + advance);

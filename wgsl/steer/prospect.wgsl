@@ -1,43 +1,31 @@
-// What `look` hands on to `steer`, in the three words of the fish's free position, and what they both work out.
+// What `look` hands on to `steer`, and what they both work out.
 
 struct Prospect {
-    slide: vec3f,  // off the bodies that it touches, as a share of the most in a step
-    floor: f32,    // the highest ahead, from the fish
+    rise: f32,     // of the floor ahead, over that under the fish
     ahead: f32,    // the open share of the line ahead
     space: f32,    // and of the best way there is
-    way: vec3f,    // the direction that it takes, past any wall
-    way_home: u32, // one more than the line that it turns back along, or zero
+    way: vec3f,    // the direction that it takes, if that line is not open
+    way_home: u32, // which `way_into_home` it takes
 }
 
-// The slide and the floor are half floats, which hold no more than this. The rest has six bits a number.
-const FARTHEST_FLOOR = 65000.0;
+// The rise is a half float, which holds no more than this. The rest has six bits a number.
+const GREATEST_RISE = 65000.0;
 const SIXES = vec3u(0u, 6u, 12u);
 
-fn pack_prospect(prospect: Prospect) -> vec3i {
-    let way = vec3u(prospect.way * 31.0 + 31.5) << SIXES;
-    let rest = vec3u(vec2u(vec2f(prospect.ahead, prospect.space) * 63.0 + 0.5), prospect.way_home) << (SIXES + 18u);
-    return bitcast<vec3i>(vec3u(
-        pack2x16float(prospect.slide.xy),
-        pack2x16float(vec2f(prospect.slide.z, clamp(prospect.floor, -FARTHEST_FLOOR, FARTHEST_FLOOR))),
-        dot(way | rest, vec3u(1u)),
-    ));
+// That of open water adds no bits.
+fn with_prospect(contact: Contact, prospect: Prospect) -> Contact {
+    let way = (bitcast<vec3u>(nearest_integers(prospect.way * 31.0)) & vec3u(63u)) << SIXES;
+    let closed = vec2u((1.0 - vec2f(prospect.ahead, prospect.space)) * 63.0 + 0.5);
+    let rest = vec3u(closed, prospect.way_home) << (SIXES + 18u);
+    let rise = pack2x16float(vec2f(0.0, min(prospect.rise, GREATEST_RISE)));
+    return Contact(contact.overlap | vec2u(0u, rise), dot(way | rest, vec3u(1u)), contact.owner);
 }
 
-fn unpack_prospect(packed: vec3i) -> Prospect {
-    let words = bitcast<vec3u>(packed);
-    let halves = vec4f(unpack2x16float(words.x), unpack2x16float(words.y));
-    let way = (vec3u(words.z) >> SIXES) & vec3u(63u);
-    let rest = (vec3u(words.z) >> (SIXES + 18u)) & vec3u(63u);
-    return Prospect(halves.xyz, halves.w, f32(rest.x) / 63.0, f32(rest.y) / 63.0, vec3f(way) / 31.0 - 1.0, rest.z);
-}
-
-// A fish that cannot pitch keeps to its level.
-fn free_axes(school: u32) -> vec3f {
-    return vec3f(1.0, f32(schools[school].sin_max_pitch > 0.0), 1.0);
-}
-
-fn longest_slide(school: u32) -> f32 {
-    return SLIDE_SPEED * schools[school].species.max_speed * frame.dt;
+fn prospect_in(contact: Contact) -> Prospect {
+    let way = bitcast<vec3i>(vec3u(contact.prospect) << (26u - SIXES)) >> vec3u(26u);
+    let rest = (vec3u(contact.prospect) >> (SIXES + 18u)) & vec3u(63u);
+    let open = vec2f(63u - rest.xy) / 63.0;
+    return Prospect(unpack2x16float(contact.overlap.y).y, open.x, open.y, vec3f(way) / 31.0, rest.z);
 }
 
 // Falls to zero in a crush. It weakens the pulls that act on a whole school, whose pressure would grow with its size.

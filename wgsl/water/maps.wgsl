@@ -4,6 +4,11 @@
 const DRY: f32 = 1e30;
 const NO_DATA = vec4f(DRY, 0.0, 0.0, 0.0);
 
+// A move is traced through at most this many cells, and then meets a shore.
+const MAX_CELLS_CROSSED = 64u;
+// A line of sight has no width to catch a bar with, so it is traced for as long as it surely crosses few enough.
+const SIGHT_CELLS = 0.65 * f32(MAX_CELLS_CROSSED);
+
 // The cell, and the point within it. The whole metres of the cells before it come off as integers, so that the point
 // is as exact at the far end of a large map as at its origin.
 fn map_point(map: Terrain, fixed: vec3i, school: u32) -> vec4f {
@@ -25,6 +30,15 @@ fn cell_of_map(map: Terrain, samples: texture_2d<f32>, cell: vec2f) -> vec4f {
 
 fn height_on(surface: vec4f, within: vec2f) -> f32 {
     return surface.x + surface.y * within.x + (surface.z + surface.w * within.x) * within.y;
+}
+
+fn has_heightfield() -> bool {
+    return frame.terrain.samples.x > 0.0;
+}
+
+// The world height of a school's own surface.
+fn level_of(school: u32) -> f32 {
+    return f32(schools[school].home.y) / UNITS_PER_METRE;
 }
 
 fn has_surface() -> bool {

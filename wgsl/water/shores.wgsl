@@ -1,12 +1,8 @@
 // Sweeps a probe against the floor. It is a wall where it rises into the probe, and a shore where it is too shallow.
 
-// A move is traced through at most this many cells, and then meets a shore.
-const MAX_CELLS_CROSSED = 64u;
 // A look traces only its first stride, and no more cells than this, so that no bar is thin enough to hide in front of
 // the nose. Then it samples, about twice a cell, and within these bounds.
 const LOOK_CELLS = 8.0;
-// A line of sight has no width to catch a bar with, so it is traced for as long as it surely crosses few enough.
-const SIGHT_CELLS = 0.65 * f32(MAX_CELLS_CROSSED);
 const MIN_SAMPLES = 3.0;
 const MAX_SAMPLES = 12u;
 
@@ -90,7 +86,7 @@ fn sweep_floor(fish: Swimmer, site: Site, probe: Probe) -> Sweep {
         select(min(SIGHT_CELLS * per_cell, 1.0), min(LOOK_CELLS * per_cell, 1.0 / samples), probe.spread > 0.0);
     let traced = select(looked, 1.0, probe.is_move);
 
-    var found = Sweep(trace_floor(site, ceiling, probe.travel, traced), floor_of(site), false);
+    var found = Sweep(trace_floor(site, ceiling, probe.travel, traced), floor_of(site), 0.0, false);
     // Samples fall to the left and to the right in turn, which gives the line a body.
     var aside = rotate(direction2_or(cells, vec2f()), vec2f(0.0, probe.spread * frame.terrain.cells_per_metre));
     let last = select(min(u32(samples), MAX_SAMPLES), 0u, probe.is_move || !has_heightfield());
@@ -111,5 +107,6 @@ fn sweep_floor(fish: Swimmer, site: Site, probe: Probe) -> Sweep {
         aside = -aside;
         sample++;
     }
+    found.rise = found.floor - floor_of(site);
     return found;
 }

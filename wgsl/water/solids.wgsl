@@ -159,10 +159,7 @@ fn sweep_solids(fish: Swimmer, probe: Probe) -> Touch {
         return first;
     }
     var visits = select(LOOK_VISITS, MOVE_VISITS, probe.is_move);
-    var part = frame.solids;
-    if keeps_to_vicinity(fish, length(probe.travel) + probe.radius + probe.spread, probe.seconds) {
-        part = schools[fish.school].near_solids;
-    }
+    let part = solids_to_walk(fish, length(probe.travel) + probe.radius + probe.spread, probe.seconds);
     var at = part.x;
     while at < part.y && visits > 0u {
         visits--;

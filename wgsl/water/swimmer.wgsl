@@ -25,8 +25,8 @@ fn swimmer_of(member: Member, swell: f32) -> Swimmer {
         member.school,
         seed,
         fixed,
-        to_metres(fixed - schools[member.school].home) - vec3f(0.0, swell, 0.0),
-        to_metres(schools[member.school].home).y + swell,
+        to_metres(from_home(fixed, member.school)) - vec3f(0.0, swell, 0.0),
+        level_of(member.school) + swell,
         motion.velocity,
         length(motion.velocity),
         direction_or(motion.velocity, horizontal(bearing)),
@@ -42,4 +42,13 @@ fn from_item(fish: Swimmer, item: Item) -> vec3f {
 fn keeps_to_vicinity(fish: Swimmer, metres: f32, seconds: f32) -> bool {
     let farthest = max(abs(fish.local.x), abs(fish.local.z)) + metres;
     return farthest < frame.vicinity * schools[fish.school].home_radius && seconds <= VICINITY_SECONDS;
+}
+
+// The part of `trees` that has every obstacle and solid that may do so.
+fn solids_to_walk(fish: Swimmer, metres: f32, seconds: f32) -> vec2u {
+    var part = frame.solids;
+    if keeps_to_vicinity(fish, metres, seconds) {
+        part = schools[fish.school].near_solids;
+    }
+    return part;
 }

@@ -9,10 +9,6 @@ struct Site {
     level: f32,     // the world height of the water
 }
 
-fn has_heightfield() -> bool {
-    return frame.terrain.samples.x > 0.0;
-}
-
 fn site_at(fish: Swimmer) -> Site {
     if !has_heightfield() {
         return Site(vec2f(), vec2f(), vec4f(frame.terrain.flat_floor - fish.level, 0.0, 0.0, 0.0), fish.level);
@@ -41,7 +37,7 @@ fn floor_near(site: Site, fixed: vec3i, school: u32) -> f32 {
 
 // How much higher the water is where a fish would travel to.
 fn surface_from(fish: Swimmer, travel: vec3i) -> f32 {
-    return to_metres(schools[fish.school].home).y + swell_at(fish.fixed + travel, fish.school) - fish.level;
+    return level_of(fish.school) + swell_at(fish.fixed + travel, fish.school) - fish.level;
 }
 
 fn height_in_water(height: f32, floor: f32, clearance: f32) -> f32 {

@@ -31,8 +31,8 @@ fn part_near(school: u32, whole: vec2u) -> vec2u {
 
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn find_vicinities(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let school = thread_index(id, groups);
+fn find_vicinities(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let school = thread_index(group, lane);
     if school < arrayLength(&schools) && schools[school].awake_count > 0u {
         schools[school].near_solids = part_near(school, frame.solids);
         schools[school].near_threats = part_near(school, frame.threats);

@@ -36,6 +36,7 @@ fn wall_across(travel: vec3f, share: f32) -> Wall {
 struct Sweep {
     wall: Wall,
     floor: f32,     // the highest on the way, from the surface
+    rise: f32,      // and from the floor under the fish
     is_solid: bool, // the wall may have water over or under it
 }
 

@@ -1,15 +1,14 @@
-//! Moves each fish, within the limits of its body and of the water.
+//! Cuts each move that is not surely open to what the walls allow.
 
 use super::Resources;
 use crate::gpu::shader::shader;
 use crate::wgpu::ComputePass;
 
 shader! {
-    pub struct Integrate { integrate }
+    pub struct Collide { collide }
     files: [
         "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "water/tree", "water/terrain",
-        "water/walls", "water/shores", "water/solids", "water/backstop", "water/maps",
-        "water/swimmer", "move/startle", "move/integrate",
+        "water/walls", "water/shores", "water/solids", "water/backstop", "water/maps", "water/swimmer", "move/collide",
     ],
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Write,
@@ -17,9 +16,9 @@ shader! {
     },
 }
 
-impl Integrate {
+impl Collide {
     pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
         self.bind(pass, step);
-        self.integrate.dispatch(pass, step.slots);
+        self.collide.dispatch(pass, step.slots);
     }
 }
