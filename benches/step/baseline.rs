@@ -1,11 +1,8 @@
 //! The host side of `baseline.wgsl`.
 
-use std::time::Instant;
-
 use shoaling::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use shoaling::{Headless, Result, wgpu};
 
-use shoaling::bench::measure::milliseconds_since;
 use shoaling::bench::workloads::{RADIUS, Random, cube_side};
 
 /// Its fish fill one default binding.
@@ -66,20 +63,14 @@ impl Baseline {
         Self { fish: buffers[1].clone(), counts: buffers[4].clone(), group, passes }
     }
 
-    /// In milliseconds, from recording to completion.
-    pub fn time_step(&self, gpu: &Headless) -> Result<f64> {
-        let start = Instant::now();
-        gpu.run(|encoder| {
-            encoder.clear_buffer(&self.counts, 0, None);
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_bind_group(0, &self.group, &[]);
-            for (pipeline, groups) in &self.passes {
-                pass.set_pipeline(pipeline);
-                pass.dispatch_workgroups(*groups, 1, 1);
-            }
-            Ok(())
-        })?;
-        Ok(milliseconds_since(start))
+    pub fn step(&self, encoder: &mut wgpu::CommandEncoder) {
+        encoder.clear_buffer(&self.counts, 0, None);
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_bind_group(0, &self.group, &[]);
+        for (pipeline, groups) in &self.passes {
+            pass.set_pipeline(pipeline);
+            pass.dispatch_workgroups(*groups, 1, 1);
+        }
     }
 
     pub fn mean_neighbours(&self, gpu: &Headless) -> Result<f64> {

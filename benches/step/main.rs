@@ -8,15 +8,19 @@ mod baseline;
 mod drawing;
 mod meshes;
 
-use shoaling::{Headless, Result, School, Simulation, Species, limits};
+use std::time::Instant;
+
+use shoaling::{Headless, Result, School, Simulation, Species, limits, wgpu};
 
 use self::baseline::{Baseline, Variant};
 use shoaling::bench::measure::{
-    Measurement, WARM_UP_STEPS, adapter_name, is_software, neighbours, percentile, time_step,
+    Measurement, WARM_UP_STEPS, adapter_name, batch_clock, batch_steps, is_software, milliseconds_since, neighbours,
+    percentile, time_batch, time_step,
 };
 use shoaling::bench::workloads::Workload;
 
 const ROUNDS: u32 = 21;
+const BATCH_ROUNDS: u32 = 7;
 
 type Section = fn(&Bench) -> Result<()>;
 
@@ -73,44 +77,60 @@ fn table(title: &str, columns: &[&str]) {
     println!("\n{title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
 }
 
+/// The times of several codes, of which the first is ours. Each is timed in turn, and ratios are taken within a round,
+/// so that a change in the machine's speed falls on all alike.
+struct Rounds(Vec<Vec<f64>>);
+
+impl Rounds {
+    fn take(codes: usize, rounds: u32, mut time: impl FnMut(usize) -> Result<f64>) -> Result<Self> {
+        let rounds = (0..WARM_UP_STEPS + rounds).map(|_| (0..codes).map(&mut time).collect());
+        Ok(Self(rounds.collect::<Result<Vec<_>>>()?.split_off(WARM_UP_STEPS as usize)))
+    }
+
+    fn median(&self, code: usize) -> f64 {
+        percentile(self.0.iter().map(|round| round[code]).collect(), 0.5)
+    }
+
+    /// A code's time and its ratio to ours, as two cells of a table.
+    fn cells(&self, code: usize) -> String {
+        let ratios = Vec::from_iter(self.0.iter().map(|round| round[code] / round[0]));
+        let [low, median, high] = [0.25, 0.5, 0.75].map(|share| percentile(ratios.clone(), share));
+        format!("{:.3} | {median:.2} ({low:.2} to {high:.2})", self.median(code))
+    }
+}
+
 impl Bench {
-    /// Each takes one step in turn, and ratios are taken within a round, so that a change in the machine's speed falls
-    /// on all alike.
     fn beside_baseline(&self, count: f64, variants: &[Variant]) -> Result<()> {
         let Self { gpu, fish, .. } = self;
         let mut simulation = Workload::Uniform.build(gpu, *fish, count)?;
         let baselines =
             Vec::from_iter(variants.iter().map(|variant| Baseline::new(gpu.device(), *variant, *fish, count)));
-        let mut rounds = Vec::new();
-        for _ in 0..WARM_UP_STEPS + ROUNDS {
-            let ours = time_step(gpu, &mut simulation).map(|(time, _)| time);
-            let theirs = baselines.iter().map(|baseline| baseline.time_step(gpu));
-            rounds.push(std::iter::once(ours).chain(theirs).collect::<Result<Vec<f64>>>()?);
-        }
-        let rounds = &rounds[WARM_UP_STEPS as usize..];
-        let median = |column: usize| percentile(rounds.iter().map(|round| round[column]).collect(), 0.5);
-        let ratio =
-            |column: usize, share| percentile(rounds.iter().map(|round| round[column] / round[0]).collect(), share);
+        let mut step = |code: usize, encoder: &mut wgpu::CommandEncoder| match code.checked_sub(1) {
+            None => simulation.step(encoder),
+            Some(index) => {
+                baselines[index].step(encoder);
+                Ok(())
+            }
+        };
+        let codes = 1 + baselines.len();
+        let alone = Rounds::take(codes, ROUNDS, |code| {
+            let start = Instant::now();
+            gpu.run(|encoder| step(code, encoder)).map(|()| milliseconds_since(start))
+        })?;
+        let steps = batch_steps(alone.median(0));
+        let batched = Rounds::take(codes, BATCH_ROUNDS, |code| time_batch(gpu, steps, |encoder| step(code, encoder)))?;
 
+        let in_batch = format!("ms in a batch of {steps}, by {}", batch_clock(gpu));
+        let ratio = "time ÷ ours (quartiles)";
         table(
             &format!("{fish} fish, sized for {count} neighbours"),
-            &["code", "neighbours", "ms a step", "time ÷ ours", "its quartiles"],
+            &["code", "neighbours", "ms alone, by the wall clock", ratio, &in_batch, ratio],
         );
         let (mean, sampled) = neighbours(gpu, &mut simulation)?;
-        println!("| `uniform` ({sampled} sampled) | {mean:.1} | {:.3} | 1 | |", median(0));
-        for (column, (variant, baseline)) in (1..).zip(variants.iter().zip(&baselines)) {
-            let name = format!("{variant:?}").to_lowercase();
-            println!(
-                "| `{name}` | {:.1} | {:.3} | {:.2} | {:.2} to {:.2} |",
-                baseline.mean_neighbours(gpu)?,
-                median(column),
-                ratio(column, 0.5),
-                ratio(column, 0.25),
-                ratio(column, 0.75)
-            );
-        }
-        if let Some(fastest) = (1..=variants.len()).map(|column| ratio(column, 0.5)).min_by(f64::total_cmp) {
-            println!("\nThe fastest of these takes {fastest:.2} times our time.");
+        println!("| `uniform` ({sampled} sampled) | {mean:.1} | {} | {} |", alone.cells(0), batched.cells(0));
+        for (code, (variant, baseline)) in (1..).zip(variants.iter().zip(&baselines)) {
+            let (name, mean) = (format!("{variant:?}").to_lowercase(), baseline.mean_neighbours(gpu)?);
+            println!("| `{name}` | {mean:.1} | {} | {} |", alone.cells(code), batched.cells(code));
         }
         Ok(())
     }
@@ -121,14 +141,15 @@ impl Bench {
 
     fn workloads(&self) -> Result<()> {
         let passes = format!("ms in {}", Simulation::PASSES.join(", "));
+        let in_batch = format!("ms in a batch, by {}", batch_clock(&self.gpu));
         let columns = [
             "workload",
             "schools",
             "neighbours",
             "sampled",
-            "ms a step",
+            "ms alone, by the wall clock",
             "p99",
-            "ns a neighbour",
+            &in_batch,
             &passes,
             "ms to record",
         ];
@@ -137,13 +158,20 @@ impl Bench {
             [Workload::Uniform, Workload::Ocean, Workload::Reef, Workload::Ball, Workload::Ponds, Workload::Crowd]
         {
             let Measurement {
-                schools, mean_neighbours, sampled_fish, ms_per_step, ms_p99, ms_to_record, pass_ms, ..
+                schools,
+                mean_neighbours,
+                sampled_fish,
+                ms_per_step,
+                ms_p99,
+                ms_in_batch,
+                ms_to_record,
+                pass_ms,
+                ..
             } = self.measure(&self.gpu, workload, self.fish)?;
-            let (name, each) =
-                (format!("{workload:?}").to_lowercase(), 1e6 * ms_per_step / mean_neighbours / f64::from(self.fish));
+            let name = format!("{workload:?}").to_lowercase();
             println!(
                 "| `{name}` | {schools} | {mean_neighbours:.1} | {sampled_fish} | {ms_per_step:.3} | {ms_p99:.3} | \
-                 {each:.3} | {pass_ms:.3?} | {ms_to_record:.3} |"
+                 {ms_in_batch:.3} | {pass_ms:.3?} | {ms_to_record:.3} |"
             );
         }
         Ok(())

@@ -1,18 +1,27 @@
-//! Times steps by the wall clock, from recording to completion.
+//! Times steps: one at a time by the wall clock, from recording to completion, and in batches.
+//!
+//! On a GPU a step is about as short as the wait for one submit, which a batch leaves out.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Instant;
 
+use super::timestamps::Timestamps;
 use crate::{Fish, Headless, Result, Simulation, wgpu};
 
 pub const WARM_UP_STEPS: u32 = 2;
 const PROFILED_STEPS: usize = 3;
+const BATCHES: usize = 3;
+/// A batch takes about this long, well inside Windows's two-second limit, and has so many steps.
+const BATCH_MS: f64 = 100.0;
+const BATCH_STEPS: (u32, u32) = (2, 64);
 
 pub struct Measurement {
     pub schools: usize,
     pub ms_per_step: f64,
     pub ms_p99: f64,
     pub ms_to_record: f64,
+    pub ms_in_batch: f64,
+    pub batch_steps: u32,
     /// For each of `Simulation::PASSES`; empty without timestamps.
     pub pass_ms: Vec<f64>,
     pub mean_neighbours: f64,
@@ -48,6 +57,36 @@ pub fn time_step(gpu: &Headless, simulation: &mut Simulation) -> Result<(f64, f6
     Ok((milliseconds_since(start), recording))
 }
 
+/// How many steps of about this length make a batch.
+pub fn batch_steps(ms_per_step: f64) -> u32 {
+    ((BATCH_MS / ms_per_step) as u32).clamp(BATCH_STEPS.0, BATCH_STEPS.1)
+}
+
+/// What [`time_batch`] goes by.
+pub fn batch_clock(gpu: &Headless) -> &'static str {
+    if gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY) { "timestamps" } else { "the wall clock" }
+}
+
+/// The mean time of so many steps in one submit.
+pub fn time_batch(
+    gpu: &Headless,
+    steps: u32,
+    mut step: impl FnMut(&mut wgpu::CommandEncoder) -> Result<()>,
+) -> Result<f64> {
+    let (timestamps, start) = (Timestamps::new(gpu, 1), Instant::now());
+    gpu.run(|encoder| {
+        timestamps.iter().for_each(|timestamps| timestamps.write(encoder, 0));
+        (0..steps).try_for_each(|_| step(encoder))?;
+        timestamps.iter().for_each(|timestamps| timestamps.write(encoder, 1));
+        Ok(())
+    })?;
+    let whole = match timestamps {
+        Some(timestamps) => timestamps.read(gpu)?[0],
+        None => milliseconds_since(start),
+    };
+    Ok(whole / f64::from(steps))
+}
+
 /// The mean over all fish in the last step, and the most fish sampled in any step.
 pub fn neighbours(gpu: &Headless, simulation: &mut Simulation) -> Result<(f64, u32)> {
     let census = gpu.ask(|encoder| simulation.census(encoder))?;
@@ -71,9 +110,14 @@ impl Measurement {
             on_step();
         }
         let fish = gpu.read_fish(simulation)?;
+        let ms_per_step = percentile(times.clone(), 0.5);
+        let batch_steps = batch_steps(ms_per_step);
+        let batches = (0..BATCHES).map(|_| time_batch(gpu, batch_steps, |encoder| simulation.step(encoder)));
         Ok(Self {
+            ms_in_batch: percentile(batches.collect::<Result<_>>()?, 0.5),
+            batch_steps,
             schools: simulation.schools().count(),
-            ms_per_step: percentile(times.clone(), 0.5),
+            ms_per_step,
             ms_p99: percentile(times, 0.99),
             ms_to_record: percentile(recordings, 0.5),
             mean_neighbours: counts.iter().map(|(mean, _)| mean).sum::<f64>() / counts.len() as f64,
@@ -97,28 +141,11 @@ fn checksum(fish: &[Fish]) -> u64 {
 
 /// The median time of each pass over a few further steps, since timing them splits the step's one compute pass.
 fn time_passes(gpu: &Headless, simulation: &mut Simulation) -> Result<Vec<f64>> {
-    if !gpu.device().features().contains(wgpu::Features::TIMESTAMP_QUERY) {
-        return Ok(Vec::new());
-    }
-    let count = 2 * Simulation::PASSES.len() as u32;
-    let queries =
-        gpu.device().create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count });
-    let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-    let descriptor =
-        wgpu::BufferDescriptor { label: None, size: 8 * u64::from(count), usage, mapped_at_creation: false };
-    let resolved = gpu.device().create_buffer(&descriptor);
-
+    let Some(timestamps) = Timestamps::new(gpu, Simulation::PASSES.len()) else { return Ok(Vec::new()) };
     let mut times = vec![Vec::new(); Simulation::PASSES.len()];
     for _ in 0..PROFILED_STEPS {
-        gpu.run(|encoder| simulation.step_timed(encoder, &queries))?;
-        gpu.run(|encoder| {
-            encoder.resolve_query_set(&queries, 0..count, &resolved, 0);
-            Ok(())
-        })?;
-        for (pass, ticks) in times.iter_mut().zip(gpu.read_buffer(&resolved)?.chunks_exact(16)) {
-            let [begin, end]: [u64; 2] = bytemuck::pod_read_unaligned(ticks);
-            pass.push(end.saturating_sub(begin) as f64 * f64::from(gpu.queue().get_timestamp_period()) / 1e6);
-        }
+        gpu.run(|encoder| simulation.step_timed(encoder, &timestamps.queries))?;
+        times.iter_mut().zip(timestamps.read(gpu)?).for_each(|(pass, time)| pass.push(time));
     }
     Ok(times.into_iter().map(|pass| percentile(pass, 0.5)).collect())
 }

@@ -7,6 +7,7 @@
 mod attachment;
 pub mod measure;
 pub mod reef;
+mod timestamps;
 pub mod workloads;
 
 pub use self::attachment::attachment;

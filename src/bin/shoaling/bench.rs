@@ -7,7 +7,7 @@ use shoaling::{Headless, Simulation};
 
 use crate::Result;
 use crate::output::{progress_bar, tell};
-use shoaling::bench::measure::{Measurement, adapter_name, is_software};
+use shoaling::bench::measure::{Measurement, adapter_name, batch_clock, is_software};
 use shoaling::bench::reef;
 use shoaling::bench::workloads::Workload;
 
@@ -72,6 +72,9 @@ fn json(gpu: &Headless, workload: &str, steps: u32, measured: &Measurement, shar
         "steps": steps,
         "ms_per_step": measured.ms_per_step,
         "ms_p99": measured.ms_p99,
+        "ms_in_batch": measured.ms_in_batch,
+        "batch_steps": measured.batch_steps,
+        "batch_clock": batch_clock(gpu),
         "ms_to_record": measured.ms_to_record,
         "ms_per_pass": serde_json::Map::from_iter(passes),
         "mean_neighbours": measured.mean_neighbours,
@@ -84,7 +87,7 @@ fn json(gpu: &Headless, workload: &str, steps: u32, measured: &Measurement, shar
 }
 
 fn table(gpu: &Headless, workload: &str, steps: u32, measured: &Measurement, shares: &[(&str, f64)]) -> String {
-    let Measurement { schools, ms_per_step, ms_p99, ms_to_record, gpu_bytes, .. } = *measured;
+    let Measurement { schools, ms_per_step, ms_p99, ms_to_record, ms_in_batch, batch_steps, gpu_bytes, .. } = *measured;
     let fish = measured.fish.len() as u32;
     let kind = if is_software(gpu) { ": a software adapter, not a GPU" } else { "" };
     let mut rows = vec![
@@ -94,7 +97,11 @@ fn table(gpu: &Headless, workload: &str, steps: u32, measured: &Measurement, sha
             "neighbours".into(),
             format!("{:.1} a fish; {} fish sampled", measured.mean_neighbours, measured.sampled_fish),
         ),
-        ("step".into(), format!("{ms_per_step:.3} ms (median of {steps}); p99 {ms_p99:.3} ms")),
+        (
+            "step".into(),
+            format!("{ms_per_step:.3} ms alone in a submit, by the wall clock (median of {steps}; p99 {ms_p99:.3})"),
+        ),
+        ("in a batch".into(), format!("{ms_in_batch:.3} ms each, {batch_steps} to a submit, by {}", batch_clock(gpu))),
     ];
     rows.extend(
         Simulation::PASSES.iter().zip(&measured.pass_ms).map(|(pass, ms)| (format!("  {pass}"), format!("{ms:.3} ms"))),
