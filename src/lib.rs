@@ -29,7 +29,7 @@
 //! | `scene` | `Scene`: scene files |
 //! | `cli` | The `shoaling` binary |
 
-// Each layer uses only those above it, which `tests/layers.rs` checks.
+// Each layer uses only those above it, and no files use each other in a circle. `tests/layers.rs` checks both.
 mod compat;
 mod error;
 mod id;
@@ -38,7 +38,11 @@ mod random;
 
 mod world;
 
+mod collision;
+mod shaders;
+
 mod gpu;
+mod spawn;
 
 mod roster;
 
@@ -57,10 +61,6 @@ pub mod render;
 
 mod formats;
 
-#[cfg(feature = "headless")]
-#[doc(hidden)]
-pub mod bench;
-
 #[cfg(test)]
 mod tests;
 
@@ -75,7 +75,7 @@ pub use glam;
 pub use headless::Headless;
 pub use id::SchoolId;
 pub use instances::{Batch, Detail, FishInstance, Instances, View};
-pub use questions::answers::{Census, Fish, Found, SchoolSummary};
+pub use questions::answers::{Census, Fish, Found, Hit, SchoolSummary};
 pub use questions::pending::Pending;
 pub use simulation::Simulation;
 pub use simulation::pipelines::Pipelines;

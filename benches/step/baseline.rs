@@ -3,7 +3,7 @@
 use shoaling::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use shoaling::{Headless, Result, wgpu};
 
-use shoaling::bench::workloads::{RADIUS, Random, cube_side};
+use crate::workloads::{RADIUS, Random, cube_side};
 
 /// Its fish fill one default binding.
 pub const MAX_FISH: u32 = 4_000_000;

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use shoaling::bench::measure::{milliseconds_since, percentile};
-use shoaling::bench::workloads::Workload;
+use crate::measure::{milliseconds_since, percentile};
+use crate::workloads::Workload;
 use shoaling::{Headless, Instances, Pipelines, Query, Result, School, Simulation, Species, View, wgpu};
 
 use crate::table;
@@ -60,7 +60,7 @@ pub fn report() -> Result<()> {
 
 #[cfg(feature = "render")]
 fn draw(gpu: &Headless, simulation: &mut Simulation) -> Result<f64> {
-    use shoaling::bench::attachment;
+    use crate::attachment::attachment;
     use shoaling::glam::Vec3;
     use shoaling::glam::camera::rh::{proj::directx, view};
     use shoaling::render::{FishRenderer, Lighting, Target};

@@ -8,16 +8,32 @@ mod baseline;
 mod drawing;
 mod meshes;
 
+// These belong to `shoaling bench`, which reads more of a measurement than the tables do.
+#[cfg(feature = "render")]
+#[path = "../../src/bin/shoaling/picture/attachment.rs"]
+mod attachment;
+#[path = "../../src/bin/shoaling/bench/homes.rs"]
+mod homes;
+#[expect(dead_code)]
+#[path = "../../src/bin/shoaling/bench/measure.rs"]
+mod measure;
+#[path = "../../src/bin/shoaling/bench/reef.rs"]
+mod reef;
+#[path = "../../src/bin/shoaling/bench/timestamps.rs"]
+mod timestamps;
+#[path = "../../src/bin/shoaling/bench/workloads.rs"]
+mod workloads;
+
 use std::time::Instant;
 
 use shoaling::{Headless, Result, School, Simulation, Species, limits, wgpu};
 
 use self::baseline::{Baseline, Variant};
-use shoaling::bench::measure::{
+use crate::measure::{
     Measurement, WARM_UP_STEPS, adapter_name, batch_clock, batch_steps, is_software, milliseconds_since, neighbours,
     percentile, time_batch, time_step,
 };
-use shoaling::bench::workloads::Workload;
+use crate::workloads::Workload;
 
 const ROUNDS: u32 = 21;
 const BATCH_ROUNDS: u32 = 7;

@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use shoaling::bench::measure::{Measurement, milliseconds_since};
+use crate::measure::{Measurement, milliseconds_since};
 use shoaling::{Headless, Mesh, Obstacle, Result, School, Simulation, Solid, Species, Threat, limits};
 
 use crate::table;
 
 /// A mesh of about so many triangles, and the milliseconds that it took to make ready.
 fn boulder(triangles: u32) -> Result<(Mesh, f64)> {
-    let (vertices, indices) = shoaling::bench::reef::boulder(triangles);
+    let (vertices, indices) = crate::reef::boulder(triangles);
     let start = Instant::now();
     Ok((Mesh::new(&vertices, &indices)?, milliseconds_since(start)))
 }

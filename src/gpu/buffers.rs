@@ -1,6 +1,6 @@
 //! The simulation's storage buffers, and where things lie in them. `docs/architecture.md` has the picture.
 
-use super::layout::{self, BLOCK_SLOTS, CROWDED_CELL, FISH_PER_BUCKET, SCAN_SLOTS, WORKGROUP_SIZE};
+use super::layout::{self, BLOCK_SLOTS, CROWDED_CELL, FISH_PER_BUCKET, GridRegions, SCAN_SLOTS, WORKGROUP_SIZE};
 use super::memory;
 use crate::{Error, Result, wgpu};
 
@@ -14,35 +14,33 @@ pub struct Capacity {
     pub slots: u32,
     pub schools: u32,
     pub list_words: u32,
-    pub tree_vectors: u32,
+    pub bvh_vectors: u32,
     /// Whether there is a word of data for each slot.
     pub has_data: bool,
 }
 
 impl Capacity {
     pub const LEAST: Self =
-        Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256, tree_vectors: 256, has_data: false };
+        Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256, bvh_vectors: 256, has_data: false };
 
-    // After its counters the grid holds two cells a slot, the sample counters, the predator buckets, the bounds, the
-    // tile sums, and a scratch word a slot. These are their offsets in words.
-    pub fn samples_at(self) -> u32 {
-        2 * self.slots
-    }
-
-    pub fn predators_at(self) -> u32 {
-        self.samples_at() + 2 * (self.slots / CROWDED_CELL)
-    }
-
-    pub fn bounds_at(self) -> u32 {
-        self.predators_at() + 2 * (self.slots / FISH_PER_BUCKET)
-    }
-
-    pub fn tiles_at(self) -> u32 {
-        (self.bounds_at() + 6 * self.schools).next_multiple_of(4)
-    }
-
-    pub fn scratch_at(self) -> u32 {
-        self.tiles_at() + 4 * self.slots.div_ceil(SCAN_SLOTS * WORKGROUP_SIZE)
+    /// In words, after the grid's counters. Two cells for each slot come first.
+    pub fn regions(self) -> GridRegions {
+        let crowd_counters = 2 * self.slots;
+        let predator_buckets = crowd_counters + 2 * (self.slots / CROWDED_CELL);
+        let school_bounds = predator_buckets + 2 * (self.slots / FISH_PER_BUCKET);
+        let tile_sums = (school_bounds + 6 * self.schools).next_multiple_of(4);
+        let ranks = tile_sums + 4 * self.slots.div_ceil(SCAN_SLOTS * WORKGROUP_SIZE);
+        let (predator_links, neighbour_counts, padding) = (ranks, ranks, 0);
+        GridRegions {
+            crowd_counters,
+            predator_buckets,
+            school_bounds,
+            tile_sums,
+            ranks,
+            predator_links,
+            neighbour_counts,
+            padding,
+        }
     }
 }
 
@@ -60,7 +58,7 @@ pub struct Buffers {
     pub progress: wgpu::Buffer,
     pub data: wgpu::Buffer,
     pub lists: wgpu::Buffer,
-    pub trees: wgpu::Buffer,
+    pub bvh: wgpu::Buffer,
 }
 
 impl Buffers {
@@ -80,14 +78,16 @@ impl Buffers {
             motions: buffer("shoaling motions", slots * RECORD_BYTES, |old| &old.motions)?,
             sorted_positions: buffer("shoaling sorted positions", slots * RECORD_BYTES, |old| &old.sorted_positions)?,
             sorted_motions: buffer("shoaling sorted motions", slots * RECORD_BYTES, |old| &old.sorted_motions)?,
-            grid: buffer("shoaling grid", COUNTER_BYTES + (u64::from(capacity.scratch_at()) + slots) * WORD, |old| {
-                &old.grid
-            })?,
+            grid: buffer(
+                "shoaling grid",
+                COUNTER_BYTES + (u64::from(capacity.regions().ranks) + slots) * WORD,
+                |old| &old.grid,
+            )?,
             coarse_points: buffer("shoaling coarse points", slots * WORD, |old| &old.coarse_points)?,
             progress: buffer("shoaling progress", slots * WORD, |old| &old.progress)?,
             data: buffer("shoaling data", if capacity.has_data { slots * WORD } else { WORD }, |old| &old.data)?,
             lists: buffer("shoaling lists", u64::from(capacity.list_words) * WORD, |old| &old.lists)?,
-            trees: buffer("shoaling trees", u64::from(capacity.tree_vectors) * RECORD_BYTES, |old| &old.trees)?,
+            bvh: buffer("shoaling bvh", u64::from(capacity.bvh_vectors) * RECORD_BYTES, |old| &old.bvh)?,
         })
     }
 
@@ -98,14 +98,14 @@ impl Buffers {
     pub fn bytes(&self) -> u64 {
         self.fish()
             .into_iter()
-            .chain([&self.schools, &self.grid, &self.coarse_points, &self.lists, &self.trees])
+            .chain([&self.schools, &self.grid, &self.coarse_points, &self.lists, &self.bvh])
             .map(wgpu::Buffer::size)
             .sum()
     }
 
-    /// The offset in `grid` of a slot's scratch word.
-    pub fn scratch_offset(&self, slot: u32) -> u64 {
-        COUNTER_BYTES + u64::from(self.capacity.scratch_at() + slot) * WORD
+    /// The offset in `grid` of a slot's count of neighbours.
+    pub fn neighbour_count_offset(&self, slot: u32) -> u64 {
+        COUNTER_BYTES + u64::from(self.capacity.regions().neighbour_counts + slot) * WORD
     }
 
     /// Copies what outlives a step from smaller buffers that these replace.
@@ -120,12 +120,12 @@ impl Buffers {
         }
         copy(
             &old.grid,
-            old.scratch_offset(0),
+            old.neighbour_count_offset(0),
             &self.grid,
-            self.scratch_offset(0),
+            self.neighbour_count_offset(0),
             u64::from(old.capacity.slots) * WORD,
         );
-        copy(&old.trees, 0, &self.trees, 0, old.trees.size());
+        copy(&old.bvh, 0, &self.bvh, 0, old.bvh.size());
         copy(&old.grid, 0, &self.grid, 0, COUNTER_BYTES);
     }
 }

@@ -15,7 +15,7 @@ const MAX_SPARE: usize = 64;
 
 shader! {
     pub struct Confirm { confirm }
-    files: ["journal/confirm"],
+    module: CONFIRM,
     bindings: Resources { turn: Uniform, epoch: Write },
 }
 

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::world::species::Home;
+use crate::world::species::Storage;
 
 pub const UNITS_PER_METRE: f64 = 65536.0;
 pub const UNITS_PER_RADIUS: f64 = 252.0;
@@ -25,7 +25,7 @@ pub const CROWDED_CELL: u32 = 16;
 pub const SINGLE_CELL_FISH: u32 = 64;
 pub const FISH_PER_BUCKET: u32 = 8;
 #[cfg(test)]
-pub const LEAF: u32 = crate::world::tree::LEAF;
+pub const LEAF: u32 = crate::collision::bvh::LEAF;
 #[cfg(test)]
 pub const LEASH: f64 = crate::limits::LEASH;
 #[cfg(test)]
@@ -39,7 +39,7 @@ pub const CENSUS_SLOTS: u32 = 32;
 pub const BATCHES: u32 = 2 * crate::Species::LOOKS;
 
 /// A species is its parameters in order, padded to the alignment of a school.
-const SPECIES_WORDS: usize = crate::Species::count_of(Home::Species).next_multiple_of(4);
+const SPECIES_WORDS: usize = crate::Species::count_in(Storage::Record).next_multiple_of(4);
 const _: () = assert!(size_of::<School>() * crate::limits::SCHOOLS as usize <= 128 << 20, "past a default binding");
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -54,7 +54,7 @@ impl Default for Species {
 
 impl From<&crate::Species> for Species {
     fn from(species: &crate::Species) -> Self {
-        let mut numbers = species.numbers_of(Home::Species);
+        let mut numbers = species.numbers_in(Storage::Record);
         Self(std::array::from_fn(|_| numbers.next().unwrap_or(0.0)))
     }
 }
@@ -104,7 +104,7 @@ twins! {
         seed: u32,
         birth: u32,
         serial: u32,
-        will_at: u32,
+        steering_at: u32,
         partners_at: u32,
         partner_count: u32,
         fear_radius: f32,
@@ -148,29 +148,36 @@ twins! {
         rotation: [f32; 4],
     }
 
+    pub struct GridRegions {
+        crowd_counters: u32,
+        predator_buckets: u32,
+        school_bounds: u32,
+        tile_sums: u32,
+        ranks: u32,
+        predator_links: u32,
+        neighbour_counts: u32,
+        padding: u32,
+    }
+
     pub struct Frame {
         epochs: [u32; 2],
         step: u32,
         dt: f32,
         terrain: Terrain,
         surface: Terrain,
+        regions: GridRegions,
         awake_blocks: [u32; 2],
         small_blocks: [u32; 2],
         large_groups: [u32; 2],
-        samples_at: u32,
-        predators_at: u32,
-        bounds_at: u32,
-        tiles_at: u32,
-        scratch_at: u32,
-        extents_at: u32,
         threats: [u32; 2],
         solids: [u32; 2],
         flows: [u32; 2],
+        extents_at: u32,
         placed_meshes: u32,
         time: f32,
         vicinity: f32,
+        padding: [u32; 3],
         has_force: u32,
-        padding: [u32; 2],
         force_uniforms: [[f32; 4]; 8],
     }
 
@@ -183,7 +190,7 @@ twins! {
 
     pub struct Query {
         epochs: [u32; 2],
-        scratch_at: u32,
+        neighbour_counts_at: u32,
         skipped_states: u32,
         metres: [i32; 3],
         radius: f32,

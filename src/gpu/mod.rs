@@ -12,6 +12,7 @@ pub mod readback;
 mod receipt;
 pub mod shader;
 pub mod stretches;
+mod tables;
 mod texture;
 mod tiles;
 pub mod uploads;
@@ -23,47 +24,18 @@ use self::epoch::{Confirm, Epochs};
 use self::heights::Heights;
 use self::journal::{Edit, Journal};
 use self::layout::{BLOCK_SLOTS, FLOW_ROW};
-use self::mirror::Mirror;
+use self::tables::Tables;
 use self::texture::Texture;
 use self::uploads::{Upload, Uploads};
 use crate::world::heightfield::{Heightfield, Rect, Sheet};
 use crate::world::surroundings::Surroundings;
-use crate::world::tree::Vector;
 use crate::{Result, limits, wgpu};
-
-/// The tables that the host keeps and the GPU reads.
-#[derive(Default)]
-pub struct Tables {
-    pub schools: Mirror<layout::School>,
-    pub lists: Mirror<u32>,
-    pub trees: Mirror<Vector>,
-    pub flows: Mirror<[f32; 4]>,
-    /// A word for each slot, in id order, as far as any has been set.
-    pub data: Mirror<u32>,
-}
-
-impl Tables {
-    fn has_changed(&self) -> bool {
-        self.schools.has_changed()
-            || self.lists.has_changed()
-            || self.trees.has_changed()
-            || self.flows.has_changed()
-            || self.data.has_changed()
-    }
-
-    fn mark_all_changed(&mut self) {
-        self.schools.mark_all_changed();
-        self.lists.mark_all_changed();
-        self.trees.mark_all_changed();
-        self.flows.mark_all_changed();
-        self.data.mark_all_changed();
-    }
-}
 
 /// A simulation's state on the GPU, and the changes on their way to it.
 pub struct Gpu {
     pub device: wgpu::Device,
     pub buffers: Buffers,
+    pub tables: Tables,
     pub uploads: Uploads,
     pub max_fish: u32,
     /// By [`Sheet`].
@@ -71,7 +43,7 @@ pub struct Gpu {
     pub sampler: wgpu::Sampler,
     pub flows: Texture,
     pub epochs: Epochs,
-    journal: Journal,
+    pub journal: Journal,
 }
 
 impl Gpu {
@@ -79,6 +51,7 @@ impl Gpu {
         Ok(Self {
             device: device.clone(),
             buffers: Buffers::new(device, Capacity::LEAST, None)?,
+            tables: Tables::default(),
             uploads: Uploads::new(device),
             max_fish: limits::max_fish(&device.limits()),
             heights: [Heights::new(device, UVec2::ONE)?, Heights::new(device, UVec2::ONE)?],
@@ -111,7 +84,7 @@ impl Gpu {
             slots: now.slots.max(least.slots.next_multiple_of(BLOCK_SLOTS)),
             schools: now.schools.max(least.schools.next_power_of_two()),
             list_words: now.list_words.max(least.list_words.next_power_of_two()),
-            tree_vectors: now.tree_vectors.max(least.tree_vectors.next_power_of_two()),
+            bvh_vectors: now.bvh_vectors.max(least.bvh_vectors.next_power_of_two()),
             has_data: now.has_data || least.has_data,
         };
         if capacity != now {
@@ -129,10 +102,6 @@ impl Gpu {
         value: &impl bytemuck::Pod,
     ) -> Result<()> {
         self.epochs.write_guarded(&mut self.uploads.begin(encoder), target, value)
-    }
-
-    pub fn write_fish(&mut self, first: u32, fish: impl Iterator<Item = (layout::Position, layout::Motion)>) {
-        self.journal.write_fish(first, fish);
     }
 
     pub fn write_progress(&mut self, first: u32, words: Vec<f32>) {
@@ -156,35 +125,31 @@ impl Gpu {
     }
 
     /// Records every change since the last call. With none, it does next to nothing.
-    pub fn sync(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        tables: &mut Tables,
-        around: &Surroundings,
-    ) -> Result<()> {
-        let (list_words, tree_vectors, has_data) = (tables.lists.len(), tables.trees.len(), tables.data.len() > 0);
-        self.resize(Capacity { list_words, tree_vectors, has_data, ..Capacity::LEAST })?;
-        if tables.flows.len() > self.flows.size().element_product() {
-            let rows = tables.flows.len().div_ceil(FLOW_ROW).next_power_of_two();
+    pub fn sync(&mut self, encoder: &mut wgpu::CommandEncoder, around: &Surroundings) -> Result<()> {
+        let (list_words, bvh_vectors, has_data) =
+            (self.tables.lists.len(), self.tables.bvh.len(), self.tables.data.len() > 0);
+        self.resize(Capacity { list_words, bvh_vectors, has_data, ..Capacity::LEAST })?;
+        if self.tables.flows.len() > self.flows.size().element_product() {
+            let rows = self.tables.flows.len().div_ceil(FLOW_ROW).next_power_of_two();
             self.flows = flow_texture(&self.device, UVec2::new(FLOW_ROW, rows))?;
-            tables.flows.mark_all_changed();
+            self.tables.flows.mark_all_changed();
         }
         if self.journal.recover(&mut self.epochs) {
-            tables.mark_all_changed();
+            self.tables.mark_all_changed();
         }
         if matches!(self.journal.waiting.first(), Some(Edit::Carry(_))) {
-            tables.schools.mark_all_changed();
-            tables.lists.mark_all_changed();
+            self.tables.schools.mark_all_changed();
+            self.tables.lists.mark_all_changed();
         }
-        if self.journal.waiting.is_empty() && !tables.has_changed() {
+        if self.journal.waiting.is_empty() && !self.tables.has_changed() {
             return Ok(());
         }
 
         // What was flushed before a failure is in an encoder that nothing vouches for.
-        self.upload(encoder, tables, around).inspect_err(|_| tables.mark_all_changed())
+        self.upload(encoder, around).inspect_err(|_| self.tables.mark_all_changed())
     }
 
-    fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, tables: &mut Tables, around: &Surroundings) -> Result<()> {
+    fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, around: &Surroundings) -> Result<()> {
         let buffers = &self.buffers;
         let mut upload = self.uploads.begin(encoder);
         for edit in &self.journal.waiting {
@@ -196,7 +161,7 @@ impl Gpu {
                     upload.write(&[&buffers.motions, &buffers.sorted_motions], *first, motions)?;
                     upload.encoder.clear_buffer(
                         &buffers.grid,
-                        buffers.scratch_offset(*first),
+                        buffers.neighbour_count_offset(*first),
                         Some(4 * motions.len() as u64),
                     );
                 }
@@ -207,11 +172,11 @@ impl Gpu {
                 }
             }
         }
-        tables.schools.flush(|first, records| upload.write(&[&buffers.schools], first, records))?;
-        tables.trees.flush(|first, vectors| upload.write(&[&buffers.trees], first, vectors))?;
-        tables.flows.flush(|first, samples| write_flows(&self.flows, &mut upload, first, samples))?;
-        tables.data.flush(|first, words| upload.write(&[&buffers.data], first, words))?;
-        tables.lists.flush(|first, words| upload.write(&[&buffers.lists], first, words))?;
+        self.tables.schools.flush(|first, records| upload.write(&[&buffers.schools], first, records))?;
+        self.tables.bvh.flush(|first, vectors| upload.write(&[&buffers.bvh], first, vectors))?;
+        self.tables.flows.flush(|first, samples| write_flows(&self.flows, &mut upload, first, samples))?;
+        self.tables.data.flush(|first, words| upload.write(&[&buffers.data], first, words))?;
+        self.tables.lists.flush(|first, words| upload.write(&[&buffers.lists], first, words))?;
         self.journal.mark_recorded(self.epochs.advance(&mut upload)?);
         Ok(())
     }

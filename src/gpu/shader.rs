@@ -2,6 +2,7 @@
 
 use super::layout::{DISPATCH_ROW, WORKGROUP_SIZE};
 use super::memory::first_fault;
+use crate::shaders::Wgsl;
 use crate::{Error, Result, wgpu};
 
 /// How a shader uses a resource.
@@ -49,19 +50,18 @@ impl Resource {
 
 /// A whole WGSL module, and its bindings in the order of their numbers. A test compares those with the module's own.
 pub struct Source {
-    pub name: &'static str,
-    pub wgsl: &'static str,
+    pub wgsl: Wgsl,
     pub bindings: &'static [(&'static str, Access)],
 }
 
 /// Declares a struct with a [`Kernel`] for each entry point. Each binding is taken from the field of its name in the
-/// struct of resources, and its module is the files of `wgsl/` that are listed, after the shared basics. One that
-/// is `from text` has no `new`, since its module is not whole.
+/// struct of resources, and its module is one of [`crate::shaders`]. One that is `from text` has no `new`, since its
+/// module is not whole.
 macro_rules! shader {
     (
         $(#[$meta:meta])*
         pub struct $name:ident { $($kernel:ident),* $(,)? } from text
-        files: [$($file:literal),* $(,)?],
+        module: $module:ident,
         bindings: $resources:ident { $($binding:ident: $access:ident),* $(,)? } $(,)?
     ) => {
         $(#[$meta])*
@@ -73,10 +73,7 @@ macro_rules! shader {
 
         impl $name {
             pub const SOURCE: $crate::gpu::shader::Source = $crate::gpu::shader::Source {
-                name: stringify!($name),
-                wgsl: $crate::gpu::shader::wgsl!(
-                    "shared/maths", "shared/fish", "shared/school", "shared/tuning", $($file),*
-                ),
+                wgsl: $crate::shaders::$module,
                 bindings: &[$((stringify!($binding), $crate::gpu::shader::Access::$access)),*],
             };
 
@@ -109,13 +106,7 @@ macro_rules! resource {
     };
 }
 
-/// Joins files of `wgsl/`.
-macro_rules! wgsl {
-    ($($file:literal),*) => {
-        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/wgsl/", $file, ".wgsl"))),*)
-    };
-}
-pub(crate) use {resource, shader, wgsl};
+pub(crate) use {resource, shader};
 
 pub struct Module {
     module: wgpu::ShaderModule,
@@ -131,7 +122,7 @@ impl Module {
 
     /// A module with the bindings of `source` and other people's code.
     pub fn checked(device: &wgpu::Device, source: &Source, wgsl: &str) -> Result<Self> {
-        Ok(Self::new(device, source, shader_module(device, source.name, wgsl)?))
+        Ok(Self::new(device, source, shader_module(device, source.wgsl.name, wgsl)?))
     }
 
     fn new(device: &wgpu::Device, source: &Source, module: wgpu::ShaderModule) -> Self {
@@ -139,7 +130,7 @@ impl Module {
             let visibility = wgpu::ShaderStages::COMPUTE;
             wgpu::BindGroupLayoutEntry { binding, visibility, ty: access.binding_type(), count: None }
         }));
-        let label = Some(source.name);
+        let label = Some(source.wgsl.name);
         let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
         let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&group)], immediate_size: 0 };
         Self {
@@ -183,12 +174,13 @@ pub fn shader_module(device: &wgpu::Device, name: &str, wgsl: &str) -> Result<wg
 /// Bounds checks stay on. Only wgpu's counter in every loop is left out: `docs/performance.md` has what it costs a GPU.
 #[allow(unsafe_code)]
 fn without_loop_counters(device: &wgpu::Device, source: &Source) -> Result<wgpu::ShaderModule> {
+    let text = source.wgsl.text();
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: every loop in `wgsl/` ends whatever the buffers hold. Each steps an integer toward a bound that is fixed
     // when it starts, clears one bit of a mask a turn, or takes a row or some slots from a search, which has a bounded
     // number of each. None counts in floats, which stop growing.
-    let create = || unsafe { device.create_shader_module_trusted(descriptor(source.name, source.wgsl), checks) };
-    compile(device, source.name, create)
+    let create = || unsafe { device.create_shader_module_trusted(descriptor(source.wgsl.name, &text), checks) };
+    compile(device, source.wgsl.name, create)
 }
 
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use crate::wgpu;
 
 shader! {
     pub struct Fill { fill }
-    files: ["shared/gait", "shared/stretches", "shared/instance", "draw/instances"],
+    module: FILL,
     bindings: Resources {
         task: Uniform, schools: Read, positions: Read, motions: Read, previous_positions: Read,
         previous_motions: Read, poses: Write, instances: Write, draws: Write,
@@ -34,7 +34,7 @@ impl Fill {
 
 shader! {
     pub struct Label { label }
-    files: ["shared/instance", "shared/data", "draw/label"],
+    module: LABEL,
     bindings: Resources { schools: Read, data: Read, instances: Write },
 }
 

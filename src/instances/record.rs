@@ -1,8 +1,7 @@
 //! The instance that a vertex shader receives.
 
 use crate::gpu::layout::twins;
-use crate::gpu::shader::wgsl;
-use crate::wgpu;
+use crate::{shaders, wgpu};
 
 twins! {
     /// One drawn fish, as it lies in the instance buffer. Its mesh should be one unit long and centred, with the nose
@@ -29,16 +28,20 @@ twins! {
         id: u32,
         /// 0 while it swims, 1 when it is stranded, and 2 when it is held. Later releases may add states.
         state: u32,
-        /// Packed: read it with [`data`](Self::data), [`startle`](Self::startle) and [`stroke`](Self::stroke), or with
+        /// The word that [`set_fish_data`](crate::Simulation::set_fish_data) gave it.
+        data: u32,
+        /// Packed: read it with [`startle`](Self::startle) and [`stroke`](Self::stroke), or with
         /// [`SWIM_WGSL`](Self::SWIM_WGSL).
-        reserved: [u32; 3],
+        effort: u32,
+        /// Packed: what leads back to its last pose, for `fish_previous_pose`.
+        turn_back: u32,
     }
 }
 
 impl FishInstance {
     /// WGSL to put before your shader: the struct `FishInstance`, for reading the buffer as storage, and
     /// `fish_rotate(orientation, vector)`.
-    pub const WGSL: &str = include_str!("../../wgsl/shared/instance.wgsl");
+    pub const WGSL: &str = shaders::INSTANCE;
 
     /// WGSL that makes any mesh swim as the library's own fish do. It includes [`WGSL`](Self::WGSL), so use it in place
     /// of that, with [`PACKED_LAYOUT`](Self::PACKED_LAYOUT) or with the buffer bound as storage.
@@ -50,45 +53,32 @@ impl FishInstance {
     /// | `fish_swim(pose, point, normal)` | A `FishVertex`: the `position` and `normal` of a mesh's vertex |
     /// | `fish_data(fish)`, `fish_startle(fish)`, `fish_variation(fish)` | Your word, its startle, and a random number |
     ///
-    /// Later releases may add fields and names, and pack `reserved` in another way. So get the structs from these
+    /// Later releases may add fields and names, and pack the last words in another way. So get the structs from these
     /// functions, and begin no name of your own with `fish_` or `Fish`.
-    pub const SWIM_WGSL: &str = wgsl!("shared/instance", "shared/packed_input", "shared/swim");
+    pub const SWIM_WGSL: &str = shaders::SWIM;
 
-    /// WGSL for the struct `FishVertexInput`, which has the same fields, but for `reserved`, at the locations of
-    /// [`VERTEX_LAYOUT`](Self::VERTEX_LAYOUT). Take it as a parameter of your vertex shader.
-    pub const VERTEX_WGSL: &str = include_str!("../../wgsl/shared/vertex_input.wgsl");
-
-    /// The instance buffer's layout, at locations 6 to 15. Locations 0 to 5 are left for your mesh.
-    pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    /// The instance buffer's layout for `FishPackedInput`, at locations 6 to 15. Locations 0 to 5 are left for your mesh.
+    pub const PACKED_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![
             6 => Float32x3, 7 => Float32, 8 => Float32x3, 9 => Float32, 10 => Float32x4,
-            11 => Float32, 12 => Float32, 13 => Uint32, 14 => Uint32, 15 => Uint32,
-        ],
-    };
-
-    /// As [`VERTEX_LAYOUT`](Self::VERTEX_LAYOUT), with the state and `reserved` as four words at location 15.
-    pub const PACKED_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-        attributes: &wgpu::vertex_attr_array![
-            6 => Float32x3, 7 => Float32, 8 => Float32x3, 9 => Float32, 10 => Float32x4,
             11 => Float32, 12 => Float32, 13 => Uint32, 14 => Uint32, 15 => Uint32x4,
         ],
-        ..Self::VERTEX_LAYOUT
     };
 
     /// The word that [`set_fish_data`](crate::Simulation::set_fish_data) gave it.
     pub fn data(&self) -> u32 {
-        self.reserved[0]
+        self.data
     }
 
     /// From 0 to 1: how much it is darting. A renderer can flash its flanks by this.
     pub fn startle(&self) -> f32 {
-        f32::from(self.reserved[1].to_le_bytes()[0]) / 255.0
+        f32::from(self.effort.to_le_bytes()[0]) / 255.0
     }
 
     /// From 0 to 1: how hard its tail beats. It is near zero in a glide, and 1 for a fish that does not glide.
     pub fn stroke(&self) -> f32 {
-        f32::from(self.reserved[1].to_le_bytes()[1]) / 255.0
+        f32::from(self.effort.to_le_bytes()[1]) / 255.0
     }
 }

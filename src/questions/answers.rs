@@ -133,6 +133,18 @@ impl Found {
     }
 }
 
+/// Where a [cast](crate::Simulation::cast_sphere) ball touches a wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// How much of its way it has come, from 0 to 1. It is zero if it touches where it starts.
+    pub share: f32,
+    /// Where its centre then is, in metres.
+    pub centre: DVec3,
+    /// The unit vector away from the wall.
+    pub normal: Vec3,
+}
+
 /// Every school in a few numbers, and how the simulation is coping.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

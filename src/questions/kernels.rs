@@ -11,10 +11,7 @@ const HEAD_BYTES: u64 = size_of::<layout::AnswerHead>() as u64;
 
 shader! {
     pub struct QueryKernels { sift, narrow, set_state, census }
-    files: [
-        "shared/workgroup_scan", "shared/data", "shared/stretches",
-        "query/bindings", "query/select", "query/set_state", "query/census",
-    ],
+    module: QUERY,
     bindings: Resources {
         task: Uniform, schools: Read, positions: Write, motions: Write, sorted_positions: Write, answer: Write,
         grid: Read, data: Read,
@@ -112,7 +109,8 @@ impl Asker {
 
     /// Runs the kernels for what they do.
     pub fn act(&mut self, gpu: &mut Gpu, encoder: &mut wgpu::CommandEncoder, question: &Question) -> Result<()> {
-        let query = layout::Query { scratch_at: (gpu.buffers.scratch_offset(0) / 4) as u32, ..question.query };
+        let query =
+            layout::Query { neighbour_counts_at: (gpu.buffers.neighbour_count_offset(0) / 4) as u32, ..question.query };
         gpu.write_uniform(encoder, &self.query, &query)?;
         encoder.clear_buffer(&self.answer, 0, Some(question.bytes().1));
 

@@ -9,9 +9,8 @@ use super::target::{Layer, Stages, Uniform};
 use super::{Lighting, Target};
 use crate::error::check;
 use crate::gpu::shader::shader_module;
+use crate::shaders::BACKDROP;
 use crate::{Point, Result, Simulation, View, wgpu};
-
-pub const SHADER: &str = crate::gpu::shader::wgsl!("shared/instance", "draw/water", "draw/backdrop", "draw/solids");
 
 const GROUND_QUADS: u32 = 192;
 /// Ground that is off the map, or has no data, is drawn as a bank this far above the centre, in metres.
@@ -52,7 +51,7 @@ impl Backdrop {
         let mut grids = Grids::default();
         add_ground(&mut grids, simulation, centre, radius);
 
-        let module = &shader_module(device, "backdrop", SHADER)?;
+        let module = &shader_module(device, BACKDROP.name, &BACKDROP.text())?;
         let layout = Uniform::layout(device);
         let groups = &[Some(&layout)];
         let buffers = &[wgpu::VertexBufferLayout {

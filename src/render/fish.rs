@@ -5,18 +5,9 @@ use super::mesh::{Grids, Mesh};
 use super::models::{Painted, Painter};
 use super::target::{Layer, Stages, Uniform};
 use super::{Lighting, Look, Model, Target};
-use crate::gpu::shader::{shader_module, wgsl};
+use crate::gpu::shader::shader_module;
+use crate::shaders::FISH;
 use crate::{Batch, Detail, Error, FishInstance, Instances, Result, Simulation, Species, View, wgpu};
-
-pub const SHADER: &str = wgsl!(
-    "shared/instance",
-    "shared/packed_input",
-    "shared/swim",
-    "draw/water",
-    "draw/look",
-    "draw/fish_shape",
-    "draw/fish"
-);
 
 /// The quads of each part, in the shader's order: body, tail, dorsal fin, anal fin, side fins.
 const NEAR_PARTS: &[[u32; 2]] = &[[16, 10], [2, 4], [3, 1], [3, 1], [2, 1], [2, 1]];
@@ -53,7 +44,7 @@ impl FishRenderer {
     /// # Errors
     /// [`Error::Invalid`] if the device cannot draw to, or blend into, the target.
     pub fn new(device: &wgpu::Device, target: &Target) -> Result<Self> {
-        let module = &shader_module(device, "fish", SHADER)?;
+        let module = &shader_module(device, FISH.name, &FISH.text())?;
         let layout = Uniform::layout(device);
         let mesh_layout = wgpu::VertexBufferLayout {
             array_stride: size_of::<[f32; 3]>() as u64,

@@ -22,7 +22,5 @@ pub use self::model::Model;
 pub use self::target::Target;
 
 #[cfg(test)]
-pub(crate) const SHADERS: [&str; 3] = [fish::SHADER, backdrop::SHADER, models::SHADER];
-#[cfg(test)]
 pub(crate) const TWINS: [crate::tests::shaders::Twin; 3] =
     [models::Paint::TWIN, lighting::Scenery::TWIN, look::uniform::Look::TWIN];

@@ -10,11 +10,9 @@ use super::mesh::{Mesh, filled};
 use super::model::{Part, Picture, Vertex};
 use super::target::{Layer, Stages, Target};
 use crate::gpu::layout::twins;
-use crate::gpu::shader::{shader_module, wgsl};
+use crate::gpu::shader::shader_module;
+use crate::shaders::MODEL;
 use crate::{Batch, Detail, Error, FishInstance, Result, wgpu};
-
-pub const SHADER: &str =
-    wgsl!("shared/instance", "shared/packed_input", "shared/swim", "draw/water", "draw/look", "draw/model");
 
 twins! {
     pub(super) struct Paint {
@@ -43,7 +41,7 @@ impl Painter {
     /// `uniform` is the layout of the scenery's and the look's groups.
     pub fn new(device: &wgpu::Device, target: &Target, uniform: &wgpu::BindGroupLayout) -> Result<Self> {
         let label = Some("shoaling model");
-        let module = &shader_module(device, "model", SHADER)?;
+        let module = &shader_module(device, MODEL.name, &MODEL.text())?;
         let types = [
             wgpu::BindingType::Buffer { ty: Default::default(), has_dynamic_offset: false, min_binding_size: None },
             wgpu::BindingType::Texture {

@@ -8,8 +8,8 @@ use super::territories::Circle;
 use crate::gpu::fixed;
 use crate::gpu::layout::{self, MAX_ALARM, UNITS_PER_METRE, UNITS_PER_RADIUS};
 use crate::random::mix;
-use crate::world::species::Home;
-use crate::world::tree::Bounds;
+use crate::world::bounds::Bounds;
+use crate::world::species::Storage;
 use crate::{Error, Path, Result, School, SchoolId, Species};
 
 /// The width of a cell of the predator grid in fear radii: two, and slack for rounding.
@@ -124,8 +124,8 @@ impl Member {
 
     /// What `lists` holds for it.
     pub fn list(&self) -> Vec<u32> {
-        let will = self.school.species.numbers_of(Home::Will).map(f32::to_bits);
-        let mut words = Vec::from_iter(will.chain(self.partners.iter().map(|partner| partner.index)));
+        let steering = self.school.species.numbers_in(Storage::Listed).map(f32::to_bits);
+        let mut words = Vec::from_iter(steering.chain(self.partners.iter().map(|partner| partner.index)));
         if let Some(path) = &self.school.path {
             let (ends, piece) = path.curve();
             let numbers = [piece as f32, path.radius, path.duration.unwrap_or(0.0)].map(f32::to_bits);
@@ -154,8 +154,8 @@ impl Member {
             seed: mix(school.seed) as u32,
             birth: self.since.wrapping_sub(self.history.age).wrapping_sub(self.history.unedited) as u32,
             serial: self.id.serial,
-            will_at: self.listed.start,
-            partners_at: self.listed.start + Species::count_of(Home::Will) as u32,
+            steering_at: self.listed.start,
+            partners_at: self.listed.start + Species::count_in(Storage::Listed) as u32,
             partner_count: self.partners.len() as u32,
             fear_radius: school.fear_radius,
             fear_scale: (PREDATOR_CELL * f64::from(school.fear_radius) * UNITS_PER_METRE).max(1.0).recip() as f32,

@@ -1,10 +1,7 @@
 //! The host's books: which schools exist, which slots they own, and which may meet. Work is done per change, and
 //! never per step.
 
-mod enclosure;
-pub mod habitat;
 mod member;
-pub mod placement;
 mod ranges;
 mod territories;
 mod work;
@@ -16,8 +13,8 @@ pub use self::member::{History, Member, Whereabouts};
 use self::ranges::Ranges;
 use self::territories::Territories;
 use self::work::Work;
-use crate::gpu::Tables;
-use crate::gpu::layout::{BLOCK_SLOTS, SINGLE_CELL_FISH};
+use crate::gpu::layout::{self, BLOCK_SLOTS, SINGLE_CELL_FISH};
+use crate::gpu::mirror::Mirror;
 use crate::{Error, Path, Result, School, SchoolId, Species, limits};
 
 /// With the holes between lists, this many partners in all still fit a default binding.
@@ -45,6 +42,8 @@ pub struct Roster {
     hunters: u32,
     path_pieces: u32,
     pub sleeping_fish: u32,
+    /// The schools that have an `inside`.
+    pub enclosed: BTreeSet<SchoolId>,
     work: Work,
     /// Where `lists` holds each of its lists.
     listed_work: [Range<u32>; 3],
@@ -54,7 +53,6 @@ pub struct Roster {
     /// The indices whose records are out of date.
     stale: BTreeSet<u32>,
     pub fish_by_look: [u32; Species::LOOKS as usize],
-    pub tables: Tables,
 }
 
 /// A change that has been checked, and cannot fail.
@@ -79,6 +77,17 @@ impl Roster {
     /// Notes that the host has moved some of a school's fish.
     pub fn lose_track_of(&mut self, id: SchoolId) {
         self.members[id.index as usize].iter_mut().for_each(|member| member.whereabouts = Whereabouts::Unknown);
+    }
+
+    /// Changes only the number of the solid that a school lives in.
+    pub fn renumber_inside(&mut self, id: SchoolId, inside: Option<u32>) {
+        let member = self.members[id.index as usize].as_mut().filter(|member| member.id == id);
+        if let Some(member) = member.filter(|member| member.school.inside != inside) {
+            member.school.inside = inside;
+            self.enclosed.remove(&id);
+            self.enclosed.extend(inside.map(|_| id));
+            self.stale.insert(id.index);
+        }
     }
 
     pub fn in_spawn_order(&self) -> Vec<&Member> {
@@ -252,12 +261,14 @@ impl Roster {
         let predator_grids = u32::from(member.school.fear_radius > 0.0 && member.school.count > SINGLE_CELL_FISH);
         let hunters = u32::from(member.school.fear_radius > 0.0 && member.school.species.hunt > 0.0);
         if entering {
+            self.enclosed.extend(member.school.inside.map(|_| member.id));
             self.path_pieces += path_pieces(&member.school);
             self.hunters += hunters;
             self.predator_grids += predator_grids;
             *fish += member.school.count;
             self.partners += 2 * member.partners.len();
         } else {
+            self.enclosed.remove(&member.id);
             self.path_pieces -= path_pieces(&member.school);
             self.hunters -= hunters;
             self.predator_grids -= predator_grids;
@@ -273,18 +284,18 @@ impl Roster {
     }
 
     /// Brings the tables up to date with the changes since the last call.
-    pub fn update_tables(&mut self, step_rate: f64) {
+    pub fn update_tables(&mut self, records: &mut Mirror<layout::School>, lists: &mut Mirror<u32>, step_rate: f64) {
         let mut relist = |listed: &mut Range<u32>, words: &[u32]| {
             self.list_space.give_back(listed.start, listed.len() as u32);
             let start = if words.is_empty() { 0 } else { self.list_space.take(words.len() as u32) };
             *listed = start..start + words.len() as u32;
-            self.tables.lists.update(start, words);
+            lists.update(start, words);
         };
-        if let Some(lists) = self.work.take_changes() {
-            self.listed_work.iter_mut().zip(&lists).for_each(|(listed, words)| relist(listed, words));
-            self.awake_span = lists[0]
+        if let Some(work) = self.work.take_changes() {
+            self.listed_work.iter_mut().zip(&work).for_each(|(listed, words)| relist(listed, words));
+            self.awake_span = work[0]
                 .first()
-                .zip(lists[0].last())
+                .zip(work[0].last())
                 .map_or(0..0, |(first, last)| first * BLOCK_SLOTS..(last + 1) * BLOCK_SLOTS);
         }
         for index in std::mem::take(&mut self.stale) {
@@ -293,7 +304,7 @@ impl Roster {
                 relist(&mut member.listed, &list);
                 member.to_gpu(step_rate)
             });
-            self.tables.schools.write(index, &[record.unwrap_or_default()]);
+            records.write(index, &[record.unwrap_or_default()]);
         }
     }
 

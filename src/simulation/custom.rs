@@ -6,8 +6,8 @@ use crate::{Error, Result, SchoolId, Simulation, limits};
 /// # A force and data of your own
 impl Simulation {
     /// Adds your own acceleration to every swimming fish or, with `None`, stops. The WGSL declares
-    /// `fn force(fish: ForceInput) -> vec3f`, and any functions, structs and constants of its own whose names do not
-    /// begin with `shoaling_`. The species' limits and the walls still apply, and a NaN counts as zero.
+    /// `fn force(fish: ForceInput) -> vec3f`, and any functions, structs and constants of its own, by any names.
+    /// The species' limits and the walls still apply, and a NaN counts as zero.
     ///
     /// It is compiled here, with all of wgpu's checks. It is code, so no snapshot or scene holds it, and
     /// [`load`](Self::load) leaves it as it is. Later releases may add fields to what it is given:
@@ -57,7 +57,7 @@ impl Simulation {
         let member = self.roster.get(school)?;
         words.iter().try_for_each(|(id, _)| member.check_id(*id))?;
         let first = member.first;
-        words.iter().for_each(|(id, word)| self.roster.tables.data.write(first + id, &[*word]));
+        words.iter().for_each(|(id, word)| self.gpu.tables.data.write(first + id, &[*word]));
         Ok(())
     }
 }

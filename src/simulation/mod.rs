@@ -10,6 +10,7 @@ mod saving;
 mod schools;
 mod sleepers;
 pub mod snapshot;
+mod tanks;
 mod terrain;
 #[cfg(all(test, feature = "headless"))]
 mod tests;
@@ -17,12 +18,13 @@ mod things;
 mod water;
 
 use self::pipelines::Pipelines;
+use self::tanks::Tanks;
 #[cfg(doc)]
 use crate::Error;
 use crate::gpu::Gpu;
 use crate::questions::kernels::Asker;
 use crate::roster::Roster;
-use crate::step::{Inputs, Stage, Stages, Trees, Uniforms};
+use crate::step::{Bvhs, Inputs, Stage, Stages, Uniforms};
 use crate::world::clock::check_step_rate;
 use crate::world::surroundings::Surroundings;
 use crate::{Census, Pending, Result, wgpu};
@@ -48,7 +50,8 @@ pub struct Simulation {
     /// A census of the schools that have lately fallen asleep.
     survey: Option<Pending<Census>>,
     around: Surroundings,
-    trees: Trees,
+    tanks: Tanks,
+    bvhs: Bvhs,
     step_rate: f64,
     steps: u64,
 }
@@ -82,7 +85,8 @@ impl Simulation {
             asker: None,
             survey: None,
             around: Surroundings::default(),
-            trees: Trees::default(),
+            tanks: Tanks::default(),
+            bvhs: Bvhs::default(),
             step_rate,
             steps: 0,
         })
@@ -106,27 +110,28 @@ impl Simulation {
     }
 
     fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder, timestamps: Option<&wgpu::QuerySet>) -> Result<()> {
-        self.trees.update(&mut self.roster.tables.trees, &self.around, self.step_rate);
+        self.bvhs.update(&mut self.gpu.tables.bvh, &self.around, self.step_rate);
         self.sync(encoder)?;
         let inputs = Inputs {
             step: self.steps,
             step_rate: self.step_rate,
             roster: &self.roster,
             around: &self.around,
-            trees: &self.trees,
+            bvhs: &self.bvhs,
             has_force: self.stages.force.is_some(),
         };
         let resources = self.uniforms.prepare(&mut self.gpu, encoder, &inputs)?;
         self.stages.record(encoder, &resources, timestamps);
         self.steps += 1;
         self.around.step();
+        self.tanks.forget();
         Ok(())
     }
 
     /// Records the changes that wait for an encoder.
     fn sync(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        self.roster.update_tables(self.step_rate);
-        self.gpu.sync(encoder, &mut self.roster.tables, &self.around)
+        self.roster.update_tables(&mut self.gpu.tables.schools, &mut self.gpu.tables.lists, self.step_rate);
+        self.gpu.sync(encoder, &self.around)
     }
 
     /// Steps a second.

@@ -87,7 +87,7 @@ impl Simulation {
         let end = occupied().map(|slots| slots.end).max().unwrap_or(0);
         let sources = members.iter().map(|member| {
             let [start, end] = [member.first, member.slots().end].map(|slot| (slot.clamp(first, end) - first) as usize);
-            let data = self.roster.tables.data.from(member.first).iter().take(end - start).copied().collect();
+            let data = self.gpu.tables.data.from(member.first).iter().take(end - start).copied().collect();
             Source { school: member.id, anchor: member.school.anchor(), slots: start..end, data }
         });
         let sources = sources.collect();

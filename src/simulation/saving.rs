@@ -1,7 +1,7 @@
 //! To and from snapshots.
 
 use super::snapshot::{SavedSchool, World};
-use crate::roster::habitat::check_inside;
+use crate::spawn::habitat::check_inside;
 use crate::wgpu::CommandEncoder;
 use crate::{Error, Pending, Result, SchoolId, Simulation, Snapshot};
 

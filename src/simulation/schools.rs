@@ -4,15 +4,16 @@ use glam::Vec3;
 
 use crate::gpu::buffers::Capacity;
 use crate::questions::answers::FishRecord;
-use crate::roster::habitat::check_inside;
-use crate::roster::{Admission, History, Member, check_host_memory, placement};
+use crate::roster::{Admission, History, Member, check_host_memory};
+use crate::spawn::habitat::check_inside;
+use crate::spawn::placement;
 use crate::world::point::check_velocity;
 use crate::{Error, Point, Result, School, SchoolId, Simulation, limits};
 
 /// The progress of a fish that has yet to pass any of its path.
 const AT_THE_START: f32 = 1.0;
 
-/// A school's `Will`, its workgroups and a few partners.
+/// A school's `Steering`, its workgroups and a few partners.
 const LIST_WORDS: u32 = 40;
 const LEAST_RESERVED_SCHOOLS: u32 = 64;
 
@@ -28,14 +29,14 @@ impl Simulation {
     pub fn spawn(&mut self, school: School) -> Result<SchoolId> {
         let admission =
             self.roster.admit(self.roster.next_id(), school.clone(), History::default(), self.gpu.max_fish)?;
-        let fish = placement::place(&school, &self.around.walls_of(&school, self.step_rate))?;
+        let fish = placement::place(&school, &self.around, self.step_rate)?;
         self.add(admission, fish.map(|fish| FishRecord { progress: AT_THE_START, ..FishRecord::swimming(fish) }))
     }
 
     pub(super) fn add(&mut self, admission: Admission, fish: impl Iterator<Item = FishRecord>) -> Result<SchoolId> {
         let Admission { id, first, ref school, .. } = admission;
         self.gpu.make_room(first + school.count, id.index + 1)?;
-        let (data, mut progress) = (&mut self.roster.tables.data, Vec::new());
+        let (data, mut progress) = (&mut self.gpu.tables.data, Vec::new());
         let fish = (0..).zip(fish).map(|(number, fish)| {
             if fish.data != data.from(first + number).first().copied().unwrap_or(0) {
                 data.write(first + number, &[fish.data]);
@@ -43,7 +44,7 @@ impl Simulation {
             progress.extend(school.path.is_some().then_some(fish.progress));
             fish.to_gpu(id, number)
         });
-        self.gpu.write_fish(first, fish);
+        self.gpu.journal.write_fish(first, fish);
         self.gpu.write_progress(first, progress);
         self.roster.add(admission, self.steps);
         Ok(id)
@@ -82,13 +83,15 @@ impl Simulation {
     pub fn edit(&mut self, school: SchoolId, change: impl FnOnce(&mut School)) -> Result<()> {
         let mut changed = self.school(school)?.clone();
         change(&mut changed);
-        if let Some(solid) =
-            changed.inside.filter(|solid| self.school(school).is_ok_and(|old| old.inside != Some(*solid)))
-        {
+        let is_rehoused = changed.inside != self.school(school)?.inside;
+        if let Some(solid) = changed.inside.filter(|_| is_rehoused) {
             check_inside(solid, self.around.solids.set.len())?;
         }
         let keeps_route = changed.has_the_route_of(self.school(school)?);
         self.roster.edit(school, changed, self.steps, self.step_rate)?;
+        if is_rehoused {
+            self.tanks.leave_to_the_host(school);
+        }
         if keeps_route { Ok(()) } else { self.rejoin_path(school) }
     }
 
@@ -128,7 +131,7 @@ impl Simulation {
             check_velocity(format_args!("fish[{id}].velocity"), record.velocity, limits::SPEED)?;
         }
         check_host_memory(member.school.count)?;
-        self.gpu.write_fish(member.first, (0..).zip(records).map(|(id, fish)| fish.to_gpu(school, id)));
+        self.gpu.journal.write_fish(member.first, (0..).zip(records).map(|(id, fish)| fish.to_gpu(school, id)));
         self.roster.lose_track_of(school);
         self.rejoin_path(school)
     }

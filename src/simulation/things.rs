@@ -4,12 +4,13 @@ use glam::DVec3;
 
 #[cfg(doc)]
 use crate::Error;
+use crate::collision::walls::Walls;
 use crate::error::check;
+use crate::world::bounds::Bounds;
 use crate::world::capsule::Capsule;
+use crate::world::moving::Moving;
 use crate::world::point::check_point;
-use crate::world::surroundings::Moving;
-use crate::world::tree::Bounds;
-use crate::{Obstacle, Point, Result, Simulation, Solid, Threat, limits};
+use crate::{Hit, Obstacle, Point, Result, Simulation, Solid, Threat, limits};
 
 /// # Things in the water
 ///
@@ -21,7 +22,7 @@ impl Simulation {
     /// [`Error::Invalid`] for more than [`limits::THREATS`], or a number out of range.
     pub fn set_threats(&mut self, threats: &[Threat]) -> Result<()> {
         self.around.threats = Moving::new("threats", limits::THREATS, threats.iter().map(Threat::to_capsule))?;
-        self.trees.mark_stale();
+        self.bvhs.mark_stale();
         Ok(())
     }
 
@@ -32,13 +33,14 @@ impl Simulation {
     pub fn set_obstacles(&mut self, obstacles: &[Obstacle]) -> Result<()> {
         self.around.obstacles =
             Moving::new("obstacles", limits::OBSTACLES, obstacles.iter().map(Obstacle::to_capsule))?;
-        self.trees.mark_stale();
+        self.bvhs.mark_stale();
         Ok(())
     }
 
     /// Replaces the solids, for the steps recorded and the schools spawned from now on. A mesh is uploaded when it is
-    /// first placed, so moving or removing a solid costs little. A school's [`inside`](crate::School::inside) is an
-    /// index into this list: keep its solid in the same place, or [`edit`](Self::edit) the school.
+    /// first placed, so moving or removing a solid costs little. A school's [`inside`](crate::School::inside)
+    /// follows its solid to its place in the new list, and becomes `None` if it has gone. A solid is known again by its
+    /// mesh and by where it is.
     ///
     /// ```
     /// # use shoaling::{Headless, Mesh, School, Simulation, Solid, Species};
@@ -52,8 +54,10 @@ impl Simulation {
     /// # Errors
     /// [`Error::Invalid`] for more than [`limits::SOLIDS`] or [`limits::TRIANGLES`], or a number out of range.
     pub fn set_solids(&mut self, solids: &[Solid]) -> Result<()> {
-        self.around.solids = Moving::of_solids(solids)?;
-        self.trees.mark_stale();
+        let solids = Moving::of_solids(solids)?;
+        self.tanks.follow(&mut self.roster, self.around.solids.now(self.step_rate), &solids.set);
+        self.around.solids = solids;
+        self.bvhs.mark_stale();
         Ok(())
     }
 
@@ -85,20 +89,32 @@ impl Simulation {
         self.around.solids.now(self.step_rate)
     }
 
-    /// The share of the way from one point to another that a ball of `radius` metres goes before it touches the floor,
-    /// an obstacle or a solid: 1 if it touches none. The host answers, so ask a few times a frame and not for each
-    /// fish.
+    /// The first wall that a ball of `radius` metres touches on its way from one point to another: an obstacle, a
+    /// solid, dry land or, with its lowest point, the floor. The host answers at once, and takes time for every obstacle
+    /// and solid, so cast a few times a frame and not for each fish.
+    ///
+    /// ```
+    /// # let mut simulation = shoaling::Simulation::new(shoaling::Headless::new()?.device(), 60.0)?;
+    /// simulation.set_floor(-10.0)?;
+    /// let sinker = simulation.cast_sphere([0.0, 0.0, 0.0], [0.0, -20.0, 0.0], 0.5)?;
+    /// assert_eq!(sinker.map(|hit| hit.centre.y), Some(-9.5));
+    /// # Ok::<(), shoaling::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::Invalid`] for a point or a radius out of range, or points more than [`limits::LEASH`] apart.
-    #[doc(hidden)] // For the command line's camera. It is no part of the API.
-    pub fn open_share(&self, from: impl Into<Point>, to: impl Into<Point>, radius: f32) -> Result<f32> {
+    pub fn cast_sphere(&self, from: impl Into<Point>, to: impl Into<Point>, radius: f32) -> Result<Option<Hit>> {
         let (from, to): (DVec3, DVec3) = (from.into().0, to.into().0);
         check_point("from", from)?;
         check_point("to", to)?;
         check("the distance", from.distance(to), 0.0..=limits::LEASH)?;
         check("radius", radius, 0.0..=limits::SIZE)?;
-        let walls = self.around.walls_near(Bounds::of_points([from, to]), radius.into(), self.step_rate);
-        Ok(walls.sweep(from, to - from, radius.into()) as f32)
+        let walls = Walls::near(&self.around, Bounds::of_points([from, to]), radius.into(), self.step_rate);
+        let touch = walls.sweep(from, to - from, radius.into());
+        Ok(touch.map(|(share, normal)| Hit {
+            share: share as f32,
+            centre: from.lerp(to, share),
+            normal: normal.as_vec3(),
+        }))
     }
 }

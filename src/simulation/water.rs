@@ -58,7 +58,7 @@ impl Simulation {
                 self.write_flow(index, 0..flow.samples().len());
             }
         }
-        self.trees.mark_stale();
+        self.bvhs.mark_stale();
         Ok(())
     }
 
@@ -88,6 +88,6 @@ impl Simulation {
     fn write_flow(&mut self, index: usize, samples: std::ops::Range<usize>) {
         let first = Flow::samples_in(&self.around.flows[..index]) + samples.start;
         let texels = self.around.flows[index].samples()[samples].iter().map(|sample| sample.extend(0.0).to_array());
-        self.roster.tables.flows.write(first as u32, &Vec::from_iter(texels));
+        self.gpu.tables.flows.write(first as u32, &Vec::from_iter(texels));
     }
 }

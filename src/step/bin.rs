@@ -6,7 +6,7 @@ use crate::wgpu::ComputePass;
 
 shader! {
     pub struct Bin { bin, bin_small }
-    files: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/bin"],
+    module: BIN,
     bindings: Resources { frame: Uniform, schools: Read, lists: Read, positions: Read, motions: Read, grid: Write },
 }
 

@@ -6,13 +6,10 @@ use crate::wgpu::ComputePass;
 
 shader! {
     pub struct Collide { collide }
-    files: [
-        "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "water/tree", "water/terrain",
-        "water/walls", "water/shores", "water/solids", "water/backstop", "water/maps", "water/swimmer", "move/collide",
-    ],
+    module: COLLIDE,
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Write,
-        motions: Write, grid: Write, trees: Read, heights: Texture, heights_sampler: Sampler, levels: Texture,
+        motions: Write, grid: Write, bvh: Read, heights: Texture, heights_sampler: Sampler, levels: Texture,
     },
 }
 

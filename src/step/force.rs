@@ -1,34 +1,31 @@
 //! Adds the user's own force.
 //!
 //! Its text is first checked alone, with only the struct that it is given, so it cannot come to rely on anything else.
-//! In the whole module the library's names all have a prefix, so that none can clash with the user's.
-
-use std::collections::HashSet;
+//! Then naga writes it out again with a prefix on each of its names, so that none can clash with the library's.
 
 use super::Resources;
 use crate::compat::naga;
-use crate::gpu::shader::{Module, shader, wgsl};
+use crate::gpu::shader::{Module, shader};
+use crate::shaders::{FORCE, FORCE_INPUT};
 use crate::{Error, Result, limits, wgpu};
 
-const INPUT: &str = wgsl!("force/input");
-const PREFIX: &str = "shoaling_";
+const PREFIX: &str = "users_";
+/// The names by which the library calls a force.
+const INTERFACE: [&str; 2] = ["force", "ForceInput"];
 
 shader! {
     pub struct Force { add_force } from text
-    files: [
-        "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/data", "water/maps",
-        "water/swimmer", "water/tree", "water/flows", "move/startle", "move/integrate", "force/add_force",
-    ],
+    module: FORCE,
     bindings: Resources {
-        frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Write,
-        motions: Write, trees: Read, data: Read, flows: Texture, levels: Texture, heights_sampler: Sampler,
+        frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, contacts: Write,
+        intents: Write, bvh: Read, data: Read, flows: Texture, levels: Texture, heights_sampler: Sampler,
     },
 }
 
 impl Force {
     pub fn compile(device: &wgpu::Device, text: &str) -> Result<Self> {
         let module = Module::checked(device, &Self::SOURCE, &whole_module(text)?)?;
-        Ok(Self { add_force: module.kernel(&format!("{PREFIX}add_force"))?, group: module.group })
+        Ok(Self { add_force: module.kernel("add_force")?, group: module.group })
     }
 
     pub fn record(&mut self, pass: &mut wgpu::ComputePass<'_>, step: &Resources<'_>) {
@@ -44,10 +41,16 @@ pub fn whole_module(text: &str) -> Result<String> {
     }
     // The user's text comes first, so that its lines keep their numbers.
     let text = text.trim_start_matches('\u{feff}');
-    let alone = format!("{text}\n{INPUT}");
-    check_interface(&validated(&alone, text)?, text)?;
-    let whole = alone + &with_prefix(Force::SOURCE.wgsl);
-    validated(&whole, text).map(|_| whole)
+    let mut module = validated(&format!("{text}\n{FORCE_INPUT}"), text)?;
+    check_interface(&module, text)?;
+    add_prefixes(&mut module);
+    let info = validator().validate(&module).map_err(|error| fault(text, [], error))?;
+    let renamed = naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty());
+    Ok(renamed.map_err(|error| fault(text, [], error))? + &FORCE.text())
+}
+
+fn validator() -> naga::valid::Validator {
+    naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
 }
 
 /// A fault at the last of these places that is in the user's text. Those before it are what enclose it.
@@ -64,8 +67,7 @@ fn validated(source: &str, text: &str) -> Result<naga::Module> {
             error.labels().map(|(span, _)| span).find(|span| span.to_range().is_some_and(|at| at.start < text.len()));
         fault(text, [within.unwrap_or(end)], error.message())
     })?;
-    let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-    validator.validate(&module).map_err(|error| {
+    validator().validate(&module).map_err(|error| {
         let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
         fault(text, error.spans().map(|(span, _)| *span), Vec::from_iter(causes.map(ToString::to_string)).join(": "))
     })?;
@@ -92,17 +94,18 @@ fn check_interface(module: &naga::Module, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// Puts the prefix before every use of a name that the WGSL declares at its top level.
-fn with_prefix(wgsl: &str) -> String {
-    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let declared = wgsl.lines().filter_map(|line| match line.split_once(' ')? {
-        ("fn" | "struct" | "const", rest) => rest.split(|letter| !is_letter(letter)).next(),
-        ("@group(0)", rest) => rest.split(':').next()?.rsplit(' ').next(),
-        _ => None,
-    });
-    let declared: HashSet<&str> = declared.collect();
-    let words = wgsl.split_inclusive(|letter| !is_letter(letter)).flat_map(|word| {
-        [if declared.contains(word.trim_end_matches(|letter| !is_letter(letter))) { PREFIX } else { "" }, word]
-    });
-    words.collect()
+fn add_prefixes(module: &mut naga::Module) {
+    let prefixed = |name: &Option<String>| {
+        name.as_deref().map(|name| if INTERFACE.contains(&name) { name.into() } else { format!("{PREFIX}{name}") })
+    };
+    let functions = module.functions.iter_mut().map(|(_, function)| &mut function.name);
+    let constants = module.constants.iter_mut().map(|(_, constant)| &mut constant.name);
+    let variables = module.global_variables.iter_mut().map(|(_, variable)| &mut variable.name);
+    functions.chain(constants).chain(variables).for_each(|name| *name = prefixed(name));
+    for (handle, old) in Vec::from_iter(module.types.iter().map(|(handle, old)| (handle, old.clone()))) {
+        let name = prefixed(&old.name);
+        if name != old.name {
+            module.types.replace(handle, naga::Type { name, ..old });
+        }
+    }
 }

@@ -1,27 +1,27 @@
-//! A step: bin, scan, sort, sense, look, steer, collide. Each stage has a file here, and its kernels in `wgsl/`.
+//! A step: bin, scan, sort, sense, avoid, steer, collide. Each stage has a file here, and its kernels in `wgsl/`.
 
+mod avoid;
 mod bin;
+mod bvhs;
 mod collide;
 pub mod force;
-mod inputs;
-mod look;
+mod resources;
 mod scan;
 mod sense;
 mod sort;
 mod steer;
-mod trees;
 mod vicinity;
 
+use self::avoid::{Avoid, Scout};
 use self::bin::Bin;
+pub use self::bvhs::Bvhs;
 use self::collide::Collide;
 use self::force::Force;
-pub use self::inputs::{Inputs, Resources, Uniforms};
-use self::look::{Look, Scout};
+pub use self::resources::{Inputs, Resources, Uniforms};
 use self::scan::Scan;
 use self::sense::{Sense, Strangers};
 use self::sort::{Link, Sort};
 use self::steer::Steer;
-pub use self::trees::Trees;
 use self::vicinity::Vicinity;
 use crate::gpu::shader::begin_pass;
 use crate::{Result, wgpu};
@@ -32,14 +32,14 @@ pub enum Stage {
     Scan,
     Sort,
     Sense,
-    Look,
+    Avoid,
     Steer,
     Collide,
 }
 
 impl Stage {
-    const ALL: [Self; 7] = [Self::Bin, Self::Scan, Self::Sort, Self::Sense, Self::Look, Self::Steer, Self::Collide];
-    pub const NAMES: [&str; Self::ALL.len()] = ["bin", "scan", "sort", "sense", "look", "steer", "collide"];
+    const ALL: [Self; 7] = [Self::Bin, Self::Scan, Self::Sort, Self::Sense, Self::Avoid, Self::Steer, Self::Collide];
+    pub const NAMES: [&str; Self::ALL.len()] = ["bin", "scan", "sort", "sense", "avoid", "steer", "collide"];
 }
 
 /// The compiled stages. A clone shares the pipelines, and binds buffers of its own.
@@ -53,7 +53,7 @@ pub struct Stages {
     strangers: Strangers,
     vicinity: Vicinity,
     scout: Scout,
-    look: Look,
+    avoid: Avoid,
     steer: Steer,
     pub force: Option<Force>,
     collide: Collide,
@@ -69,7 +69,7 @@ pub const SOURCES: [crate::gpu::shader::Source; 11] = [
     Strangers::SOURCE,
     Vicinity::SOURCE,
     Scout::SOURCE,
-    Look::SOURCE,
+    Avoid::SOURCE,
     Steer::SOURCE,
     Collide::SOURCE,
 ];
@@ -85,7 +85,7 @@ impl Stages {
             strangers: Strangers::new(device)?,
             vicinity: Vicinity::new(device)?,
             scout: Scout::new(device)?,
-            look: Look::new(device)?,
+            avoid: Avoid::new(device)?,
             steer: Steer::new(device)?,
             force: None,
             collide: Collide::new(device)?,
@@ -125,10 +125,10 @@ impl Stages {
                 self.sense.record(pass, step);
                 self.strangers.record(pass, step);
             }
-            Stage::Look => {
+            Stage::Avoid => {
                 self.vicinity.record(pass, step);
                 self.scout.record(pass, step);
-                self.look.record(pass, step);
+                self.avoid.record(pass, step);
             }
             Stage::Steer => {
                 self.steer.record(pass, step);

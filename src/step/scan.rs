@@ -7,7 +7,7 @@ use crate::wgpu::ComputePass;
 
 shader! {
     pub struct Scan { sum_tiles, scan_tiles, scan_cells }
-    files: ["shared/frame", "shared/workgroup_scan", "grid/blocks", "grid/scan"],
+    module: SCAN,
     bindings: Resources { frame: Uniform, lists: Read, grid: Write },
 }
 

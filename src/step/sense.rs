@@ -6,13 +6,10 @@ use crate::wgpu::ComputePass;
 
 shader! {
     pub struct Sense { sense, sense_small }
-    files: [
-        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/intent", "grid/search",
-        "sense/sieve", "sense/neighbours", "sense/reactions", "sense/sense",
-    ],
+    module: SENSE,
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, grid: Read, coarse_points: Read, sorted_positions: Read,
-        sorted_motions: Read, positions: Write, motions: Write,
+        sorted_motions: Read, contacts: Write, intents: Write,
     },
 }
 
@@ -25,13 +22,10 @@ impl Sense {
 
 shader! {
     pub struct Strangers { sense_strangers, sense_strangers_small, sense_prey }
-    files: [
-        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/intent", "grid/search",
-        "grid/predators", "sense/hunt", "sense/reactions", "sense/strangers",
-    ],
+    module: STRANGERS,
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,
-        positions: Write, motions: Write,
+        contacts: Write, intents: Write,
     },
 }
 

@@ -6,9 +6,7 @@ use crate::wgpu::ComputePass;
 
 shader! {
     pub struct Sort { sort, sort_small }
-    files: [
-        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "sense/reactions", "grid/sort",
-    ],
+    module: SORT,
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, positions: Read, motions: Read, grid: Write,
         sorted_positions: Write, sorted_motions: Write, coarse_points: Write,
@@ -24,9 +22,7 @@ impl Sort {
 
 shader! {
     pub struct Link { count_predators, link_predators }
-    files: [
-        "shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/predators", "grid/link",
-    ],
+    module: LINK,
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, positions: Read, sorted_positions: Read, sorted_motions: Read,
         grid: Write,

@@ -6,15 +6,10 @@ use crate::wgpu::ComputePass;
 
 shader! {
     pub struct Steer { steer, steer_small }
-    files: [
-        "shared/frame", "shared/grid", "shared/intent", "grid/blocks", "grid/slots", "shared/gait", "sense/reactions",
-        "water/maps", "water/terrain", "move/startle", "move/integrate", "water/swimmer", "water/tree", "water/flows", "steer/will", "steer/prospect", "steer/threats",
-        "steer/alarm", "steer/homing", "steer/forces", "steer/pace", "steer/depth", "steer/path", "steer/course",
-        "steer/steer",
-    ],
+    module: STEER,
     bindings: Resources {
-        frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, positions: Write,
-        motions: Write, trees: Read, progress: Write, flows: Texture, levels: Texture, heights_sampler: Sampler,
+        frame: Uniform, schools: Read, lists: Read, sorted_positions: Read, sorted_motions: Read, contacts: Write,
+        intents: Write, bvh: Read, progress: Write, flows: Texture, levels: Texture, heights_sampler: Sampler,
         heights: Texture,
     },
 }

@@ -7,8 +7,8 @@ use crate::wgpu::ComputePass;
 
 shader! {
     pub struct Vicinity { find_vicinities }
-    files: ["shared/frame", "water/tree", "water/vicinity"],
-    bindings: Resources { frame: Uniform, schools: Write, trees: Read },
+    module: VICINITY,
+    bindings: Resources { frame: Uniform, schools: Write, bvh: Read },
 }
 
 impl Vicinity {

@@ -1,5 +1,7 @@
 //! Tests of the crate as a whole.
 
+#[cfg(feature = "render")]
+mod imports;
 mod layers;
 #[cfg(feature = "headless")]
 mod rejection;

@@ -1,16 +1,17 @@
 //! naga validates every shader, and each shared struct and constant is compared with its Rust twin.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
+use crate::FishInstance;
 use crate::compat::naga::valid::GlobalUse;
 use crate::compat::naga::{self, AddressSpace, Expression, Literal, Module, ScalarKind, StorageAccess, TypeInner};
+use crate::gpu::epoch::Confirm;
 use crate::gpu::layout;
 use crate::gpu::shader::{Access, Source};
 use crate::instances::fill::{Fill, Label};
-use crate::step::force::Force;
-use crate::world::species::Home;
-use crate::{FishInstance, Parameter, Species};
+use crate::questions::kernels::QueryKernels;
+use crate::shaders::{self, Wgsl};
+use crate::step::force::{Force, whole_module};
 
 /// A Rust struct, as the `twins!` macro describes it.
 pub struct Twin {
@@ -20,32 +21,33 @@ pub struct Twin {
     pub fields: &'static [(&'static str, usize, &'static str)],
 }
 
-static WITH_A_FORCE: LazyLock<String> = LazyLock::new(|| {
-    let force = "fn force(fish: ForceInput) -> vec3f { return fish.current + fish.uniforms[fish.data].xyz; }\n";
-    [force, include_str!("../../wgsl/force/input.wgsl"), Force::SOURCE.wgsl].concat()
-});
+/// It has a name that the library has too.
+const A_FORCE: &str = "
+    fn hash(fish: ForceInput) -> vec3f { return fish.uniforms[fish.data].xyz; }
+    fn force(fish: ForceInput) -> vec3f { return fish.current + hash(fish); }";
 
 fn compute_shaders() -> impl Iterator<Item = Source> {
-    let others = [
-        crate::questions::kernels::QueryKernels::SOURCE,
-        Fill::SOURCE,
-        Label::SOURCE,
-        crate::gpu::epoch::Confirm::SOURCE,
-    ];
-    let force = Source { wgsl: WITH_A_FORCE.as_str(), ..Force::SOURCE };
-    crate::step::SOURCES.into_iter().chain(others).chain([force])
+    let others = [QueryKernels::SOURCE, Fill::SOURCE, Label::SOURCE, Confirm::SOURCE, Force::SOURCE];
+    crate::step::SOURCES.into_iter().chain(others)
 }
 
-fn sources() -> Vec<(&'static str, &'static str)> {
-    let sources = compute_shaders().map(|shader| (shader.name, shader.wgsl));
+/// The compute shaders come first.
+pub fn every_module() -> impl Iterator<Item = Wgsl> {
+    let modules = compute_shaders().map(|shader| shader.wgsl);
     #[cfg(feature = "render")]
-    let sources = sources.chain(["fish", "backdrop", "model"].into_iter().zip(crate::render::SHADERS));
-    sources.collect()
+    let modules = modules.chain([shaders::FISH, shaders::BACKDROP, shaders::MODEL]);
+    modules
+}
+
+fn sources() -> Vec<(&'static str, String)> {
+    let text = |wgsl: Wgsl| if wgsl.name == shaders::FORCE.name { whole_module(A_FORCE).unwrap() } else { wgsl.text() };
+    every_module().map(|wgsl| (wgsl.name, text(wgsl))).collect()
 }
 
 fn modules() -> Vec<Module> {
-    let parse = |(name, source)| {
-        naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(source)))
+    let parse = |(name, source): (_, String)| {
+        naga::front::wgsl::parse_str(&source)
+            .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)))
     };
     sources().into_iter().map(parse).collect()
 }
@@ -76,23 +78,10 @@ fn every_shader_is_valid_without_optional_capabilities() {
     for ((name, source), module) in sources().into_iter().zip(modules()) {
         let mut validator =
             naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
-        validator.validate(&module).unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(source)));
+        validator.validate(&module).unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)));
         if let Some(folder) = std::env::var_os("SHOALING_WGSL_DIR") {
             std::fs::write(Path::new(&folder).join(name.to_lowercase()).with_extension("wgsl"), source).unwrap();
         }
-    }
-}
-
-#[test]
-#[cfg(feature = "render")]
-fn every_wgsl_file_is_part_of_a_shader() {
-    for path in super::files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("wgsl")) {
-        let text = std::fs::read_to_string(&path).unwrap();
-        assert!(
-            sources().iter().any(|(_, source)| source.contains(&text)) || text == FishInstance::VERTEX_WGSL,
-            "{} is unused",
-            path.display()
-        );
     }
 }
 
@@ -104,7 +93,7 @@ fn every_shader_declares_the_bindings_that_its_stage_makes_and_writes_only_what_
             let uses = (0..module.entry_points.len()).map(|kernel| info.get_entry_point(kernel)[handle]);
             let uses = uses.fold(GlobalUse::empty(), |all, more| all | more);
             let (name, binding) = (global.name.as_deref()?, global.binding?.binding);
-            assert!(!uses.is_empty(), "{} does not use {name}", shader.name);
+            assert!(!uses.is_empty(), "{} does not use {name}", shader.wgsl.name);
             let access = match (global.space, &module.types[global.ty].inner) {
                 (AddressSpace::Uniform, _) => Access::Uniform,
                 (AddressSpace::Storage { access: StorageAccess::LOAD }, _) => Access::Read,
@@ -112,36 +101,18 @@ fn every_shader_declares_the_bindings_that_its_stage_makes_and_writes_only_what_
                 (_, TypeInner::Image { .. }) => Access::Texture,
                 _ => Access::Sampler,
             };
-            assert_eq!(access == Access::Write, uses.contains(GlobalUse::WRITE), "{name} in {}", shader.name);
+            assert_eq!(access == Access::Write, uses.contains(GlobalUse::WRITE), "{name} in {}", shader.wgsl.name);
             Some((binding, (name, access)))
         }));
         declared.sort_by_key(|(binding, _)| *binding);
-        assert_eq!(declared, Vec::from_iter((0..).zip(shader.bindings.iter().copied())), "{}", shader.name);
-    }
-}
-
-#[test]
-fn the_shaders_have_every_parameter_in_order() {
-    let modules = modules();
-    for (name, home) in [("Species", Home::Species), ("Will", Home::Will)] {
-        let types = |module: &'_ Module| {
-            module
-                .types
-                .iter()
-                .find(|(_, named)| named.name.as_deref() == Some(name))
-                .map(|(_, named)| named.inner.clone())
-        };
-        let Some(TypeInner::Struct { members, .. }) = modules.iter().find_map(types) else { panic!("no {name}") };
-        let parameters = Species::PARAMETERS.iter().filter(|parameter| parameter.home == home);
-        let fields = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset));
-        assert_eq!(Vec::from_iter(fields), Vec::from_iter(parameters.map(Parameter::name).zip((0..).step_by(4))));
+        assert_eq!(declared, Vec::from_iter((0..).zip(shader.bindings.iter().copied())), "{}", shader.wgsl.name);
     }
 }
 
 #[test]
 fn every_shared_struct_matches_its_twin_field_by_field() {
     use layout::*;
-    let twins = [Position::TWIN, Motion::TWIN, School::TWIN, Terrain::TWIN, Item::TWIN, Frame::TWIN];
+    let twins = [Position::TWIN, Motion::TWIN, School::TWIN, Terrain::TWIN, Item::TWIN, GridRegions::TWIN, Frame::TWIN];
     let twins =
         twins.into_iter().chain([Counters::TWIN, Query::TWIN, AnswerHead::TWIN, View::TWIN, FishInstance::TWIN]);
     #[cfg(feature = "render")]
@@ -214,20 +185,21 @@ fn every_shared_constant_matches_its_twin() {
 
 #[test]
 fn the_vertex_layout_and_its_wgsl_match_the_instance() {
-    let module = naga::front::wgsl::parse_str(FishInstance::VERTEX_WGSL).unwrap();
-    let members = module.types.iter().find_map(|(_, named)| match &named.inner {
-        TypeInner::Struct { members, .. } => Some(members),
-        _ => None,
-    });
-    let (members, attributes) = (members.unwrap(), FishInstance::VERTEX_LAYOUT.attributes);
-    assert_eq!([members.len(), attributes.len()], [FishInstance::TWIN.fields.len() - 1; 2], "all but `reserved`");
-    for ((member, attribute), (name, offset, kind)) in members.iter().zip(attributes).zip(FishInstance::TWIN.fields) {
-        assert_eq!((member.name.as_deref(), rust_type(&module, member.ty).as_str()), (Some(*name), *kind));
+    let module = naga::front::wgsl::parse_str(FishInstance::SWIM_WGSL).unwrap();
+    let input = module.types.iter().find(|(_, named)| named.name.as_deref() == Some("FishPackedInput"));
+    let TypeInner::Struct { members, .. } = &input.unwrap().1.inner else { panic!("it is no struct") };
+    let attributes = FishInstance::PACKED_LAYOUT.attributes;
+    let mut fields = FishInstance::TWIN.fields.to_vec();
+    let last_four = fields.split_off(fields.len() - 4);
+    fields.push(("words", last_four[0].1, "[u32; 4]"));
+    assert_eq!([members.len(), attributes.len()], [fields.len(); 2]);
+    for ((member, attribute), (name, offset, kind)) in members.iter().zip(attributes).zip(fields) {
+        assert_eq!((member.name.as_deref(), rust_type(&module, member.ty).as_str()), (Some(name), kind));
         assert!(matches!(member.binding, Some(naga::Binding::Location { location, .. })
                 if location == attribute.shader_location));
         assert_eq!(
             (attribute.offset, format!("{:?}", attribute.format).starts_with("Uint")),
-            (*offset as u64, *kind == "u32")
+            (offset as u64, kind.contains("u32"))
         );
     }
 }

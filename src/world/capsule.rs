@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
+use super::bounds::Bounds;
+use super::moving::Moves;
 use super::point::{check_point, check_velocity, travel_in};
-use super::surroundings::Moves;
-use super::tree::Bounds;
 use crate::error::check;
 use crate::{Error, Point, Result, limits};
 

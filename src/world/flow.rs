@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{DVec3, UVec3, Vec3, Vec3Swizzles};
 
+use super::bounds::Bounds;
 use super::point::{check_point, check_velocity};
-use super::tree::Bounds;
 use crate::error::check;
 use crate::{Error, Point, Result, limits};
 

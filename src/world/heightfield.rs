@@ -96,6 +96,14 @@ impl Heightfield {
         Some((along(0) + (along(1) - along(0)) * within.y) as f32).filter(|height| !height.is_nan())
     }
 
+    /// The heights of a cell's corners, row by row. `None` off the grid and beside samples without data.
+    pub(crate) fn corners(&self, cell: IVec2) -> Option<[f64; 4]> {
+        let cell = UVec2::try_from(cell).ok().filter(|cell| cell.cmplt(self.size - 1).all())?;
+        let heights =
+            [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| self.samples[self.index(cell + corner)]);
+        heights.iter().all(|height| !height.is_nan()).then(|| heights.map(f64::from))
+    }
+
     pub(crate) fn check_size(columns: u64, rows: u64) -> Result<()> {
         check("columns", columns, 2..=limits::HEIGHTFIELD_SIDE.into())?;
         check("rows", rows, 2..=limits::HEIGHTFIELD_SIDE.into())

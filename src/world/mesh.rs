@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::tree::{self, Bounds, Vector};
+use super::bounds::Bounds;
 use crate::{Error, Result, limits};
 
-const LEAF_TRIANGLES: usize = 4;
 /// A mesh's own units are such that its box reaches this far from its centre.
 const HALF_WIDTH_UNITS: f64 = (1 << 28) as f64;
 
@@ -16,40 +15,18 @@ const HALF_WIDTH_UNITS: f64 = (1 << 28) as f64;
 /// Each triangle is a wall from both sides. So a mesh may have holes, parts that pass through each other, and sheets of
 /// no thickness.
 #[derive(Clone)]
-pub struct Mesh(Arc<Baked>);
+pub struct Mesh(pub(crate) Arc<Baked>);
 
-struct Baked {
-    vertices: Vec<Vec3>,
-    triangles: Vec<[u32; 3]>,
-    bounds: Bounds,
+/// What [`Mesh::new`] makes.
+pub(crate) struct Baked {
+    pub vertices: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    pub bounds: Bounds,
     /// In the mesh's own units, from the centre of its box.
-    tree: Vec<Vector>,
+    pub bvh: Vec<[u32; 4]>,
 }
 
 impl Mesh {
-    /// A mesh of these vertices, and of triangles that are three indices each. Those with no area are left out.
-    ///
-    /// It sorts the triangles into a tree, which takes about a second for a million.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] for no triangles or more than [`limits::TRIANGLES`], an index out of range, or a vertex that
-    /// is not finite.
-    pub fn new<V: Into<Vec3> + Copy>(vertices: &[V], triangles: &[[u32; 3]]) -> Result<Self> {
-        let (vertices, triangles) = Self::checked(vertices, triangles)?;
-        let corners = |triangle: &[u32; 3]| triangle.map(|corner| vertices[corner as usize].as_dvec3());
-        let bounds = Bounds::of_points(triangles.iter().flat_map(corners));
-        let in_units = |triangle| corners(triangle).map(|corner| (corner - bounds.centre()) / unit_of(bounds));
-        let mut boxed =
-            Vec::from_iter(triangles.iter().map(|triangle| (Bounds::of_points(in_units(triangle)), triangle)));
-        let store = |triangle: &_| {
-            let [a, b, c] = in_units(*triangle).map(|corner| corner.as_vec3());
-            [a, b - a, c - a].map(|vector| vector.extend(0.0).to_array().map(f32::to_bits))
-        };
-        let mut tree = Vec::with_capacity(4 * triangles.len());
-        tree::build(&mut boxed, LEAF_TRIANGLES, &store, &mut tree);
-        Ok(Self(Arc::new(Baked { vertices, triangles, bounds, tree })))
-    }
-
     /// Its vertices, as they were given.
     pub fn vertices(&self) -> &[Vec3] {
         &self.0.vertices
@@ -115,19 +92,12 @@ impl Mesh {
         unit_of(self.0.bounds)
     }
 
-    pub(crate) fn tree(&self) -> &[Vector] {
-        &self.0.tree
-    }
-
-    /// The triangles that may come within `margin` of a line, each as a corner and two edges. All are in its own units.
-    pub(crate) fn along(&self, start: DVec3, travel: DVec3, margin: DVec3) -> impl Iterator<Item = [DVec3; 3]> {
-        let read = |[x, y, z, _]: Vector| Vec3::from([x, y, z].map(f32::from_bits)).as_dvec3();
-        let leaves = tree::along(self.tree(), start, travel, margin);
-        leaves.flat_map(move |leaf| leaf.as_chunks().0.iter().map(move |triangle| triangle.map(read)))
+    pub(crate) fn bvh(&self) -> &[[u32; 4]] {
+        &self.0.bvh
     }
 }
 
-fn unit_of(bounds: Bounds) -> f64 {
+pub(crate) fn unit_of(bounds: Bounds) -> f64 {
     (bounds.max - bounds.min).max_element() / 2.0 / HALF_WIDTH_UNITS
 }
 

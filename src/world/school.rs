@@ -37,7 +37,8 @@ pub struct School {
     /// near it join it there, and the others make for its start.
     pub path: Option<Path>,
     /// The index of the [solid](crate::Simulation::set_solids) that it lives in: a tank, a net pen, a cave. Its fish
-    /// spawn there, and use all of its height in place of their depth band.
+    /// spawn there, and use all of its height in place of their depth band. It follows the solid when the list
+    /// changes.
     pub inside: Option<u32>,
     /// A sleeping school keeps its state and is not stepped. Other schools do not sense it; queries and drawing do.
     pub asleep: bool,

@@ -1,10 +1,12 @@
 //! A mesh, placed in the world.
 
+use std::collections::HashSet;
+
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
+use super::bounds::Bounds;
+use super::moving::{Moves, Moving};
 use super::point::{check_point, check_velocity, travel_in};
-use super::surroundings::Moves;
-use super::tree::Bounds;
 use crate::{Error, Mesh, Point, Result, limits};
 
 /// A placed [`Mesh`] that fish steer round and never pass through: a wreck, a rock, a net, the glass of a tank.
@@ -83,16 +85,6 @@ impl Solid {
     pub(crate) fn unit(&self) -> DVec3 {
         self.scale.as_dvec3() * self.mesh.unit()
     }
-
-    /// The triangles that may come within `margin` metres of a line, each as a corner and two edges. They are in the
-    /// world's axes, from the line's start.
-    pub(crate) fn along(&self, start: DVec3, travel: DVec3, margin: f64) -> impl Iterator<Item = [DVec3; 3]> {
-        let to_world = DMat3::from_quat(self.turn()) * DMat3::from_diagonal(self.unit());
-        let to_mesh = |vector: DVec3| self.turn().inverse() * vector / self.unit();
-        let start = start - self.centre();
-        let triangles = self.mesh.along(to_mesh(start), to_mesh(travel), margin / self.unit().abs());
-        triangles.map(move |[corner, b, c]| [to_world * corner - start, to_world * b, to_world * c])
-    }
 }
 
 impl Moves for Solid {
@@ -105,5 +97,23 @@ impl Moves for Solid {
         let half_width =
             DMat3::from_quat(self.turn()).abs() * ((own.max - own.min) / 2.0 * self.scale.as_dvec3()).abs();
         Bounds::around(self.centre(), half_width, self.velocity.abs().max_element().into())
+    }
+}
+
+impl Moving<Solid> {
+    pub fn of_solids(solids: &[Solid]) -> Result<Self> {
+        let solids = Self::new("solids", limits::SOLIDS, solids.iter().cloned().map(Solid::validated))?;
+        let triangles: usize = solids.meshes().iter().map(|mesh| mesh.triangles().len()).sum();
+        if triangles > limits::TRIANGLES as usize {
+            let fix = format!("use at most {} in all; clones of one mesh count once", limits::TRIANGLES);
+            return Err(Error::invalid("solids", format!("made of {triangles} triangles"), fix));
+        }
+        Ok(solids)
+    }
+
+    /// Each mesh once, in the order of first use.
+    pub fn meshes(&self) -> Vec<&Mesh> {
+        let mut seen = HashSet::new();
+        self.set.iter().map(|solid| &solid.mesh).filter(|mesh| seen.insert(mesh.address())).collect()
     }
 }

@@ -228,7 +228,8 @@ fn a_shoal_parts_around_a_cruiser_and_flees_a_predator() {
         let (calm, frightened) = (pass_through(0.0, seed), pass_through(6.0, seed));
         println!("cruiser, seed {seed}: nearest and speed {calm:.2?}; as a predator {frightened:.2?}");
         assert!((1.0..2.5).contains(&calm.0), "it went through the shoal, and no fish touched it");
-        assert!(frightened.0 > calm.0 + 0.5 && frightened.1 > 1.2 * calm.1);
+        // The fountain takes fish past a predator and not straight away, so they keep 0.9 to 1.7 m farther off.
+        assert!(frightened.0 > calm.0 + 0.75 && frightened.1 > 1.2 * calm.1);
     }
 }
 

@@ -5,10 +5,11 @@ use shoaling::{Obstacle, Parameter, School, SchoolId, Simulation, Species, Threa
 
 use crate::harness::*;
 use crate::metrics::median;
-use crate::reference::World;
+use crate::reference::{Next, World};
 
-/// In m/s, after a step of 1/60 s. Most of it is the nine bits of a neighbour's packed velocity.
-const VELOCITY_TOLERANCE: f64 = 1.2e-3;
+/// In m/s, after a step of 1/60 s. Most of it is the nine bits of a neighbour's packed velocity: half of their step,
+/// along each of three axes, is 13 mm/s at a shoal's top speed, and an alignment of 5.5 passes on 1.2 mm/s of that.
+pub const VELOCITY_TOLERANCE: f64 = 1.2e-3;
 /// In metres: two steps of the fixed point, and the velocity's error.
 const POSITION_TOLERANCE: f64 = 5e-5;
 /// For a fish that touches a longer one, whose spine is known only from its packed velocity.
@@ -44,7 +45,7 @@ fn with_only(forces: &[&str]) -> Species {
     species
 }
 
-fn scatter(
+pub fn scatter(
     simulation: &mut Simulation,
     school: School,
     centre: [f64; 3],
@@ -65,9 +66,8 @@ fn scatter(
 fn assert_matches(simulation: &mut Simulation, threats: &[Threat], case: &str) -> f64 {
     simulation.set_threats(threats).unwrap();
     let before = simulation.fish();
-    let world = World { simulation, fish: &before, threats };
-    let expected = Vec::from_iter(before.iter().map(|fish| {
-        let subject = world.subject(fish);
+    let world = World::new(simulation, &before, threats);
+    let expected = Vec::from_iter(world.subjects().map(|subject| {
         let neighbours = subject.neighbours();
         (subject.step(&neighbours), neighbours.len())
     }));
@@ -75,7 +75,7 @@ fn assert_matches(simulation: &mut Simulation, threats: &[Threat], case: &str) -
     let (after, census) = (simulation.take_steps(1).fish(), simulation.take_census());
     assert_eq!((census.clamps, census.sampled_fish), (0, 0), "{case}");
     let position_tolerance = if census.schools.len() > 1 { STRANGER_TOLERANCE } else { POSITION_TOLERANCE };
-    for (fish, ((position, velocity), _)) in after.iter().zip(&expected) {
+    for (fish, (Next { position, velocity, .. }, _)) in after.iter().zip(&expected) {
         let errors = (fish.velocity.as_dvec3().distance(*velocity), fish.position.distance(*position));
         assert!(
             errors.0 < VELOCITY_TOLERANCE && errors.1 < position_tolerance,
@@ -94,9 +94,9 @@ fn assert_matches(simulation: &mut Simulation, threats: &[Threat], case: &str) -
     before.iter().zip(&after).map(|(old, new)| f64::from(old.velocity.distance(new.velocity))).fold(0.0, f64::max)
 }
 
-/// 1,500 fish between floor and surface, partly beyond their home, beside threats and a lure.
+/// 1,500 fish between a sloping floor and the surface, partly beyond their home, beside threats and a lure.
 fn busy_water(species: Species) -> (Simulation, [Threat; 3]) {
-    let mut simulation = over(terrain(80.0, 20.0, |_| -6.6), 60.0);
+    let mut simulation = over(terrain(80.0, 20.0, |point| -7.2 + 0.15 * point.x), 60.0);
     let school = School::new(species, 1500, [-3.0, 0.5], 5.0);
     let id = scatter(&mut simulation, school, [0.0, -3.3, 0.0], [4.0, 3.0, 4.0], &mut Random(1));
     simulation.edit(id, |school| school.current = Vec3::new(0.2, 0.0, -0.1)).unwrap();
@@ -170,12 +170,13 @@ fn a_schoolmate_that_is_held_or_behind_a_rock_or_a_bar_draws_nobody() {
 fn a_missed_neighbour_would_exceed_the_tolerance() {
     let (mut simulation, threats) = busy_water(with_only(&WEIGHTS));
     let fish = simulation.fish();
-    let world = World { simulation: &simulation, fish: &fish, threats: &threats };
-    let errors = fish.iter().map(|fish| world.subject(fish)).filter_map(|subject| {
+    let world = World::new(&simulation, &fish, &threats);
+    let errors = world.subjects().filter_map(|subject| {
         let neighbours = subject.neighbours();
-        Some(subject.step(&neighbours).1.distance(subject.step(neighbours.get(1..)?).1))
+        Some(subject.step(&neighbours).velocity.distance(subject.step(neighbours.get(1..)?).velocity))
     });
-    // Weights fade to zero at the edge of range and view. There, the exact count of neighbours catches a miss.
+    // Weights fade to zero at the edge of range and view. There, the exact count of neighbours catches a miss. The
+    // factor is what the packed velocity leaves between a neighbour's usual share and the tolerance.
     let usual = median(errors);
     assert!(usual > 2.0 * VELOCITY_TOLERANCE, "{usual}");
 }

@@ -3,15 +3,19 @@
 use std::sync::LazyLock;
 
 use shoaling::glam::{DVec2, DVec3};
-use shoaling::{Census, Error, Fish, Headless, Heightfield, Pipelines, School, Simulation, Species, wgpu};
+use shoaling::{Census, Error, Fish, Headless, Heightfield, Parameter, Pipelines, School, Simulation, Species, wgpu};
 
 /// One device, with default limits and no optional features. With no adapter, every test that needs it fails.
 pub static GPU: LazyLock<Headless> = LazyLock::new(|| Headless::new().unwrap_or_else(|error| panic!("{error}")));
 
 pub static PIPELINES: LazyLock<Pipelines> = LazyLock::new(|| Pipelines::new(GPU.device()).unwrap());
 
-/// The numbers that a species had in the first release.
-pub const FIRST_PARAMETERS: usize = 30;
+/// The numbers that a snapshot of version 1 lacks.
+pub fn newer_parameters() -> impl Iterator<Item = &'static Parameter> {
+    let names = "burst burst_period mood veer heading_match meander rise gathering dart contagion fountain hunt \
+                 slenderness spin elbow_room rheotaxis";
+    names.split(' ').map(|name| Parameter::named(name).unwrap())
+}
 
 /// The seeds that behaviour is checked with: one, or as many as `SHOALING_SEEDS` says.
 pub fn seeds() -> std::ops::RangeInclusive<u64> {
@@ -69,9 +73,9 @@ pub fn shoal(count: u32) -> School {
     School::new(Species::shoal(), count, [0.0, 0.0], 15.0 * (count.max(500) as f32 / 500.0).sqrt())
 }
 
-/// A species with every behaviour that is newer than the first release turned off.
+/// A species with all of those at zero, which swims at one pace.
 pub fn steady(mut species: Species) -> Species {
-    Species::PARAMETERS[FIRST_PARAMETERS..].iter().for_each(|newer| newer.set(&mut species, 0.0));
+    newer_parameters().for_each(|newer| newer.set(&mut species, 0.0));
     species
 }
 

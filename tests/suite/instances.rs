@@ -69,7 +69,7 @@ fn frames_of_no_time_do_not_change_the_drawn_fish() {
     let still = draw(&mut instances, &mut simulation, 0.5);
     for (mut moving, still) in moving.into_iter().zip(&still) {
         // A fish that stands still has no motion to blur.
-        (moving.previous_position, moving.reserved) = (moving.position, still.reserved);
+        (moving.previous_position, moving.effort, moving.turn_back) = (moving.position, still.effort, still.turn_back);
         assert_eq!(moving, *still);
     }
     assert!((0..100).all(|_| draw(&mut instances, &mut simulation, 0.5) == still));

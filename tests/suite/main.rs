@@ -1,5 +1,6 @@
 //! Tests through the public API, on a real adapter. Those marked `ignore` are long; `scripts/full-check` runs them.
 
+mod casts;
 mod character;
 #[cfg(feature = "cli")]
 mod cli;
@@ -7,6 +8,7 @@ mod cli;
 mod cli_files;
 mod clock;
 mod encounters;
+mod every_number;
 mod forces;
 mod groups;
 mod hard_cases;

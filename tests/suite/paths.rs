@@ -117,7 +117,9 @@ fn a_new_path_is_joined_nearby_or_else_at_its_start() {
     let far = [at(25.0, 45.0), at(5.0, 40.0), at(5.0, 25.0)];
     let film = follow(Some(Path::new(far, 2.0)), 80.0);
     for (id, point) in (0..200).flat_map(|id| far.map(|point| (id, point))) {
-        assert!(film.iter().any(|fish| fish[id].position.distance(point) < 6.0), "fish {id} misses {point}");
+        // The school comes to the start at its full width, and only then narrows into the path.
+        let near = if point == far[0] { 6.0 } else { 4.0 };
+        assert!(film.iter().any(|fish| fish[id].position.distance(point) < near), "fish {id} misses {point}");
     }
     assert!(on_map(centre(&follow(None, 30.0)[59])).length() < 18.0, "with none, it goes home");
 }

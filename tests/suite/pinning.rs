@@ -62,7 +62,7 @@ fn a_shoal_roams_its_whole_home_though_a_tunnel_of_capsules_stands_in_it() {
         let mut simulation = open_water(30.0);
         simulation.set_obstacles(&tunnel).unwrap();
         simulation.spawn(shoal(150).with_seed(seed)).unwrap();
-        let film = simulation.film(270.0, 1.5);
+        let film = simulation.film(180.0, 1.0);
         let far =
             Vec::from_iter(film.iter().flatten().map(|fish| on_map(fish.position)).filter(|at| at.length() > 9.0));
         let quarters: HashSet<_> = far.iter().map(|at| (at.x > 0.0, at.y > 0.0)).collect();

@@ -34,6 +34,7 @@ fn assert_calm(simulation: &mut Simulation, case: &str) {
         census.schools[0].mean_neighbours,
         census.clamps
     );
+    // Each burst veers by about 27°, as a real fish's does, which alone makes some 40° a second.
     assert!(polarisation >= 0.8 && turn_rate < 90.0 && gap >= 0.5 * BODY && farthest <= 1.5 * 15.0);
     assert!((census.clamps as f64) < 0.001 * 500.0 * census.step as f64 && census.sampled_fish == 0);
 }

@@ -110,7 +110,7 @@ pub fn watch_solids(simulation: &mut Simulation, seconds: f64, mut look: impl Fn
 
 /// Whether a point is within so many metres of a wall.
 pub fn is_near_wall(simulation: &Simulation, point: DVec3, metres: f32) -> bool {
-    simulation.open_share(point, point, metres).unwrap() < 1.0
+    simulation.cast_sphere(point, point, metres).unwrap().is_some()
 }
 
 /// The longest that any fish stays within 0.1 m of one place, in frames.

@@ -95,7 +95,8 @@ fn a_shoal_goes_under_a_boom_and_through_an_arch_to_its_home() {
             let mut simulation = among(&[wall.solid()], -6.0, 30.0);
             let school = simulation.spawn(School::new(Species::shoal(), 60, [-8.0, 0.0], 2.0).with_seed(seed)).unwrap();
             simulation.edit(school, |school| (school.home.x, school.home_radius) = (12.0, 6.0)).unwrap();
-            // Fish that meet the wall beside the arch follow it away. They come back, or go round its end.
+            // Fish that meet the wall beside the arch follow it away. They come back, or go round its end, which
+            // takes up to 80 s.
             let (mut seconds, mut through, mut beneath) = (0.0, 0.0, HashSet::new());
             while through < 0.8 && seconds < 120.0 {
                 watch_solids(&mut simulation, 5.0, |fish| {
@@ -280,16 +281,4 @@ fn bad_meshes_and_solids_are_refused_by_name_and_change_nothing() {
     }
     assert_eq!(refused_field(simulation.set_solids(&vec![good.clone(); 4097])), "solids");
     assert!(simulation.solids().eq([good]));
-}
-
-#[test]
-fn the_host_says_how_much_of_a_line_is_open() {
-    let mut simulation = among(&[Shape::block([4.0, -9.0, -1.0], [5.0, 0.0, 1.0]).solid()], -12.0, 60.0);
-    simulation.set_obstacles(&[Obstacle::sphere([0.0, -4.0, 6.0], 1.0)]).unwrap();
-    for (to, open) in
-        [([10.0, -4.0, 0.0], 0.35), ([0.0, -4.0, 10.0], 0.45), ([0.0, -19.0, 0.0], 0.5), ([-9.0, -4.0, 0.0], 1.0)]
-    {
-        let share = simulation.open_share([0.0, -4.0, 0.0], to, 0.5).unwrap();
-        assert!((share - open).abs() < 0.02, "{to:?}: {share}");
-    }
 }

@@ -107,6 +107,7 @@ fn a_school_uses_all_of_its_tank_and_never_leaves() {
         let species = Species::shoal().with_body_length(0.15);
         simulation.spawn(School::new(species, 80, [6.0, 6.0], 12.0).with_inside(0).with_seed(seed)).unwrap();
         let mut visited = HashSet::new();
+        // The school keeps to one height, which rises and sinks once in 44 s. It needs about four rounds to fill the tank.
         watch_solids(&mut simulation, 180.0, |fish| {
             assert!(fish.iter().all(|fish| is_in_ell(fish.position)));
             visited.extend(fish.iter().map(|fish| fish.position.floor().as_ivec3()));
@@ -154,4 +155,24 @@ fn a_saved_school_is_not_loaded_without_its_tank() {
     let saved = GPU.ask(|encoder| simulation.save_school(encoder, school)).unwrap();
     assert!(simulation.load_school(&saved).is_ok());
     assert_eq!(refused_field(with(&[]).load_school(&saved)), "inside");
+}
+
+#[test]
+fn a_school_keeps_its_tank_whatever_becomes_of_the_list() {
+    let tub = Shape::tub([-2.0, -3.0, -2.0], [2.0, 0.5, 2.0]);
+    let mesh = tub.mesh();
+    let [near, far, rock] = [0.0, 20.0, 40.0].map(|x| shoaling::Solid::new(&mesh, [x, 0.0, 0.0]));
+    let nudged = shoaling::Solid::new(&mesh, [0.1, 0.0, 0.0]);
+    let mut simulation = open_water(60.0);
+    simulation.set_solids(&[near.clone(), far.clone()]).unwrap();
+    let school = simulation.spawn(shoal(20).with_inside(0)).unwrap();
+    let mut inside_after = |lists: &[&[&shoaling::Solid]]| {
+        lists.iter().for_each(|list| simulation.set_solids(&Vec::from_iter(list.iter().copied().cloned())).unwrap());
+        simulation.take_steps(1).school(school).unwrap().inside
+    };
+    assert_eq!(inside_after(&[&[&far, &near]]), Some(1));
+    assert_eq!(inside_after(&[&[&rock], &[], &[&rock, &far, &nudged]]), Some(2));
+    assert_eq!(inside_after(&[&[&rock, &far, &tub.solid()]]), Some(2), "a mesh that is made anew");
+    assert_eq!(inside_after(&[&[&near, &far, &rock]]), Some(0));
+    assert_eq!(inside_after(&[&[&far, &rock]]), None);
 }

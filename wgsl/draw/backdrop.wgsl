@@ -1,4 +1,6 @@
 // Open water behind everything, and a sandy bed with rocks in front of it.
+//
+// Uses draw/water.
 
 struct Ray {
     @builtin(position) clip: vec4f,

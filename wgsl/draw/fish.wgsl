@@ -1,4 +1,6 @@
 // Draws fish, and at night a halo round each.
+//
+// Uses draw/fish_shape, draw/look, draw/water, shared/instance, shared/packed_input, shared/swim.
 
 struct Skin {
     @builtin(position) clip: vec4f,

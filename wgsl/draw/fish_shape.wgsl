@@ -1,4 +1,6 @@
 // A fish's shape from numbers. It is one unit long, with the nose at z = 0.5.
+//
+// Uses draw/water.
 
 // A mesh vertex is (s, t, part), with s and t from 0 to 1 across that part.
 const BODY = 0.0;

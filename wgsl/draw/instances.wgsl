@@ -1,4 +1,6 @@
 // Turns fish into draw instances: interpolates, poses, culls, and appends each to its look's batch.
+//
+// Uses shared/gait, shared/instance, shared/stretches.
 
 const BATCHES = 32u;
 // Body lengths swum in one tail beat, and the beats a second of a fish at rest.
@@ -175,11 +177,9 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
         school,
         id,
         state_of(motion.tag),
-        array(
-            0u,
-            pack4x8unorm(vec4f(startle, stroke, last.stroke, 0.0)) | (beat_since(last, now) << 24u),
-            turn_since(last, now),
-        ),
+        0u,
+        pack4x8unorm(vec4f(startle, stroke, last.stroke, 0.0)) | (beat_since(last, now) << 24u),
+        turn_since(last, now),
     );
 }
 

@@ -1,4 +1,6 @@
 // What every drawn fish has, whether its shape is made from numbers or is a model.
+//
+// Uses draw/water, shared/instance, shared/swim.
 
 struct Look {
     back_color: vec3f,

@@ -1,4 +1,6 @@
 // Draws one part of a user's model.
+//
+// Uses draw/look, draw/water, shared/packed_input, shared/swim.
 
 struct Paint {
     first_tint: vec3f,

@@ -1,4 +1,6 @@
 // Obstacles and solids, as weathered stone, and the solids that fish live in, as glass.
+//
+// Uses draw/backdrop, draw/water, shared/instance.
 
 struct Placement {
     @location(1) position: vec4f, // w is half a capsule's length

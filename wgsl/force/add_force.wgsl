@@ -1,17 +1,24 @@
 // Adds the user's `force` to each fish's acceleration, and moves it.
+//
+// Uses grid/slots, move/decision, move/integrate, shared/data, shared/frame, shared/handover, water/flows,
+// water/swimmer.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
 @group(0) @binding(2) var<storage, read> lists: array<u32>;
 @group(0) @binding(3) var<storage, read> sorted_positions: array<Neighbour>;
 @group(0) @binding(4) var<storage, read> sorted_motions: array<Motion>;
-@group(0) @binding(5) var<storage, read_write> positions: array<Contact>;
-@group(0) @binding(6) var<storage, read_write> motions: array<Intent>;
-@group(0) @binding(7) var<storage, read> trees: array<vec4u>;
+@group(0) @binding(5) var<storage, read_write> contacts: array<Contact>;
+@group(0) @binding(6) var<storage, read_write> intents: array<Intent>;
+@group(0) @binding(7) var<storage, read> bvh: array<vec4u>;
 @group(0) @binding(8) var<storage, read> data: array<u32>;
 @group(0) @binding(9) var flows: texture_2d<f32>;
 @group(0) @binding(10) var levels: texture_2d<f32>;
 @group(0) @binding(11) var heights_sampler: sampler;
+
+fn owner_at(slot: u32) -> u32 {
+    return contacts[slot].owner;
+}
 
 // Far past any species' limit, and small enough to square.
 const STRONGEST_FORCE = 1e9;
@@ -35,7 +42,7 @@ fn add_force(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     let school = &schools[member.school];
     let fish = swimmer_of(member, swell_over(member));
     let fish_id = sorted_motions[member.slot].tag & ID_MASK;
-    let intent = motions[member.slot];
+    var decision = decision_at(member.slot);
     let current = current_at(fish);
     let input = ForceInput(
         offset_between(place_of(fish.fixed, school.home_metres), Place()),
@@ -51,11 +58,12 @@ fn add_force(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
         frame.time,
         frame.dt,
         current,
-        intent.acceleration,
-        neighbours_in(intent.report),
+        decision.acceleration,
+        decision.neighbours,
         startle_of(sorted_positions[member.slot].packed_velocity),
-        f32(alarm_of(intent.report)) / f32(MAX_ALARM),
+        f32(decision.alarm) / f32(MAX_ALARM),
         frame.force_uniforms,
     );
-    integrate(member.slot, fish, Intent(intent.acceleration + tamed(force(input)), intent.report), current);
+    decision.acceleration += tamed(force(input));
+    integrate(member.slot, fish, decision, current);
 }

@@ -2,6 +2,8 @@
 //
 // Ranks come from atomics, so the order within a cell differs from run to run. Nothing later depends on it: sums over
 // neighbours are integers, and samples are chosen by id. A stable radix sort would cost three more rounds of passes.
+//
+// Uses grid/slots, shared/frame.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -10,6 +12,10 @@
 @group(0) @binding(4) var<storage, read> motions: array<Motion>;
 @group(0) @binding(5) var<storage, read_write> grid: AtomicGrid;
 
+fn owner_at(slot: u32) -> u32 {
+    return positions[slot].owner;
+}
+
 fn count_in_cell(member: Member) {
     if !member.is_awake {
         return;
@@ -17,12 +23,12 @@ fn count_in_cell(member: Member) {
     let fixed = positions[member.slot].fixed;
     let tag = motions[member.slot].tag;
     let cell = home_cell(point_in_grid(fixed, member.school), member.school, tag);
-    atomicStore(&grid.words[frame.scratch_at + member.slot], atomicAdd(&grid.words[cell], 1u));
+    atomicStore(&grid.words[frame.regions.ranks + member.slot], atomicAdd(&grid.words[cell], 1u));
 
     if schools[member.school].partner_count > 0u && state_of(tag) != REMOVED {
         let point = bounds_point(fixed, member.school);
         for (var axis = 0u; axis < 3u; axis++) {
-            let bound = frame.bounds_at + 6u * member.school + axis;
+            let bound = frame.regions.school_bounds + 6u * member.school + axis;
             raise(bound, point[axis]);
             raise(bound + 3u, ~point[axis]);
         }

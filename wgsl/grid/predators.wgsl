@@ -2,6 +2,8 @@
 //
 // The school's own grid is sized for what its fish perceive, and may be far too fine for that. This one's cells are two
 // fear radii wide, so a search reads eight. They are hashed into buckets, each a population and a linked list.
+//
+// Uses shared/grid.
 
 // A school has a bucket for so many fish, in whole groups of eight.
 const FISH_PER_BUCKET = 8u;

@@ -2,6 +2,8 @@
 //
 // Reduce, then scan, in three dispatches. A single pass with look-back would have workgroups wait for each other,
 // and WebGPU does not promise that they make progress.
+//
+// Uses grid/blocks, shared/frame, shared/workgroup_scan.
 
 struct QuadGrid {
     counters: AtomicCounters,
@@ -44,7 +46,7 @@ fn scan_quads(quads: vec2u, before: u32) {
 
 // A tile is one workgroup's cells. Its sum has a quad to itself, so that no two workgroups write one vector.
 fn tile_quad(tile: u32) -> u32 {
-    return frame.tiles_at / 4u + tile;
+    return frame.regions.tile_sums / 4u + tile;
 }
 
 // Register budget: 32

@@ -1,4 +1,6 @@
 // Finds the slots that may hold fish near a point: nine rows of one school's grid, each cut to the sphere.
+//
+// Uses grid/slots, shared/grid.
 
 const ROWS = 9u;
 const WIDEST_SPAN = 9u;

@@ -3,6 +3,10 @@
 // Most kernels have two entry points round one function. For a large school a workgroup holds no other, so compilers
 // load its numbers once for a wave, into scalar registers. Small schools share workgroups, or most lanes would idle.
 // Which of the two a fish gets depends only on its school's count, so a difference in their rounding changes no replay.
+//
+// A kernel that uses this declares `owner_at`, since the owners are bound as positions or as contacts.
+//
+// Uses grid/blocks, shared/grid.
 
 struct Member {
     slot: u32,
@@ -32,7 +36,7 @@ fn member_among(blocks: vec2u, group: vec3u, lane: u32) -> Member {
         return Member();
     }
     let slot = slot_among(blocks, index);
-    let school = school_of(positions[slot].owner);
+    let school = school_of(owner_at(slot));
     return Member(slot, school, slot - schools[school].first < schools[school].awake_count);
 }
 
@@ -54,7 +58,7 @@ fn marked_member(group: vec3u, lane: u32, marks: u32) -> Member {
         return Member();
     }
     let slot = slot_among(frame.awake_blocks, index);
-    let owner = positions[slot].owner;
+    let owner = owner_at(slot);
     return Member(slot, school_of(owner), (owner & marks) != 0u);
 }
 
@@ -74,7 +78,7 @@ fn home_cell(point: vec3i, school: u32, tag: u32) -> u32 {
 
 // Crowded cells start more than CROWDED_CELL slots apart, so each has a pair of counters to itself.
 fn sample_counters(first_slot: u32) -> u32 {
-    return frame.samples_at + 2u * (first_slot / CROWDED_CELL);
+    return frame.regions.crowd_counters + 2u * (first_slot / CROWDED_CELL);
 }
 
 // Whether a fish is in this step's sample of a crowd. Every fish has the same chance, drawn anew from its id alone.

@@ -2,6 +2,8 @@
 //
 // The later stages read the copy and write back over the original. So no buffers swap, and between steps the copy is
 // the previous state, slot for slot, ready for interpolation.
+//
+// Uses grid/slots, sense/reactions, shared/frame, shared/grid.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -12,6 +14,10 @@
 @group(0) @binding(6) var<storage, read_write> sorted_positions: array<Neighbour>;
 @group(0) @binding(7) var<storage, read_write> sorted_motions: array<Motion>;
 @group(0) @binding(8) var<storage, read_write> coarse_points: array<u32>;
+
+fn owner_at(slot: u32) -> u32 {
+    return positions[slot].owner;
+}
 
 fn copy_to_cell(member: Member) {
     if !member.is_awake {
@@ -25,7 +31,7 @@ fn copy_to_cell(member: Member) {
     let start = atomicLoad(&grid.words[cell]);
     let first = schools[school].first + start - atomicLoad(&grid.words[2u * schools[school].first]);
 
-    var rank = atomicLoad(&grid.words[frame.scratch_at + member.slot]);
+    var rank = atomicLoad(&grid.words[frame.regions.ranks + member.slot]);
     if state_of(motion.tag) != REMOVED {
         let population = atomicLoad(&grid.words[cell + 1u]) - start;
         if population > CROWDED_CELL {

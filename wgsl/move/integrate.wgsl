@@ -1,4 +1,6 @@
 // From an acceleration to a new state, within the limits of the body. `steer` ends with this, or `add_force` does.
+//
+// Uses move/decision, move/startle, shared/handover, water/maps, water/swimmer.
 
 // Turns one unit vector toward another, by no more than the angle whose cosine and sine are `most`.
 fn turn_at_most(have: vec2f, want: vec2f, most: vec2f) -> vec2f {
@@ -59,15 +61,14 @@ fn is_surely_open(fish: Swimmer, contact: Contact, travel: vec3f) -> bool {
     return (contact.owner & NEAR_WALLS) == 0u && is_under && dot(travel, travel) < longest * longest;
 }
 
-fn integrate(slot: u32, fish: Swimmer, intent: Intent, current: vec3f) {
-    let velocity = accelerate(fish, intent.acceleration);
-    let tag = with_alarm(with_state(sorted_motions[slot].tag, SWIMMING), alarm_of(intent.report));
-    motions[slot] = in_place_of_intent(Motion(velocity, tag));
+fn integrate(slot: u32, fish: Swimmer, decision: Decision, current: vec3f) {
+    let velocity = accelerate(fish, decision.acceleration);
+    let tag = with_alarm(with_state(sorted_motions[slot].tag, SWIMMING), decision.alarm);
+    intents[slot] = motion_in_place_of_intent(Motion(velocity, tag));
 
-    let contact = positions[slot];
+    let contact = contacts[slot];
     let travel = on_the_leash(fish, (velocity + current) * frame.dt + sidestep(fish, contact)) + dither(fish);
-    let is_frightened = (intent.report & FRIGHTENED) != 0u;
-    let startle = next_startle(fish, sorted_positions[slot].packed_velocity, contact.owner, is_frightened);
+    let startle = next_startle(fish, sorted_positions[slot].packed_velocity, contact.owner, decision.is_frightened);
     let mark = select(UNSWEPT, 0u, is_surely_open(fish, contact, travel));
-    positions[slot] = in_place_of_contact(fish.fixed + to_fixed(travel), fish.school | mark | startle);
+    contacts[slot] = position_in_place_of_contact(fish.fixed + to_fixed(travel), fish.school | mark | startle);
 }

@@ -2,6 +2,8 @@
 //
 // A fish catches a share of the highest that it sees, rounded down. So each link in a chain is weaker than the last,
 // and a startle cannot feed on itself.
+//
+// Uses water/swimmer.
 
 // As a share of 2^32. Its multiples are spread as evenly as can be.
 const GOLDEN_RATIO = 0x9e3779b9u;

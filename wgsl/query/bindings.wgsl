@@ -1,8 +1,10 @@
 // What questions about fish, and acts on them, have in common. Each walks some stretches of slots.
+//
+// Uses shared/data, shared/stretches.
 
 struct Query {
     epochs: vec2u,
-    scratch_at: u32,
+    neighbour_counts_at: u32,
     skipped_states: u32, // a bit for each
     metres: vec3i,
     radius: f32,

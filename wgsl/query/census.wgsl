@@ -1,4 +1,6 @@
 // Adds up each school: its count, centre, bounds and mean heading. The sums are integers, so they repeat exactly.
+//
+// Uses query/bindings, shared/stretches.
 
 // A thread adds up this many slots before it touches an atomic.
 const CENSUS_SLOTS = 32u;
@@ -66,7 +68,7 @@ fn census(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         tally.position_high += point >> vec3u(16u);
         tally.position_low += point & vec3u(0xffffu);
         tally.heading += vec3u(round((heading + 1.0) * HEADING_UNITS));
-        tally.neighbours += grid[task.scratch_at + slot];
+        tally.neighbours += grid[task.neighbour_counts_at + slot];
     }
     hand_in(tally, school);
 }

@@ -3,6 +3,8 @@
 // It is a radix select. A fish's key is its distance, then a hash that breaks ties. `sift` counts the keys by their
 // next digit, and `narrow` finds the digit at which the cap is passed. Once that bound is exact, `sift` reports the
 // keys below it, and the other dispatches do nothing. Appending until the list is full would keep a race's winners.
+//
+// Uses query/bindings, shared/stretches, shared/workgroup_scan.
 
 const DIGITS = 6u;
 const DIGIT_VALUES = 2048u;

@@ -2,9 +2,11 @@
 //
 // It senses much farther than its prey's grid can search. So it looks at a few cells, drawn anew each step from where
 // that school and its own reach overlap. Its inertia smooths what it finds.
+//
+// Uses grid/search, grid/slots, sense/strangers, shared/grid, shared/sums.
 
 // The cells that it looks at in each school, and in all.
-const HUNT_LOOKS = 16u;
+const HUNT_CELLS = 16u;
 const HUNT_BUDGET = 128u;
 // It rushes for this share of each cycle of this many drifts, so that a school has time to re-form. Prey must be within
 // this share of its reach.
@@ -44,9 +46,9 @@ fn quarry_of(fish: Observer) -> Quarry {
     let reach = hunting_reach(fish.school);
     let first = schools[fish.school].partners_at;
     let end = first + schools[fish.school].partner_count;
-    var looks = 0u;
+    var drawn = 0u;
     var partner = first;
-    while partner < end && looks < HUNT_BUDGET {
+    while partner < end && drawn < HUNT_BUDGET {
         let prey = lists[partner];
         partner++;
         let is_smaller = schools[prey].species.body_length < schools[fish.school].species.body_length;
@@ -58,10 +60,10 @@ fn quarry_of(fish: Observer) -> Quarry {
         let low = max(bounds[0] - BOUNDS_BIAS, here - reach);
         let high = min(bounds[1] - BOUNDS_BIAS + 1.0, here + reach);
         let search = search_around(vec3i(), 0.0, prey);
-        let last = looks + select(HUNT_LOOKS, 1u, search.cells == 1u);
-        while looks < last {
-            looks++;
-            let draw = 0.5 + 0.5 * random3(hash(fish.seed + frame.step - schools[fish.school].birth) + looks);
+        let last = drawn + select(HUNT_CELLS, 1u, search.cells == 1u);
+        while drawn < last {
+            drawn++;
+            let draw = 0.5 + 0.5 * random3(hash(fish.seed + frame.step - schools[fish.school].birth) + drawn);
             let cell = cell_of(grid_point(to_fixed(mix(low, high, draw)), schools[prey].grid_scale), search.cells);
             var run = cell_sample(search, Span(cell, 1u), 0u);
             if search.cells == 1u {
@@ -90,6 +92,6 @@ fn sense_prey(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let member = any_member(group, lane);
     if member.is_awake && is_hunter(member.school) && state_of(sorted_motions[member.slot].tag) < HELD {
         let fish = observer_of(member);
-        motions[member.slot].acceleration += hunt(fish, sorted_motions[member.slot].velocity, quarry_of(fish));
+        intents[member.slot].acceleration += hunt(fish, sorted_motions[member.slot].velocity, quarry_of(fish));
     }
 }

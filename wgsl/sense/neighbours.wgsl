@@ -1,4 +1,6 @@
 // Sums over a fish's neighbours in its own school.
+//
+// Uses grid/search, grid/slots, sense/sieve, shared/grid, shared/sums.
 
 // Lengths here are in fixed-point units, which spares the hot loop from scaling each offset.
 struct Perception {

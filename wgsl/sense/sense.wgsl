@@ -1,6 +1,8 @@
 // Sums each fish's schoolmates, and turns the sums into the three rules of flocking.
 //
 // No sum is normalised, and every weight fades to zero at its radius. Normalised rules clump, and hard edges jitter.
+//
+// Uses grid/slots, sense/neighbours, sense/reactions, shared/frame, shared/handover.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -9,8 +11,12 @@
 @group(0) @binding(4) var<storage, read> coarse_points: array<vec4u>;
 @group(0) @binding(5) var<storage, read> sorted_positions: array<Neighbour>;
 @group(0) @binding(6) var<storage, read> sorted_motions: array<Motion>;
-@group(0) @binding(7) var<storage, read_write> positions: array<Contact>;
-@group(0) @binding(8) var<storage, read_write> motions: array<Intent>;
+@group(0) @binding(7) var<storage, read_write> contacts: array<Contact>;
+@group(0) @binding(8) var<storage, read_write> intents: array<Intent>;
+
+fn owner_at(slot: u32) -> u32 {
+    return contacts[slot].owner;
+}
 
 fn separation(school: u32, around: Neighbourhood) -> vec3f {
     let species = &schools[school].species;
@@ -50,9 +56,9 @@ fn flock(member: Member, around: Neighbourhood) {
     let report = min(u32(around.count + 0.5), ID_MASK)
         | select(0u, COINCIDENT, around.coincident)
         | select(0u, SAMPLED, around.sampled);
-    motions[member.slot] = Intent(flocking + jostle(member.school, overlap), report);
+    intents[member.slot] = Intent(flocking + jostle(member.school, overlap), report);
     let slide = overlap * ((1.0 - ROD_SLIDE * species.slenderness) / species.body_length);
-    positions[member.slot] = Contact(pack_overlap(slide), 0u, with_startle_of(member.school, around.startle));
+    contacts[member.slot] = Contact(pack_overlap(slide), 0u, with_startle_of(member.school, around.startle));
 }
 
 // Register budget: 64

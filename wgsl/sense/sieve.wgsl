@@ -3,6 +3,8 @@
 // Only a third of the candidates in a fish's nine runs are within its radius. So one word of each is read here, and
 // what passes is kept as bit masks. The costly sums then run in one loop over all nine runs, in which the threads of a
 // wave wait for each other's totals and not for each other's rows.
+//
+// Uses grid/search, grid/slots, shared/grid.
 
 // A run is cut into pieces that fit a mask and do not wrap. Most searches have nine or fewer, and the last stays
 // in registers. More workgroup memory than this would cost a GPU waves.

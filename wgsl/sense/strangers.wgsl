@@ -2,6 +2,9 @@
 //
 // The host lists the schools whose homes overlap, and a fish looks into the grids of those whose bounds it is near.
 // One grid for everyone would make each fish sift its own school twice, and a shark would coarsen it for the sardines.
+//
+// Uses grid/predators, grid/search, grid/slots, sense/reactions, shared/frame, shared/grid, shared/handover,
+// shared/sums.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -9,8 +12,12 @@
 @group(0) @binding(3) var<storage, read> grid: Grid;
 @group(0) @binding(4) var<storage, read> sorted_positions: array<Neighbour>;
 @group(0) @binding(5) var<storage, read> sorted_motions: array<Motion>;
-@group(0) @binding(6) var<storage, read_write> positions: array<Contact>;
-@group(0) @binding(7) var<storage, read_write> motions: array<Intent>;
+@group(0) @binding(6) var<storage, read_write> contacts: array<Contact>;
+@group(0) @binding(7) var<storage, read_write> intents: array<Intent>;
+
+fn owner_at(slot: u32) -> u32 {
+    return contacts[slot].owner;
+}
 
 // The most fish of other schools that one fish examines. Schools spawned later are left out past it.
 const STRANGER_BUDGET = 2048u;
@@ -50,7 +57,7 @@ fn observer_of(member: Member) -> Observer {
 
 // The corners of the box round a school, as `bounds_point` gives them.
 fn bounds_of(school: u32) -> mat2x3f {
-    let at = frame.bounds_at + 6u * school;
+    let at = frame.regions.school_bounds + 6u * school;
     let high = vec3u(grid.words[at], grid.words[at + 1u], grid.words[at + 2u]);
     let low = ~vec3u(grid.words[at + 3u], grid.words[at + 4u], grid.words[at + 5u]);
     return mat2x3f(vec3f(low), vec3f(high));
@@ -150,14 +157,14 @@ fn add_predators(strangers: ptr<function, Strangers>, fish: Observer, other: u32
         var link = school.first + 1u;
         if has_grid {
             let bucket = bucket_of(corner + vec3i((vec3u(cell) >> vec3u(0u, 1u, 2u)) & vec3u(1u)), other);
-            population = grid.words[frame.predators_at + bucket];
-            link = grid.words[frame.predators_at + bucket + 1u];
+            population = grid.words[frame.regions.predator_buckets + bucket];
+            link = grid.words[frame.regions.predator_buckets + bucket + 1u];
         }
         var fright = vec3i();
         var seen = 0u;
         while seen < population && link != 0u {
             fright += fright_from(fish, link - 1u, other);
-            link = select(link + 1u, grid.words[frame.scratch_at + link - 1u], has_grid);
+            link = select(link + 1u, grid.words[frame.regions.predator_links + link - 1u], has_grid);
             seen++;
         }
         let crowded = population > CROWDED_BUCKET;
@@ -210,11 +217,11 @@ fn meet_strangers(member: Member) {
 
     let species = &schools[member.school].species;
     let flight = species.fear * strangers.fright;
-    motions[member.slot].acceleration += species.separation * strangers.push + flight;
-    motions[member.slot].report |= select(0u, SAMPLED, strangers.sampled)
+    intents[member.slot].acceleration += species.separation * strangers.push + flight;
+    intents[member.slot].report |= select(0u, SAMPLED, strangers.sampled)
         | select(0u, HUNTED, is_a_fright(member.school, flight));
     let overlap = limit_length(strangers.overlap, MAX_OVERLAP * species.perception_radius) / species.body_length;
-    positions[member.slot].overlap = pack_overlap(unpack_overlap(positions[member.slot].overlap) + overlap);
+    contacts[member.slot].overlap = pack_overlap(unpack_overlap(contacts[member.slot].overlap) + overlap);
 }
 
 // Register budget: 72

@@ -11,30 +11,39 @@ struct Terrain {
     cell_fraction: f32,
 }
 
+// Where the grid buffer's words hold each thing. Its cells come first.
+struct GridRegions {
+    crowd_counters: u32,   // two for each crowded cell
+    predator_buckets: u32, // a population and the head of a list, for each
+    school_bounds: u32,    // six for each school
+    tile_sums: u32,        // the scan's
+    // A word for each slot. No two of these are in use at once, so they share their memory.
+    ranks: u32,            // within a cell: from `bin` to `sort`
+    predator_links: u32,   // from `link_predators` to `sense_strangers`
+    neighbour_counts: u32, // from `scout` to the census
+    padding: u32,
+}
+
 struct Frame {
     epochs: vec2u, // they differ if an upload is missing, and nothing may then be done
     step: u32,
     dt: f32,
     terrain: Terrain,
     surface: Terrain,
+    regions: GridRegions,
     // Where `lists` has these, and how many slots or workgroups they come to.
     awake_blocks: vec2u,
     small_blocks: vec2u, // those that hold a small school
     large_groups: vec2u,
-    samples_at: u32,   // where the grid has two counters for each crowded cell
-    predators_at: u32, // where it has the buckets of the predator grids
-    bounds_at: u32,    // where it has six bounds for each school
-    tiles_at: u32,     // where it has the scan's partial sums
-    scratch_at: u32,   // where it has a word for each slot: a rank, then a predator's link, then a neighbour count
-    extents_at: u32,   // where `trees` has the lowest and highest point of each placed mesh
-    threats: vec2u,    // where it has the trees of threats, from and to
+    threats: vec2u,    // where `bvh` has the BVHs of threats, from and to
     solids: vec2u,     // and those of obstacles and placed meshes
     flows: vec2u,      // and of flows
+    extents_at: u32,   // and the lowest and highest point of each placed mesh
     placed_meshes: u32,
     time: f32,
     vicinity: f32, // half its width, in home radii; zero in a step that finds none
+    padding: vec3u,
     has_force: u32,
-    padding: vec2u,
     force_uniforms: array<vec4f, 8>,
 }
 

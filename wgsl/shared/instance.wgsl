@@ -10,7 +10,9 @@ struct FishInstance {
     school: u32,              // `SchoolId::index`
     id: u32,                  // within the school
     state: u32,               // 0 swimming, 1 stranded, 2 held
-    reserved: array<u32, 3>,
+    data: u32,                // the word that `set_fish_data` gave it
+    effort: u32,              // bytes: its startle, its stroke, its last stroke, and how far its tail has beaten since
+    turn_back: u32,           // bytes: the turn and the change of bend that lead back to its last pose
 }
 
 fn fish_rotate(orientation: vec4f, vector: vec3f) -> vec3f {

@@ -9,5 +9,5 @@ struct FishPackedInput {
     @location(12) bend: f32,
     @location(13) school: u32,
     @location(14) id: u32,
-    @location(15) words: vec4u, // the state, then `reserved`
+    @location(15) words: vec4u, // `state`, `data`, `effort` and `turn_back`
 }

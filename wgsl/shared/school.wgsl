@@ -1,34 +1,4 @@
-// What the school table holds.
-
-// The numbers of `src/world/species.rs` that are not in `Will`, in its order, with lengths in metres and angles in
-// radians.
-struct Species {
-    body_length: f32,
-    size_variation: f32,
-    min_speed: f32,
-    cruise_speed: f32,
-    max_speed: f32,
-    max_acceleration: f32,
-    perception_radius: f32,
-    separation_radius: f32,
-    separation: f32,
-    alignment: f32,
-    cohesion: f32,
-    containment: f32,
-    shallows: f32,
-    look_ahead: f32,
-    avoidance: f32,
-    fear: f32,
-    glow: f32,
-    burst: f32,
-    heading_match: f32,
-    gathering: f32,
-    dart: f32,
-    contagion: f32,
-    fountain: f32,
-    hunt: f32,
-    slenderness: f32,
-}
+// What the school table holds. `src/shaders.rs` writes `Species` from the table in `src/world/species.rs`.
 
 struct School {
     home: vec3i, // fixed-point; y is the water surface
@@ -42,7 +12,7 @@ struct School {
     seed: u32,
     birth: u32,  // the step at which the school's age was zero
     serial: u32, // spawn order
-    will_at: u32,     // where `lists` holds its `Will`
+    steering_at: u32,     // where `lists` holds its `Steering`
     partners_at: u32, // and the schools that may share its water
     partner_count: u32,
     fear_radius: f32, // zero unless it is a predator
@@ -59,7 +29,7 @@ struct School {
     groups: u32,
     affects: u32,       // the groups that it frightens and hunts
     path_pieces: u32,   // zero without a path, which follows the partners in `lists`
-    // The parts of `trees` that are in its vicinity. The GPU writes these, in each step that has vicinities.
+    // The parts of `bvh` that are in its vicinity. The GPU writes these, in each step that has vicinities.
     near_solids: vec2u,
     near_threats: vec2u,
     species: Species,

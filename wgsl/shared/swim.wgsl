@@ -1,4 +1,8 @@
 
+// Poses a mesh as a swimming fish.
+//
+// Uses shared/instance, shared/packed_input.
+
 // How a fish holds its body in one frame.
 struct FishPose {
     position: vec3f,
@@ -19,18 +23,18 @@ struct FishVertex {
 fn fish_instance(fish: FishPackedInput) -> FishInstance {
     return FishInstance(
         fish.position, fish.scale, fish.previous_position, fish.tail_phase, fish.orientation, fish.glow, fish.bend,
-        fish.school, fish.id, fish.words.x, array(fish.words.y, fish.words.z, fish.words.w),
+        fish.school, fish.id, fish.words.x, fish.words.y, fish.words.z, fish.words.w,
     );
 }
 
 // The word that `set_fish_data` gave it.
 fn fish_data(fish: FishInstance) -> u32 {
-    return fish.reserved[0];
+    return fish.data;
 }
 
 // From 0 to 1: how much it is darting.
 fn fish_startle(fish: FishInstance) -> f32 {
-    return unpack4x8unorm(fish.reserved[1]).x;
+    return unpack4x8unorm(fish.effort).x;
 }
 
 // From 0 to 1: a random number, from its id and its school's index.
@@ -40,14 +44,14 @@ fn fish_variation(fish: FishInstance) -> f32 {
 }
 
 fn fish_pose(fish: FishInstance) -> FishPose {
-    let stroke = unpack4x8unorm(fish.reserved[1]).y;
+    let stroke = unpack4x8unorm(fish.effort).y;
     return FishPose(fish.position, fish.scale, fish.orientation, fish.tail_phase, stroke, fish.bend, 0.085);
 }
 
 // Its pose at the last update, for motion vectors: to about a five-hundredth of its length.
 fn fish_previous_pose(fish: FishInstance) -> FishPose {
     // The turn back and the change of bend are stored as square roots, so that small ones are the most exact.
-    let roots = unpack4x8snorm(fish.reserved[2]);
+    let roots = unpack4x8snorm(fish.turn_back);
     let change = roots * abs(roots);
     let back = vec4f(change.xyz, sqrt(max(1.0 - dot(change.xyz, change.xyz), 0.0)));
     let now = fish.orientation;
@@ -58,8 +62,8 @@ fn fish_previous_pose(fish: FishInstance) -> FishPose {
         now.w * back.xyz + back.w * now.xyz + cross(now.xyz, back.xyz),
         now.w * back.w - dot(now.xyz, back.xyz),
     );
-    pose.tail_phase -= f32(fish.reserved[1] >> 24u) * (6.283185307 / 256.0);
-    pose.stroke = unpack4x8unorm(fish.reserved[1]).z;
+    pose.tail_phase -= f32(fish.effort >> 24u) * (6.283185307 / 256.0);
+    pose.stroke = unpack4x8unorm(fish.effort).z;
     pose.bend += 2.0 * change.w;
     return pose;
 }

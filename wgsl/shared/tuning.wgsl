@@ -63,10 +63,10 @@ const NARROWEST_WEDGE = 0.05;
 
 // Even a fish at rest looks this many BL ahead.
 const SIGHT = 2.0;
-// A look is a cone, in BL. It starts within the clearance, so that a fish beside a wall can see along it, and widens
+// A feeler is a cone, in BL. It starts within the clearance, so that a fish beside a wall can see along it, and widens
 // to one, so that fish give walls a berth and still take gaps of two.
-const LOOK_RADIUS = 0.15;
-const LOOK_SPREAD = 0.85;
+const FEELER_RADIUS = 0.15;
+const FEELER_SPREAD = 0.85;
 // Whatever its `shallows`, a fish turns from water of less than this many BL, before the backstop must act.
 const LEAST_SHALLOWS = 0.6;
 // To a fish in the shallows, water of less than this share of its own depth is a shore.

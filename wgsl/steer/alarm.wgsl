@@ -1,4 +1,6 @@
 // A fish's one memory: a level that a fright or a dodge raises, and that then falls step by step.
+//
+// Uses water/swimmer.
 
 // Where a dodge puts the alarm. Up to here a fish only looks out for its school; above it, it makes for home too.
 const WARY = 5u;

@@ -1,4 +1,6 @@
 // Keeps a fish in its depth band, and off the floor and the surface.
+//
+// Uses steer/pace, steer/steering, steer/way_ahead, water/swimmer.
 
 fn is_inside(fish: Swimmer) -> bool {
     return schools[fish.school].inside < frame.placed_meshes;
@@ -10,7 +12,7 @@ fn water_column(fish: Swimmer, ground: f32) -> vec2f {
     if !is_inside(fish) {
         return vec2f(floor, 0.0);
     }
-    let extent = bitcast<vec2f>(trees[frame.extents_at + schools[fish.school].inside].xy);
+    let extent = bitcast<vec2f>(bvh[frame.extents_at + schools[fish.school].inside].xy);
     let heights = extent - fish.level;
     let top = clamp(heights.y, floor, 0.0);
     return vec2f(clamp(heights.x, floor, top), top);
@@ -20,24 +22,24 @@ fn water_column(fish: Swimmer, ground: f32) -> vec2f {
 // drifts through the band. Within a solid, the band is all of it.
 fn depth_band(fish: Swimmer, water: vec2f) -> vec2f {
     let species = &schools[fish.school].species;
-    let will = will_of(fish);
+    let steering = steering_of(fish);
     let own = BAND_VARIATION * random3(fish.seed).z;
-    let bottom = max(-will.depth_max * (1.0 + own), water.x + min(species.shallows, -BAND_BOTTOM_SHARE * water.x));
-    let lifted = bottom + (will.depth_max - will.depth_min) * (1.0 + own);
-    let top = max(-will.depth_min * (1.0 + own), min(lifted, BAND_TOP_SHARE * water.x * (1.0 + own)));
+    let bottom = max(-steering.depth_max * (1.0 + own), water.x + min(species.shallows, -BAND_BOTTOM_SHARE * water.x));
+    let lifted = bottom + (steering.depth_max - steering.depth_min) * (1.0 + own);
+    let top = max(-steering.depth_min * (1.0 + own), min(lifted, BAND_TOP_SHARE * water.x * (1.0 + own)));
     let band = select(vec2f(min(bottom, top), top), water, is_inside(fish));
     let wave = slow_wave(fish, vec2f(SWAY_BEARING.y, -SWAY_BEARING.x) / RISE_LENGTH, RISE_DRIFTS);
     let height = mix(band.x, band.y, saturate(0.5 + 0.5 * wave + own));
-    return mix(band, vec2f(height), select(will.rise, 1.0, is_inside(fish)));
+    return mix(band, vec2f(height), select(steering.rise, 1.0, is_inside(fish)));
 }
 
 fn depth(fish: Swimmer, water: vec2f) -> vec3f {
-    let will = will_of(fish);
+    let steering = steering_of(fish);
     let band = depth_band(fish, water);
     let steepest = fish.speed * schools[fish.school].sin_max_pitch;
     let to_band = clamp(fish.local.y, band.x, band.y) - fish.local.y;
-    let climb = clamp(0.5 * will.depth_pull * to_band, -steepest, steepest);
-    return vec3f(0.0, will.depth_pull * (climb - fish.velocity.y), 0.0);
+    let climb = clamp(0.5 * steering.depth_pull * to_band, -steepest, steepest);
+    return vec3f(0.0, steering.depth_pull * (climb - fish.velocity.y), 0.0);
 }
 
 // Pulls out of a dive or a climb that would end too near the floor or the surface.

@@ -2,6 +2,8 @@
 //
 // It turns straight for home, and a wall in between turns it aside. So it follows the wall to its end, which takes it
 // round a breakwater. Only a fish that has just left, and sees open water back, turns about.
+//
+// Uses water/swimmer.
 
 // From 0 within the home to 1 well outside it.
 fn outside_home(fish: Swimmer) -> f32 {

@@ -1,4 +1,6 @@
 // How a fish swims of its own will: its pace, its bursts and glides, its darts, and its wandering.
+//
+// Uses shared/gait, steer/steering, water/swimmer.
 
 fn age_of(fish: Swimmer) -> u32 {
     return frame.step - schools[fish.school].birth;
@@ -7,15 +9,15 @@ fn age_of(fish: Swimmer) -> u32 {
 // `space` is the open share of the best way, so a fish slows where it is hemmed in.
 fn preferred_speed(fish: Swimmer, space: f32) -> f32 {
     let species = &schools[fish.school].species;
-    let will = will_of(fish);
-    return space * species.cruise_speed * (1.0 + will.speed_variation * random3(fish.seed).y);
+    let steering = steering_of(fish);
+    return space * species.cruise_speed * (1.0 + steering.speed_variation * random3(fish.seed).y);
 }
 
 fn pace(fish: Swimmer, preferred: f32) -> vec3f {
     let species = &schools[fish.school].species;
-    let will = will_of(fish);
+    let steering = steering_of(fish);
     let steady = select(1.0, 1.0 - species.burst, schools[fish.school].burst_rate > 0u);
-    return fish.heading * (steady * will.pace * (preferred - fish.speed));
+    return fish.heading * (steady * steering.pace * (preferred - fish.speed));
 }
 
 // To the side, and a little up and down.
@@ -25,7 +27,7 @@ fn aside(fish: Swimmer, sideways: f32, upward: f32) -> vec3f {
 
 fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
     let species = &schools[fish.school].species;
-    let will = will_of(fish);
+    let steering = steering_of(fish);
     let rate = schools[fish.school].burst_rate;
     if rate == 0u {
         return vec3f();
@@ -37,12 +39,12 @@ fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
 
     // Two spreads of the noise either way, less what that would add to the mean.
     let mood =
-        will.mood * (2.0 * smooth_noise(hash(fish.seed + DRAW_MOOD), gait.phase >> MOOD_SHIFT).x - 0.5 * will.mood);
+        steering.mood * (2.0 * smooth_noise(hash(fish.seed + DRAW_MOOD), gait.phase >> MOOD_SHIFT).x - 0.5 * steering.mood);
     let goal = preferred * mix(1.0, BURST_SPEED, species.burst) * exp(mood);
     let thrust = max(goal - fish.speed, 0.0) * (1.0 - exp(-BURST_RATE * bursting));
     let drag = fish.speed * (1.0 - exp(-GLIDE_RATE * species.burst * (step - bursting)));
     // An even draw from -√3 to √3 has a spread of one.
-    let veer = sqrt(3.0) * will.veer * fish.speed * bursting / BURST_LENGTH;
+    let veer = sqrt(3.0) * steering.veer * fish.speed * bursting / BURST_LENGTH;
     return (fish.heading * (thrust - drag) + veer * aside(fish, gait.draw.x, gait.draw.y)) / frame.dt;
 }
 
@@ -68,19 +70,19 @@ fn slow_wave(fish: Swimmer, waves: vec2f, drifts: f32) -> f32 {
 
 // A fish's own smooth noise. Over a school that averages away, so a little of a long wave is added.
 fn wander(fish: Swimmer) -> vec3f {
-    let will = will_of(fish);
+    let steering = steering_of(fish);
     let noise = smooth_noise(fish.seed, age_of(fish) * schools[fish.school].wander_rate + fish.seed);
     let wave = slow_wave(fish, SWAY_BEARING / SWAY_LENGTH, SWAY_DRIFTS);
-    return will.wander * aside(fish, noise.x + SWAY * wave, noise.y);
+    return steering.wander * aside(fish, noise.x + SWAY * wave, noise.y);
 }
 
 // Two waves that cross, and whose periods have no common measure, make eddies that never repeat.
 fn meander(fish: Swimmer) -> vec3f {
-    let will = will_of(fish);
-    if will.meander == 0.0 {
+    let steering = steering_of(fish);
+    if steering.meander == 0.0 {
         return vec3f();
     }
     let first = slow_wave(fish, vec2f(0.28, 0.96) / EDDY_SIZE, EDDY_DRIFTS);
     let second = slow_wave(fish, vec2f(-1.2, 0.5) / EDDY_SIZE, 1.618 * EDDY_DRIFTS);
-    return will.meander * aside(fish, 0.5 * (first + second), 0.0);
+    return steering.meander * aside(fish, 0.5 * (first + second), 0.0);
 }

@@ -2,6 +2,8 @@
 //
 // Each fish remembers how far along it is, and only ever goes on. Steering for the nearest point of the curve would
 // need no memory, but would take the wrong branch at a crossing, and after a fright.
+//
+// Uses grid/slots, move/integrate, steer/course, steer/pace, steer/steering, water/swimmer.
 
 // In `lists` a path is its first five fields, and then the ends of its pieces, from the school's home.
 struct Path {

@@ -1,18 +1,26 @@
 // Adds the forces that need no search, sets a fish's alarm, and moves it.
+//
+// Uses grid/slots, move/decision, move/integrate, sense/reactions, shared/frame, shared/handover, steer/alarm,
+// steer/course, steer/depth, steer/forces, steer/pace, steer/path, steer/threats, steer/way_ahead, water/flows,
+// water/swimmer, water/terrain.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
 @group(0) @binding(2) var<storage, read> lists: array<u32>;
 @group(0) @binding(3) var<storage, read> sorted_positions: array<Neighbour>;
 @group(0) @binding(4) var<storage, read> sorted_motions: array<Motion>;
-@group(0) @binding(5) var<storage, read_write> positions: array<Contact>;
-@group(0) @binding(6) var<storage, read_write> motions: array<Intent>;
-@group(0) @binding(7) var<storage, read> trees: array<vec4u>;
+@group(0) @binding(5) var<storage, read_write> contacts: array<Contact>;
+@group(0) @binding(6) var<storage, read_write> intents: array<Intent>;
+@group(0) @binding(7) var<storage, read> bvh: array<vec4u>;
 @group(0) @binding(8) var<storage, read_write> progress: array<f32>;
 @group(0) @binding(9) var flows: texture_2d<f32>;
 @group(0) @binding(10) var levels: texture_2d<f32>;
 @group(0) @binding(11) var heights_sampler: sampler;
 @group(0) @binding(12) var heights: texture_2d<f32>;
+
+fn owner_at(slot: u32) -> u32 {
+    return contacts[slot].owner;
+}
 
 fn swim(member: Member) {
     if !member.is_awake {
@@ -20,12 +28,12 @@ fn swim(member: Member) {
     }
     let motion = sorted_motions[member.slot];
     if state_of(motion.tag) >= HELD {
-        motions[member.slot] = in_place_of_intent(motion);
-        positions[member.slot] = in_place_of_contact(sorted_positions[member.slot].fixed, member.school);
+        intents[member.slot] = motion_in_place_of_intent(motion);
+        contacts[member.slot] = position_in_place_of_contact(sorted_positions[member.slot].fixed, member.school);
         return;
     }
     let fish = swimmer_of(member, swell_over(member));
-    let room = room_around(member.school, neighbours_in(motions[member.slot].report));
+    let room = room_around(member.school, neighbours_in(intents[member.slot].report));
     let current = current_at(fish);
     var course = Course(vec3f(), 0.0, 0.0, 1.0, 0.0);
     if has_path(member.school) || any(current != vec3f()) {
@@ -33,21 +41,21 @@ fn swim(member: Member) {
     }
 
     let stimuli = sense_threats(fish);
-    let intent = motions[member.slot];
-    let prospect = prospect_in(positions[member.slot]);
+    let intent = intents[member.slot];
+    let way_ahead = way_ahead_in(contacts[member.slot]);
     let is_hunted = (intent.report & HUNTED) != 0u;
     let is_frightened = is_hunted || is_a_fright(member.school, flee(fish, stimuli));
     let alarm = alarm_after_threats(fish, alarm_of(motion.tag), is_frightened);
-    let water = water_column(fish, floor_of(site_at(fish)) + prospect.rise);
-    let preferred = mix(preferred_speed(fish, prospect.space), course.speed, course.resolve);
+    let water = water_column(fish, floor_of(site_at(fish)) + way_ahead.rise);
+    let preferred = mix(preferred_speed(fish, way_ahead.space), course.speed, course.resolve);
     let flight = intent.acceleration * f32(is_hunted) + flee(fish, stimuli);
     // No fish darts at a wall.
-    let startle = prospect.ahead * startle_of(sorted_positions[member.slot].packed_velocity);
-    let homing = spin(fish) + containment(fish, prospect.way_home, room, fright_in(alarm));
+    let startle = way_ahead.ahead * startle_of(sorted_positions[member.slot].packed_velocity);
+    let homing = spin(fish) + containment(fish, way_ahead.way_home, room, fright_in(alarm));
     let at_home = (1.0 - course.stems) * homing + depth(fish, water);
 
     let acceleration = intent.acceleration
-        + along_walls(fish, flee(fish, stimuli) + feed(fish, stimuli), prospect)
+        + along_walls(fish, flee(fish, stimuli) + feed(fish, stimuli), way_ahead)
         + part(fish, intent.report)
         + pace(fish, preferred)
         + burst_and_coast(fish, preferred) * course.ease
@@ -57,12 +65,12 @@ fn swim(member: Member) {
         + course.acceleration
         + select(at_home, vec3f(), has_path(member.school))
         + avoid_floor_and_surface(fish, water);
-    let report = with_alarm(intent.report, alarm_after_dodge(member.school, alarm, (intent.report & DODGED) != 0u));
-    let steered = Intent(acceleration, report | select(0u, FRIGHTENED, is_frightened));
+    let next_alarm = alarm_after_dodge(member.school, alarm, (intent.report & DODGED) != 0u);
+    let decision = Decision(acceleration, neighbours_in(intent.report), next_alarm, is_frightened);
     if frame.has_force == 0u {
-        integrate(member.slot, fish, steered, current);
+        integrate(member.slot, fish, decision, current);
     } else {
-        motions[member.slot] = steered;
+        intents[member.slot] = decision_in_place_of_intent(decision);
     }
 }
 

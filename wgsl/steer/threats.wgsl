@@ -1,4 +1,6 @@
 // What a fish senses of threats and lures.
+//
+// Uses collision/bvh, sense/reactions, water/swimmer.
 
 struct Stimuli {
     fright: vec3f, // Σ away × strength × (1 − distance / fear radius), over threats
@@ -21,7 +23,7 @@ fn sense_threats(fish: Swimmer) -> Stimuli {
     }
     var at = part.x;
     while at < part.y {
-        let node = trees[at];
+        let node = bvh[at];
         let met = holds(node, fish.fixed);
         if met && is_leaf(node) && (item_at(at + 1u).link & schools[fish.school].groups) != 0u {
             let threat = item_at(at + 1u);

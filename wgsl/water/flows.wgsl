@@ -1,4 +1,6 @@
 // The water's velocity: a school's current, and the flows that a fish is in.
+//
+// Uses collision/bvh, water/swimmer.
 
 // The samples of all flows are one array, folded into rows of this length.
 const FLOW_ROW = 1024u;
@@ -29,7 +31,7 @@ fn current_at(fish: Swimmer) -> vec3f {
     }
     var at = frame.flows.x;
     while at < frame.flows.y {
-        let node = trees[at];
+        let node = bvh[at];
         let met = holds(node, fish.fixed);
         if met && is_leaf(node) {
             let flow = item_at(at + 1u);

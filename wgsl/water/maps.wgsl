@@ -1,4 +1,6 @@
 // Heightfields, which are bilinear between their samples, and the one that raises the water.
+//
+// Uses shared/frame.
 
 // Samples without data are stored as this height.
 const DRY: f32 = 1e30;

@@ -1,4 +1,6 @@
 // A fish as the step found it, with what every force needs worked out once.
+//
+// Uses collision/bvh, grid/slots, water/maps.
 
 struct Swimmer {
     school: u32,
@@ -44,7 +46,7 @@ fn keeps_to_vicinity(fish: Swimmer, metres: f32, seconds: f32) -> bool {
     return farthest < frame.vicinity * schools[fish.school].home_radius && seconds <= VICINITY_SECONDS;
 }
 
-// The part of `trees` that has every obstacle and solid that may do so.
+// The part of `bvh` that has every obstacle and solid that may do so.
 fn solids_to_walk(fish: Swimmer, metres: f32, seconds: f32) -> vec2u {
     var part = frame.solids;
     if keeps_to_vicinity(fish, metres, seconds) {

@@ -1,5 +1,7 @@
 // The floor: bilinear between the heightfield's samples, and dry land off the map or beside a sample without data.
 // Heights are from the water's surface.
+//
+// Uses water/maps, water/swimmer.
 
 // A point on the map, with its cell's surface, which serves again for any point in that cell.
 struct Site {

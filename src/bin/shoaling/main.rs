@@ -1,7 +1,9 @@
 //! The `shoaling` command. Results go to standard output, and progress and warnings to standard error.
 
 mod bench;
+mod outcome;
 mod output;
+mod parse;
 mod picture;
 mod playback;
 mod run;
@@ -10,8 +12,6 @@ mod terrain;
 use std::process::ExitCode;
 
 use clap::Parser;
-
-type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 /// Schools of fish, simulated on the GPU.
 #[derive(Parser)]
@@ -41,15 +41,4 @@ fn main() -> ExitCode {
         }
         _ => ExitCode::SUCCESS,
     }
-}
-
-/// Parses `640x480`.
-fn parse_size(text: &str) -> Result<[u32; 2], String> {
-    parse_pair(&text.to_lowercase(), 'x')
-        .ok_or_else(|| "use two whole numbers with an x between them, such as 640x480".into())
-}
-
-fn parse_pair<T: std::str::FromStr>(text: &str, separator: char) -> Option<[T; 2]> {
-    let (first, second) = text.split_once(separator)?;
-    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
 }

@@ -38,7 +38,11 @@ impl Output {
     }
 
     /// Refuses to overwrite any of `keep`. `flag` is the one that named the path.
-    pub fn create<'a>(flag: &str, path: &Path, keep: impl IntoIterator<Item = &'a PathBuf>) -> crate::Result<Self> {
+    pub fn create<'a>(
+        flag: &str,
+        path: &Path,
+        keep: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> crate::outcome::Result<Self> {
         let name = path.display().to_string();
         if name.ends_with(std::path::is_separator) || name.ends_with("/.") || path.is_dir() {
             return Err(format!("{flag} is {name}, which is a folder: name a file").into());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use shoaling::{Fish, Headless, Scene, Simulation};
 
-use crate::Result;
+use crate::outcome::Result;
 
 /// About this many fish-steps go in one submit.
 const BATCH_FISH_STEPS: u64 = 200_000;

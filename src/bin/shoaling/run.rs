@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use shoaling::Snapshot;
 
-use crate::Result;
+use crate::outcome::Result;
 use crate::output::{Output, is_closed_pipe};
 use crate::playback::{Playback, SceneArguments, parse_seconds};
 

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use shoaling::{TerrainFile, TerrainOptions};
 
+use crate::outcome::Result;
 use crate::output::{tell, warn};
-use crate::{Result, parse_pair, parse_size};
+use crate::parse::{parse_pair, parse_size};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -8,7 +8,7 @@ use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::Mode;
 use gltf::{Accessor, Document, Gltf, Primitive, Semantic};
 
-use super::Parts;
+use super::parts::Parts;
 use crate::formats::file::{Fault, read_file};
 use crate::{Mesh, limits};
 

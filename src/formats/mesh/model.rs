@@ -10,7 +10,7 @@ use gltf::material::AlphaMode;
 use gltf::{Primitive, Semantic};
 
 use super::gltf::{File, add_primitive, check_accessor};
-use super::{NO_TRIANGLES, Parts, extension_of};
+use super::parts::{NO_TRIANGLES, Parts, extension_of};
 use crate::formats::file::{Fault, read_file};
 use crate::render::Model;
 use crate::render::model::{Part, Picture};

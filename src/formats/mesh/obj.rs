@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Parts;
+use super::parts::Parts;
 use crate::formats::file::Fault;
 
 pub fn read(bytes: &[u8]) -> Result<Parts, Fault> {

@@ -5,19 +5,22 @@ mod models;
 mod oversights;
 mod parse;
 mod table;
+mod timed;
 
 use std::collections::HashMap;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use glam::DVec3;
 
-use crate::formats::file::{Fault, read_file, text_of};
+use self::timed::{SceneSchool, Timed, first_past};
+use crate::formats::file::Fault;
 use crate::random::mix;
-use crate::roster::{check_host_memory, placement};
+use crate::roster::check_host_memory;
+use crate::spawn::placement;
 use crate::world::heightfield::Floor;
+use crate::world::moving::Moving;
 use crate::world::point::check_point;
-use crate::world::surroundings::{Moving, Surroundings};
+use crate::world::surroundings::Surroundings;
 use crate::{
     Error, Flow, Heightfield, Obstacle, Parameter, Pipelines, Result, School, Simulation, Snapshot, Solid, Species,
     Threat, limits, wgpu,
@@ -47,48 +50,7 @@ pub struct Scene {
     dresses: Vec<models::Dress>,
 }
 
-#[derive(Clone)]
-struct Timed<T> {
-    item: T,
-    steps: Range<u64>,
-}
-
-#[derive(Clone)]
-struct SceneSchool {
-    school: School,
-    seed: Option<u64>,
-    /// The numbers that its table gives, and does not leave to the preset.
-    stated: Vec<&'static Parameter>,
-    preset_look: u32,
-    /// How many earlier schools have the same home, count and start. Copies must not spawn inside each other.
-    copy: u64,
-    /// Where its table is in the text.
-    offset: usize,
-}
-
 impl Scene {
-    /// Reads a scene, and the files that it names.
-    ///
-    /// # Errors
-    /// [`Error::File`], with the line and the key.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::from_text(
-            path,
-            text_of(&read_file(path, limits::SCENE_FILE_BYTES)?).map_err(|fault| fault.in_file(path))?,
-        )
-    }
-
-    /// As [`read`](Self::read), for a scene that is already in memory. `name` stands for its path.
-    ///
-    /// # Errors
-    /// As [`read`](Self::read).
-    pub fn from_text(name: impl AsRef<Path>, text: &str) -> Result<Self> {
-        // TOML does not take a lone carriage return for a line end.
-        parse::scene(name.as_ref(), &text.replace("\r\n", "\n").replace('\r', "\n"))
-            .map_err(|fault| fault.in_file(name.as_ref()))
-    }
-
     /// What its files or its keys say that was not honoured. Show these to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -97,6 +59,15 @@ impl Scene {
     /// Every file that it was read from, to watch for changes or to keep from being overwritten.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// Gives a renderer the models of the schools that have a `mesh`. It needs the features `render` and `mesh`.
+    ///
+    /// # Errors
+    /// Those of [`FishRenderer::set_model`](crate::render::FishRenderer::set_model).
+    #[cfg(all(feature = "render", feature = "mesh"))]
+    pub fn set_models(&self, queue: &wgpu::Queue, renderer: &mut crate::render::FishRenderer) -> Result<()> {
+        self.dresses.iter().try_for_each(|dress| dress.put_on(queue, renderer))
     }
 
     /// The same scene with another seed.
@@ -117,7 +88,6 @@ impl Scene {
     ///
     /// # Errors
     /// As [`start`](Self::start).
-    #[doc(hidden)] // For the tests, which start many scenes. It is no part of the API.
     pub fn start_with(&self, pipelines: &Pipelines) -> Result<Simulation> {
         let mut simulation = Simulation::with_pipelines(pipelines, self.step_rate)?;
         let (first, later): (Vec<_>, Vec<_>) =
@@ -133,8 +103,8 @@ impl Scene {
         for index in later {
             around.solids.age = self.schools[index].steps.start;
             let school = self.school(index);
-            let walls = around.walls_of(&school, self.step_rate);
-            let placed = check_host_memory(school.count).and_then(|()| placement::place(&school, &walls));
+            let placed =
+                check_host_memory(school.count).and_then(|()| placement::place(&school, &around, self.step_rate));
             drop(placed.map_err(|error| self.fault_of(index, error))?);
         }
         simulation.reserve(fish as u32)?;
@@ -148,7 +118,7 @@ impl Scene {
 
     fn check_room(&self, device: &wgpu::Device) -> Result<()> {
         let room = limits::max_fish(&device.limits());
-        match parse::first_past(&self.schools, |school| school.school.count, room) {
+        match first_past(&self.schools, |school| school.school.count, room) {
             Some((index, count)) => Err(self.fault_of(index, Error::TooManyFish { count, room })),
             None => Ok(()),
         }

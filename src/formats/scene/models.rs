@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::table::Table;
-use super::{SceneSchool, Timed};
+use super::timed::{SceneSchool, Timed};
 use crate::Species;
 use crate::formats::file::Fault;
 #[cfg(all(feature = "render", feature = "mesh"))]
@@ -95,15 +95,9 @@ fn read_model(table: &Table<'_>, description: &Description) -> Result<Model, Fau
 }
 
 #[cfg(all(feature = "render", feature = "mesh"))]
-impl super::Scene {
-    /// Gives a renderer the models of the schools that have a `mesh`. It needs the features `render` and `mesh`.
-    ///
-    /// # Errors
-    /// Those of [`FishRenderer::set_model`].
-    pub fn set_models(&self, queue: &crate::wgpu::Queue, renderer: &mut FishRenderer) -> crate::Result<()> {
-        self.dresses.iter().try_for_each(|dress| {
-            renderer.set_look(queue, dress.look, &Look::at_first(dress.description.base))?;
-            renderer.set_model(queue, dress.look, Some(&dress.model))
-        })
+impl Dress {
+    pub fn put_on(&self, queue: &crate::wgpu::Queue, renderer: &mut FishRenderer) -> crate::Result<()> {
+        renderer.set_look(queue, self.look, &Look::at_first(self.description.base))?;
+        renderer.set_model(queue, self.look, Some(&self.model))
     }
 }

@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use super::oversights::oversights;
 use super::table::Table;
-use super::{Scene, SceneSchool, Timed, files, models};
+use super::timed::{SceneSchool, Timed, first_past};
+use super::{Scene, files, models};
 use crate::error::check;
-use crate::formats::file::Fault;
+use crate::formats::file::{Fault, read_file, text_of};
 use crate::world::clock::check_step_rate;
 use crate::world::heightfield::Floor;
 use crate::world::surroundings::DEFAULT_FLOOR;
-use crate::{Obstacle, Parameter, Path, School, Species, Threat, limits};
+use crate::{Obstacle, Parameter, Path, Result, School, Species, Threat, limits};
 
 /// In tokens, with room to spare: a point of a path takes up to fifteen.
 const LONGEST_VALUE: u32 = 64 * limits::PATH_POINTS;
@@ -37,7 +38,31 @@ const SCHOOL_KEYS: [&str; 14] = [
     "affects",
 ];
 
-pub fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
+impl Scene {
+    /// Reads a scene, and the files that it names.
+    ///
+    /// # Errors
+    /// [`Error::File`](crate::Error::File), with the line and the key.
+    pub fn read(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_text(
+            path,
+            text_of(&read_file(path, limits::SCENE_FILE_BYTES)?).map_err(|fault| fault.in_file(path))?,
+        )
+    }
+
+    /// As [`read`](Self::read), for a scene that is already in memory. `name` stands for its path.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    pub fn from_text(name: impl AsRef<std::path::Path>, text: &str) -> Result<Self> {
+        // TOML does not take a lone carriage return for a line end.
+        scene(name.as_ref(), &text.replace("\r\n", "\n").replace('\r', "\n"))
+            .map_err(|fault| fault.in_file(name.as_ref()))
+    }
+}
+
+fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
     refuse_long_values(text)?;
     let entries = toml::de::DeTable::parse(text).map_err(|cause| {
         let offset = cause.span().map_or(0, |span| span.start);
@@ -138,20 +163,6 @@ fn timed<T>(
         );
     }
     Ok(items)
-}
-
-/// The first item whose start takes the total that is present past `most`, and that total.
-pub fn first_past<T>(items: &[Timed<T>], size: fn(&T) -> u32, most: u32) -> Option<(usize, u64)> {
-    let changes = items.iter().enumerate().flat_map(|(index, Timed { item, steps })| {
-        [(steps.start, true, index, i64::from(size(item))), (steps.end, false, index, -i64::from(size(item)))]
-    });
-    let mut changes = Vec::from_iter(changes);
-    changes.sort_unstable();
-    let mut present = 0;
-    changes.into_iter().find_map(|(_, _, index, change)| {
-        present += change;
-        (present > most.into()).then_some((index, present as u64))
-    })
 }
 
 fn steps(table: &Table<'_>, step_rate: f64) -> Result<Range<u64>, Fault> {

@@ -3,16 +3,13 @@
 mod read;
 mod write;
 
-use crate::{Error, FishState, Result, Snapshot};
+use crate::{Error, Result, Snapshot};
 
 const MAGIC: &[u8; 8] = b"SHOALING";
 const VERSION: u32 = 2;
 /// The magic, the version and the file's length.
 const HEADER_BYTES: usize = 20;
 const CHECKSUM_BYTES: usize = 8;
-/// A fish's state is stored as its place in this list.
-const STATES: [Option<FishState>; 4] =
-    [Some(FishState::Swimming), Some(FishState::Stranded), Some(FishState::Held), None];
 
 impl Snapshot {
     /// The bytes of its file.

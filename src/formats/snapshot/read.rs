@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::STATES;
+use super::write::STATES;
 use crate::error::check;
 use crate::questions::answers::{FishRecord, records};
 use crate::roster::History;
@@ -12,8 +12,9 @@ use crate::simulation::snapshot::{SavedSchool, Snapshot, World};
 use crate::world::capsule::Capsule;
 use crate::world::clock::check_step_rate;
 use crate::world::heightfield::Floor;
+use crate::world::moving::Moving;
 use crate::world::point::{check_height, check_velocity};
-use crate::world::surroundings::{Moving, Surroundings};
+use crate::world::surroundings::Surroundings;
 use crate::{Error, Flow, Heightfield, Mesh, Parameter, Path, Result, School, SchoolId, Solid, Species, limits};
 
 /// Far above any real count of steps, and far enough below the largest that counting on cannot overflow.

@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::STATES;
 use crate::simulation::snapshot::{SavedSchool, Snapshot, World};
 use crate::world::capsule::Capsule;
 use crate::world::heightfield::Floor;
-use crate::world::surroundings::Moving;
-use crate::{Heightfield, Solid, Species};
+use crate::world::moving::Moving;
+use crate::{FishState, Heightfield, Solid, Species};
+
+/// A fish's state is stored as its place in this list.
+pub const STATES: [Option<FishState>; 4] =
+    [Some(FishState::Swimming), Some(FishState::Stranded), Some(FishState::Held), None];
 
 /// Appends numbers, little-endian.
 macro_rules! put {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Spacing, Stored, USUAL_NO_DATA, checked_size, guess_spacing};
+use super::stored::{Spacing, Stored, USUAL_NO_DATA, checked_size, guess_spacing};
 use crate::formats::file::{Fault, text_of};
 
 const KEYS: [&str; 10] =

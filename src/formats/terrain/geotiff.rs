@@ -6,8 +6,8 @@ use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
 use super::reference::Reference;
+use super::stored::{Spacing, Stored, TerrainOptions, checked_size, guess_spacing};
 use super::tiff_samples::{self, Tiff, unreadable};
-use super::{Spacing, Stored, TerrainOptions, checked_size, guess_spacing};
 use crate::formats::file::Fault;
 use crate::limits;
 

@@ -1,6 +1,6 @@
 //! Grey PNG of any depth, also when it is saved as RGB or with a palette. A transparent pixel has no data.
 
-use super::{Stored, TerrainOptions, checked_size, grey_of};
+use super::stored::{Stored, TerrainOptions, checked_size, grey_of};
 use crate::Heightfield;
 use crate::formats::file::Fault;
 use crate::formats::png::Picture;

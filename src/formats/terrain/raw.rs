@@ -1,6 +1,6 @@
 //! Headerless RAW: 8-bit or 16-bit levels, or float32 metres.
 
-use super::{Stored, TerrainOptions, checked_size};
+use super::stored::{Stored, TerrainOptions, checked_size};
 use crate::formats::file::Fault;
 
 pub fn read_bytes(bytes: &[u8], options: &TerrainOptions) -> Result<Stored, Fault> {

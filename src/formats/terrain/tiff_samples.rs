@@ -6,7 +6,7 @@ use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::{ByteOrder, Tag};
 use tiff::{ColorType, TiffError};
 
-use super::grey_of;
+use super::stored::grey_of;
 use crate::formats::file::Fault;
 
 pub type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;

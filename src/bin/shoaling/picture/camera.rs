@@ -4,7 +4,7 @@ use shoaling::glam::camera::rh::{proj::directx, view};
 use shoaling::glam::{DVec3, Vec3};
 use shoaling::{Fish, Simulation, Solid, View};
 
-use super::Subject;
+use super::subject::Subject;
 
 const FIELD_OF_VIEW: f64 = 0.85;
 /// The camera comes no farther than this many body lengths, past which a fish is a speck.
@@ -48,11 +48,11 @@ impl Camera {
             })
         });
         // The first stand that sees nearly as many of the fish as the best does.
-        let open = |from: &Fish, offset: DVec3| {
-            simulation.open_share(from.position, target + 1.1 * offset, 0.1 * subject.body_length as f32).unwrap_or(0.0)
+        let is_open = |from: &Fish, offset: DVec3| {
+            simulation.cast_sphere(from.position, target + 1.1 * offset, 0.1 * subject.body_length as f32) == Ok(None)
         };
         let sample = Vec::from_iter(subject.fish.iter().step_by(subject.fish.len().div_ceil(SIGHT_LINES)));
-        let seen = |offset: DVec3| sample.iter().filter(|fish| open(fish, offset) == 1.0).count();
+        let seen = |offset: DVec3| sample.iter().filter(|fish| is_open(fish, offset)).count();
         let stands =
             Vec::from_iter(stands.chain([DVec3::new(0.05, 1.0, 0.0) * distance]).map(|stand| (stand, seen(stand))));
         let most = stands.iter().map(|(_, seen)| *seen).max().unwrap_or(0);

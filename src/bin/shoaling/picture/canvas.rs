@@ -1,11 +1,11 @@
 //! Draws frames off screen, and reads them back.
 
-use shoaling::bench::attachment;
 use shoaling::render::{Backdrop, FishRenderer, Lighting, Target};
 use shoaling::{Headless, Simulation, View, wgpu};
 
+use super::attachment::attachment;
 use super::camera::Camera;
-use crate::Result;
+use crate::outcome::Result;
 
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::Result;
+use crate::outcome::Result;
 
 /// The palette's last entry stands for a pixel that has not changed.
 const UNCHANGED: u8 = 255;

@@ -1,19 +1,19 @@
 //! `shoaling render`.
 
+mod attachment;
 mod camera;
 mod canvas;
 mod encode;
+mod subject;
 
 use std::path::PathBuf;
 
-use shoaling::glam::DVec3;
-use shoaling::{Fish, Solid};
-
 use self::camera::Camera;
 use self::canvas::Canvas;
+use crate::outcome::Result;
 use crate::output::Output;
+use crate::parse::parse_size;
 use crate::playback::{Playback, SceneArguments, parse_seconds};
-use crate::{Result, parse_size};
 
 const MAX_SIDE: u32 = 4096;
 const MAX_ANIMATION_PIXELS: u64 = 1 << 28;
@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     // The camera stands still, so the clip is played once to see where the fish go.
     playback.play_to(steps[0])?;
     let opening = playback.gpu.ask(|encoder| playback.simulation.save(encoder))?;
-    let subject = follow(&mut playback, &steps, arguments.school)?;
+    let subject = subject::follow(&mut playback, &steps, arguments.school)?;
     // A tank is drawn as glass, so it is no bar to the camera. The load puts it back.
     let tanks = Vec::from_iter(playback.simulation.schools().filter_map(|(_, school)| school.inside));
     let opaque = (0..).zip(playback.simulation.solids()).filter(|(index, _)| !tanks.contains(index));
@@ -108,37 +108,4 @@ fn frame_times(arguments: &Arguments, [width, height]: [u32; 2]) -> Result<Vec<f
         .into());
     }
     Ok((0..frames).map(|frame| from + frame as f64 * interval).collect())
-}
-
-/// The fish to frame: one school's, at a few moments of the clip.
-pub struct Subject {
-    fish: Vec<Fish>,
-    body_length: f64,
-    surface: f64,
-    /// The solid that they live in.
-    tank: Option<Solid>,
-}
-
-fn follow(playback: &mut Playback, steps: &[u64], school: Option<u64>) -> Result<Subject> {
-    let mut chosen = school;
-    let mut subject = Subject { fish: Vec::new(), body_length: 1.0, surface: 0.0, tank: None };
-    for step in steps.iter().step_by(steps.len().div_ceil(16)) {
-        playback.play_to(*step)?;
-        let schools = || playback.simulation.schools().map(|(_, school)| school);
-        chosen = chosen
-            .or_else(|| schools().min_by_key(|school| std::cmp::Reverse(school.count)).map(|school| school.label));
-        if let Some(school) = schools().find(|school| Some(school.label) == chosen) {
-            (subject.body_length, subject.surface) = (school.species.body_length.into(), school.surface.into());
-            subject.tank = school.inside.and_then(|index| playback.simulation.solids().nth(index as usize));
-        }
-        subject
-            .fish
-            .extend(playback.fish()?.into_iter().filter(|(label, _)| Some(*label) == chosen).map(|(_, fish)| fish));
-    }
-    if subject.fish.is_empty() {
-        return Err("there are no fish to draw at that time: check --seconds and --school against the scene".into());
-    }
-    let middle = subject.fish.iter().map(|fish| fish.position).sum::<DVec3>() / subject.fish.len() as f64;
-    subject.surface += f64::from(playback.simulation.surface_offset([middle.x, middle.z]));
-    Ok(subject)
 }

@@ -1,0 +1,69 @@
+//! The host's twin of `wgsl/collision/walls.wgsl`: what does a ball touch first, on its way along a line?
+
+use glam::DVec3;
+
+use super::bvh::{self, Vector};
+use super::floor;
+use super::shapes::{Touch, approach, off_triangle};
+use crate::Solid;
+use crate::world::bounds::Bounds;
+use crate::world::capsule::Capsule;
+use crate::world::moving::Moves;
+use crate::world::surroundings::Surroundings;
+
+/// The units of the BVH over capsules and solids, in a metre.
+const UNITS: f64 = 65536.0;
+
+pub struct Walls<'a> {
+    pub around: &'a Surroundings,
+    capsules: Vec<Capsule>,
+    pub solids: Vec<Solid>,
+    /// Each leaf holds an index into the capsules and then the solids.
+    bvh: Vec<Vector>,
+}
+
+/// An obstacle or a placed mesh.
+pub enum Wall<'a> {
+    Capsule(&'a Capsule),
+    Solid(&'a Solid),
+}
+
+impl<'a> Walls<'a> {
+    /// Those that are now within `margin` metres of a box. All the solids are listed, under their own indices.
+    pub fn near(around: &'a Surroundings, near: Bounds, margin: f64, step_rate: f64) -> Self {
+        let is_near = |bounds: Bounds| (bounds.min - near.max).max(near.min - bounds.max).max_element() <= margin;
+        let capsules = Vec::from_iter(around.obstacles.now(step_rate).filter(|capsule| is_near(capsule.bounds())));
+        let solids = Vec::from_iter(around.solids.now(step_rate));
+        let bounds = capsules.iter().map(Moves::bounds).chain(solids.iter().map(Moves::bounds));
+        let near = bounds.zip(0..).filter(|(bounds, _)| is_near(*bounds));
+        let mut things = Vec::from_iter(near.map(|(bounds, index)| (bounds.scaled(UNITS), index)));
+        let mut nodes = Vec::new();
+        bvh::build(&mut things, 1, &|index| [[*index; 4]], &mut nodes);
+        Self { around, capsules, solids, bvh: nodes }
+    }
+
+    /// Those that may come within `margin` metres of a line.
+    pub fn along(&self, start: DVec3, travel: DVec3, margin: f64) -> impl Iterator<Item = Wall<'_>> {
+        bvh::along(&self.bvh, start * UNITS, travel * UNITS, DVec3::splat(margin * UNITS)).map(|leaf| {
+            let index = leaf[0][0] as usize;
+            self.capsules
+                .get(index)
+                .map_or_else(|| Wall::Solid(&self.solids[index - self.capsules.len()]), Wall::Capsule)
+        })
+    }
+
+    /// The first wall that a ball touches. With no travel, that says whether it is clear where it is.
+    pub fn sweep(&self, start: DVec3, travel: DVec3, radius: f64) -> Option<Touch> {
+        let by_share = |a: &Touch, b: &Touch| a.0.total_cmp(&b.0);
+        let touches = self.along(start, travel, radius).filter_map(|wall| match wall {
+            Wall::Capsule(capsule) => {
+                approach(travel, radius + f64::from(capsule.radius), |point| capsule.off_axis(start + point))
+            }
+            Wall::Solid(solid) => solid
+                .along(start, travel, radius)
+                .filter_map(|triangle| approach(travel, radius, |point| off_triangle(point, triangle)))
+                .min_by(by_share),
+        });
+        touches.chain(floor::trace(&self.around.floor, start - radius * DVec3::Y, travel)).min_by(by_share)
+    }
+}

@@ -1,0 +1,103 @@
+//! Which files of `wgsl/` make each module, and the WGSL that is written from the species' table.
+//!
+//! Each file names those that it uses, and a test holds these lists to that. `docs/architecture.md` says why no tool
+//! follows the names in their place.
+
+use crate::world::species::Storage;
+use crate::{Parameter, Species};
+
+/// A module, as the path and the text of each file.
+#[derive(Clone, Copy)]
+pub struct Wgsl {
+    pub name: &'static str,
+    pub files: &'static [(&'static str, &'static str)],
+}
+
+macro_rules! text {
+    ($($file:literal),*) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/wgsl/", $file, ".wgsl"))),*)
+    };
+}
+
+macro_rules! modules {
+    (with $basics:tt: $($name:ident: $files:tt,)*) => { $(modules!($name $basics $files);)* };
+    ($name:ident [$($basic:literal),*] [$($file:literal),*]) => {
+        pub const $name: Wgsl =
+            Wgsl { name: stringify!($name), files: &[$(($basic, text!($basic)),)* $(($file, text!($file))),*] };
+    };
+}
+
+modules! {
+    with ["shared/maths", "shared/fish", "shared/school", "shared/tuning"]:
+    BIN: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/bin"],
+    SCAN: ["shared/frame", "shared/workgroup_scan", "grid/blocks", "grid/scan"],
+    SORT: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "sense/reactions", "grid/sort"],
+    LINK: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/predators", "grid/link"],
+    SENSE: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/handover", "grid/search",
+        "sense/sieve", "sense/neighbours", "sense/reactions", "sense/sense"],
+    STRANGERS: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/handover",
+        "grid/search", "grid/predators", "sense/hunt", "sense/reactions", "sense/strangers"],
+    VICINITY: ["shared/frame", "collision/bvh", "collision/vicinity"],
+    SCOUT: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "water/maps",
+        "water/swimmer", "collision/bvh", "collision/open", "steer/homing", "avoid/reach", "avoid/scout"],
+    AVOID: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "shared/sums", "grid/search",
+        "sense/reactions", "water/maps", "water/swimmer", "collision/bvh", "water/terrain", "collision/walls",
+        "collision/shores", "collision/solids", "steer/way_ahead", "steer/homing", "avoid/reach", "avoid/glance",
+        "avoid/feelers", "avoid/swerve", "avoid/avoid"],
+    STEER: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "shared/gait",
+        "sense/reactions", "water/maps", "water/terrain", "move/startle", "move/integrate", "water/swimmer",
+        "collision/bvh", "water/flows", "steer/steering", "steer/way_ahead", "steer/threats", "steer/alarm",
+        "steer/homing", "steer/forces", "steer/pace", "steer/depth", "steer/path", "steer/course", "move/decision",
+        "steer/steer"],
+    FORCE: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "shared/data", "water/maps",
+        "water/swimmer", "collision/bvh", "water/flows", "move/startle", "move/integrate", "move/decision",
+        "force/add_force"],
+    COLLIDE: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "collision/bvh",
+        "water/terrain", "collision/walls", "collision/shores", "collision/solids", "collision/backstop", "water/maps",
+        "water/swimmer", "collision/collide"],
+    CONFIRM: ["journal/confirm"],
+    QUERY: ["shared/workgroup_scan", "shared/data", "shared/stretches", "query/bindings", "query/select",
+        "query/set_state", "query/census"],
+    FILL: ["shared/gait", "shared/stretches", "shared/instance", "draw/instances"],
+    LABEL: ["shared/instance", "shared/data", "draw/label"],
+}
+
+#[cfg(feature = "render")]
+modules! {
+    with []:
+    FISH: ["shared/instance", "shared/packed_input", "shared/swim", "draw/water", "draw/look", "draw/fish_shape",
+        "draw/fish"],
+    BACKDROP: ["shared/instance", "draw/water", "draw/solids", "draw/backdrop"],
+    MODEL: ["shared/instance", "shared/packed_input", "shared/swim", "draw/water", "draw/look", "draw/model"],
+}
+
+// What users put with shaders of their own.
+pub const INSTANCE: &str = text!("shared/instance");
+pub const SWIM: &str = text!("shared/instance", "shared/packed_input", "shared/swim");
+pub const FORCE_INPUT: &str = text!("force/input");
+
+impl Wgsl {
+    pub fn text(&self) -> String {
+        self.files.iter().map(|(path, text)| [*text, &written_for(path)].concat()).collect()
+    }
+}
+
+/// What is added to a file.
+pub fn written_for(path: &str) -> String {
+    let declaration = |name, storage| {
+        let fields = Species::stored_in(storage).map(Parameter::name).map(|field| format!("    {field}: f32,\n"));
+        format!("\nstruct {name} {{\n{}}}\n", String::from_iter(fields))
+    };
+    match path {
+        "shared/school" => declaration("Species", Storage::Record),
+        "steer/steering" => {
+            let loads = (0..Species::count_in(Storage::Listed)).map(|word| format!("        listed(at + {word}u),\n"));
+            let load = format!(
+                "fn listed_steering(at: u32) -> Steering {{\n    return Steering(\n{}    );\n}}",
+                String::from_iter(loads)
+            );
+            format!("{}\n{load}\n", declaration("Steering", Storage::Listed))
+        }
+        _ => String::new(),
+    }
+}

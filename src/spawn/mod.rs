@@ -1,0 +1,4 @@
+//! Where a new school's fish start.
+
+pub mod habitat;
+pub mod placement;

@@ -1,0 +1,13 @@
+// The numbers of a species that only `steer` reads. They lie in `lists`, so that half a million schools' records fit
+// one default binding. `src/shaders.rs` writes `Steering` and `listed_steering` from the species' table.
+//
+// Uses water/swimmer.
+
+fn listed(at: u32) -> f32 {
+    return bitcast<f32>(lists[at]);
+}
+
+// Compilers drop the loads that a caller does not use.
+fn steering_of(fish: Swimmer) -> Steering {
+    return listed_steering(schools[fish.school].steering_at);
+}
