@@ -140,8 +140,9 @@ impl Display for Error {
             ),
             Self::TooLittleWater { home, room: 0, floor: Some(floor), surface, .. } => write!(
                 f,
-                "`home` {home} has no water that is deep enough and clear of obstacles, between the ground at {} m \
-                 and the surface at {} m: move it, widen `home_radius` or raise `surface`",
+                "`home` {home} has no water that is deep enough between the ground at {} m and the surface at {} m, \
+                 clear of obstacles and neither within a solid nor under one that is a seabed: move it, widen \
+                 `home_radius`, raise `surface` or, to live within a solid, give `inside`",
                 to_the_millimetre(*floor),
                 to_the_millimetre(*surface)
             ),

@@ -8,7 +8,7 @@ use crate::{Error, Result, wgpu};
 pub const FISH: u32 = 1 << 26;
 /// The most schools at one time.
 pub const SCHOOLS: u32 = 1 << 19;
-/// The most other schools whose homes overlap one school's.
+/// The most other schools that one fish senses in a step, of those whose fish are all around it.
 pub const OVERLAPPING_SCHOOLS: u32 = 1024;
 /// The most steps to record between two submits, over all of a device's simulations. Metal loses the device at 4,096
 /// unsubmitted command buffers. A step opens up to six, and with timestamps 18; most of the rest are left to the host.
@@ -52,6 +52,8 @@ pub const LEASH: f64 = 30_000.0;
 
 /// The fastest threat, obstacle or placed fish along an axis, in metres a second.
 pub(crate) const SPEED: f32 = 10_000.0;
+/// The fastest turn of a solid about an axis, in radians a second.
+pub(crate) const SPIN: f32 = 1000.0;
 /// The fastest current or flow along an axis, in metres a second.
 pub(crate) const CURRENT: f32 = 100.0;
 /// The longest threat, obstacle or placed mesh, and the largest radius, in metres.

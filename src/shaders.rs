@@ -29,32 +29,41 @@ macro_rules! modules {
 
 modules! {
     with ["shared/maths", "shared/fish", "shared/school", "shared/tuning"]:
-    BIN: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/bin"],
+    BIN: ["shared/frame", "shared/grid", "grid/blocks", "grid/partners", "grid/raise", "grid/slots", "grid/bin"],
     SCAN: ["shared/frame", "shared/workgroup_scan", "grid/blocks", "grid/scan"],
     SORT: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "sense/reactions", "grid/sort"],
-    LINK: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "grid/predators", "grid/link"],
-    SENSE: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/handover", "grid/search",
-        "sense/sieve", "sense/neighbours", "sense/reactions", "sense/sense"],
-    STRANGERS: ["shared/frame", "shared/grid", "grid/blocks", "grid/slots", "shared/sums", "shared/handover",
-        "grid/search", "grid/predators", "sense/hunt", "sense/reactions", "sense/strangers"],
+    REFIT: ["shared/frame", "grid/partners", "grid/raise", "grid/refit"],
+    PAIR: ["shared/frame", "grid/partner_walk", "grid/partners", "grid/pair"],
+    LINK: ["shared/frame", "shared/grid", "grid/blocks", "grid/partners", "grid/predators", "grid/slots", "grid/link"],
+    SENSE: ["shared/frame", "shared/grid", "shared/handover", "shared/sums", "grid/blocks", "grid/search", "grid/slots",
+        "sense/neighbours", "sense/reactions", "sense/sieve", "sense/sense"],
+    STRANGERS: ["shared/frame", "shared/grid", "shared/handover", "shared/sums", "grid/blocks", "grid/partner_walk",
+        "grid/partners", "grid/predators", "grid/search", "grid/slots", "sense/hunt", "sense/reactions",
+        "sense/strangers"],
     VICINITY: ["shared/frame", "collision/bvh", "collision/vicinity"],
     SCOUT: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "water/maps",
-        "water/swimmer", "collision/bvh", "collision/open", "steer/homing", "avoid/reach", "avoid/scout"],
-    AVOID: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "shared/sums", "grid/search",
-        "sense/reactions", "water/maps", "water/swimmer", "collision/bvh", "water/terrain", "collision/walls",
-        "collision/shores", "collision/solids", "steer/way_ahead", "steer/homing", "avoid/reach", "avoid/glance",
-        "avoid/feelers", "avoid/swerve", "avoid/avoid"],
-    STEER: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "shared/gait",
-        "sense/reactions", "water/maps", "water/terrain", "move/startle", "move/integrate", "water/swimmer",
-        "collision/bvh", "water/flows", "steer/steering", "steer/way_ahead", "steer/threats", "steer/alarm",
-        "steer/homing", "steer/forces", "steer/pace", "steer/depth", "steer/path", "steer/course", "move/decision",
-        "steer/steer"],
-    FORCE: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "shared/data", "water/maps",
-        "water/swimmer", "collision/bvh", "water/flows", "move/startle", "move/integrate", "move/decision",
-        "force/add_force"],
-    COLLIDE: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "collision/bvh",
-        "water/terrain", "collision/walls", "collision/shores", "collision/solids", "collision/backstop", "water/maps",
-        "water/swimmer", "collision/collide"],
+        "water/swimmer", "collision/bvh", "collision/open", "avoid/reach", "steer/homing", "steer/way_ahead",
+        "avoid/scout"],
+    AVOID: ["shared/frame", "shared/grid", "shared/handover", "shared/sums", "grid/blocks", "grid/search", "grid/slots",
+        "water/maps", "water/swimmer", "water/terrain", "collision/bodies", "collision/bvh", "collision/meshes",
+        "collision/shapes", "collision/shores", "collision/solids", "collision/sweep", "collision/walls",
+        "sense/reactions", "avoid/feelers", "avoid/glance", "avoid/reach", "avoid/swerve", "steer/homing",
+        "steer/way_ahead", "avoid/avoid"],
+    STEER: ["shared/frame", "shared/gait", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "water/flows",
+        "water/items", "water/maps", "water/swimmer", "water/terrain", "collision/bvh", "collision/placements",
+        "sense/reactions", "steer/alarm", "steer/course", "steer/depth", "steer/forces", "steer/homing", "steer/pace",
+        "steer/path", "steer/steering", "steer/threats", "steer/way_ahead", "move/decision", "move/integrate",
+        "move/startle", "steer/steer"],
+    FORCE: ["shared/data", "shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "water/flows",
+        "water/items", "water/maps", "water/swimmer", "collision/bvh", "move/decision", "move/integrate",
+        "move/startle", "force/add_force"],
+    COLLIDE: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "water/maps",
+        "water/swimmer", "water/terrain", "collision/backstop", "collision/bodies", "collision/bvh", "collision/meshes",
+        "collision/placements", "collision/shapes", "collision/shores", "collision/solids", "collision/sweep",
+        "collision/walls", "collision/collide"],
+    RESCUE: ["shared/frame", "shared/grid", "shared/handover", "grid/blocks", "grid/slots", "water/maps",
+        "water/swimmer", "water/terrain", "collision/bodies", "collision/bvh", "collision/meshes",
+        "collision/placements", "collision/rays", "collision/shapes", "collision/walls", "collision/rescue"],
     CONFIRM: ["journal/confirm"],
     QUERY: ["shared/workgroup_scan", "shared/data", "shared/stretches", "query/bindings", "query/select",
         "query/set_state", "query/census"],
@@ -89,7 +98,10 @@ pub fn written_for(path: &str) -> String {
         format!("\nstruct {name} {{\n{}}}\n", String::from_iter(fields))
     };
     match path {
-        "shared/school" => declaration("Species", Storage::Record),
+        "shared/school" => {
+            let words = Species::count_in(Storage::Listed);
+            format!("{}\nconst STEERING_WORDS = {words}u;\n", declaration("Species", Storage::Record))
+        }
         "steer/steering" => {
             let loads = (0..Species::count_in(Storage::Listed)).map(|word| format!("        listed(at + {word}u),\n"));
             let load = format!(

@@ -170,9 +170,15 @@ impl Bench {
             "ms to record",
         ];
         table(&format!("Workloads of {} fish", self.fish), &columns);
-        for workload in
-            [Workload::Uniform, Workload::Ocean, Workload::Reef, Workload::Ball, Workload::Ponds, Workload::Crowd]
-        {
+        for workload in [
+            Workload::Uniform,
+            Workload::Ocean,
+            Workload::Reef,
+            Workload::TurningReef,
+            Workload::Ball,
+            Workload::Ponds,
+            Workload::Crowd,
+        ] {
             let Measurement {
                 schools,
                 mean_neighbours,
@@ -184,7 +190,7 @@ impl Bench {
                 pass_ms,
                 ..
             } = self.measure(&self.gpu, workload, self.fish)?;
-            let name = format!("{workload:?}").to_lowercase();
+            let name = format!("{workload:?}").replace("Turning", "turning-").to_lowercase();
             println!(
                 "| `{name}` | {schools} | {mean_neighbours:.1} | {sampled_fish} | {ms_per_step:.3} | {ms_p99:.3} | \
                  {ms_in_batch:.3} | {pass_ms:.3?} | {ms_to_record:.3} |"

@@ -6,11 +6,14 @@
 
 use glam::{DVec3, IVec3, UVec3};
 
+use super::hull::Hull;
 use crate::world::bounds::Bounds;
 
 pub type Vector = [u32; 4];
 
 pub const LEAF: u32 = 1 << 23;
+/// It shares a bit with the speed, which a mesh has none of.
+pub const HULL: u32 = 1 << 24;
 /// Centres wrap, so a box that is wider than this is taken to be everywhere.
 const WIDEST: f64 = (1 << 29) as f64;
 /// A split is chosen from the edges between so many slices. Each side keeps one thing in so many, which bounds the
@@ -33,11 +36,13 @@ fn small_float(value: f64) -> u32 {
     bits.div_ceil(1 << 20).min(0xff)
 }
 
-/// Builds a BVH with at most `leaf_size` things in a leaf, each stored as the vectors that `store` gives.
+/// Builds a BVH with at most `leaf_size` things in a leaf, each stored as the vectors that `store` gives. It leaves
+/// them in the order of the leaves. `cleave` may give a node a hull, and then splits it in its own way.
 pub fn build<T, const N: usize>(
     things: &mut [(Bounds, T)],
     leaf_size: usize,
     store: &impl Fn(&T) -> [Vector; N],
+    cleave: &impl Fn(&mut [(Bounds, T)], Bounds) -> Option<(Hull, usize)>,
     tree: &mut Vec<Vector>,
 ) {
     if things.is_empty() {
@@ -46,20 +51,29 @@ pub fn build<T, const N: usize>(
     let (at, bounds) = (tree.len(), Bounds::of_all(things.iter().map(|(bounds, _)| *bounds)));
     let is_leaf = things.len() <= leaf_size;
     tree.push([0; 4]);
+    let cloven = cleave(things, bounds);
     if is_leaf {
         tree.extend(things.iter().flat_map(|(_, thing)| store(thing)));
     } else {
-        let centres = Bounds::of_points(things.iter().map(|(bounds, _)| bounds.centre()));
-        let axis = (centres.max - centres.min).max_position();
-        let cheapest = (bounds.speed == 0.0).then(|| cheapest_split(things, centres, axis, leaf_size.div_ceil(2)));
-        let middle = cheapest.flatten().unwrap_or(things.len() / 2);
-        let key = |(bounds, _): &(Bounds, T)| bounds.min[axis] + bounds.max[axis];
-        things.select_nth_unstable_by(middle, |a, b| key(a).total_cmp(&key(b)));
+        tree.extend(cloven.iter().flat_map(|(hull, _)| hull.to_vectors()));
+        let middle = cloven.map_or_else(|| split(things, bounds.speed, leaf_size), |(_, middle)| middle);
         let (low, high) = things.split_at_mut(middle);
-        build(low, leaf_size, store, tree);
-        build(high, leaf_size, store, tree);
+        build(low, leaf_size, store, cleave, tree);
+        build(high, leaf_size, store, cleave, tree);
     }
     tree[at] = node(bounds, tree.len() - at, is_leaf);
+    tree[at][3] |= if cloven.is_some() { HULL } else { 0 };
+}
+
+/// Orders things into two groups, and returns the size of the first.
+fn split<T>(things: &mut [(Bounds, T)], speed: f64, leaf_size: usize) -> usize {
+    let centres = Bounds::of_points(things.iter().map(|(bounds, _)| bounds.centre()));
+    let axis = (centres.max - centres.min).max_position();
+    let cheapest = (speed == 0.0).then(|| cheapest_split(things, centres, axis, leaf_size.div_ceil(2)));
+    let middle = cheapest.flatten().unwrap_or(things.len() / 2);
+    let key = |(bounds, _): &(Bounds, T)| bounds.min[axis] + bounds.max[axis];
+    things.select_nth_unstable_by(middle, |a, b| key(a).total_cmp(&key(b)));
+    middle
 }
 
 /// How many things lie below the cheapest edge of a slice, if any edge has `least` on each side.
@@ -85,7 +99,15 @@ fn cheapest_split<T>(things: &[(Bounds, T)], centres: Bounds, axis: usize, least
         .map(|(_, count)| count)
 }
 
-/// What the leaves hold whose boxes, widened by `margin`, meet a line. Everything is in the tree's units.
+/// Where each leaf's contents start, in a tree that has no hulls.
+pub fn leaves(tree: &[Vector]) -> impl Iterator<Item = usize> {
+    let is_leaf = |at: &usize| tree[*at][3] & LEAF != 0;
+    let next = move |at: &usize| at + if is_leaf(at) { (tree[*at][3] % LEAF) as usize } else { 1 };
+    let within = |at: usize| (at < tree.len()).then_some(at);
+    std::iter::successors(within(0), move |at| within(next(at))).filter(is_leaf).map(|at| at + 1)
+}
+
+/// What the leaves hold whose boxes, widened by `margin`, meet a line. Everything is at rest, and in the tree's units.
 pub fn along(tree: &[Vector], start: DVec3, travel: DVec3, margin: DVec3) -> impl Iterator<Item = &[Vector]> {
     let per_travel = travel.map(|step| if step == 0.0 { 1e30 } else { step.recip() });
     let mut rest = tree;
@@ -99,7 +121,9 @@ pub fn along(tree: &[Vector], start: DVec3, travel: DVec3, margin: DVec3) -> imp
                 (centre.as_dvec3() * per_travel, (DVec3::from(half_width) + margin + 1.0) * per_travel.abs());
             let met = (middle - reach).max_element().max(0.0) <= (middle + reach).min_element().min(1.0);
             let (node, after) = rest.split_at((link % LEAF) as usize);
-            rest = if met && link & LEAF == 0 { &rest[1..] } else { after };
+            let hull = node[1..].first_chunk().filter(|_| link & HULL != 0);
+            let met = met && hull.is_none_or(|hull| Hull::from_vectors(*hull).meets(start, travel, margin.length()));
+            rest = if met && link & LEAF == 0 { &rest[1 + hull.map_or(0, |hull| hull.len())..] } else { after };
             if met && link & LEAF != 0 {
                 return Some(&node[1..]);
             }
@@ -115,7 +139,7 @@ mod tests {
     fn shape(places: impl Iterator<Item = f64>, leaf_size: usize) -> (Vec<Vector>, usize) {
         let mut things = Vec::from_iter(places.map(|x| (Bounds::around(DVec3::X * x, DVec3::ONE, 0.0), ())));
         let mut tree = Vec::new();
-        build(&mut things, leaf_size, &|()| [[0; 4]], &mut tree);
+        build(&mut things, leaf_size, &|()| [[0; 4]], &|_, _| None, &mut tree);
         let (mut at, mut ends, mut deepest) = (0, Vec::new(), 0);
         while let Some([.., link]) = tree.get(at) {
             ends.retain(|end| *end > at);

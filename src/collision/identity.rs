@@ -5,6 +5,10 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use crate::Solid;
+use crate::world::capsule::Capsule;
+
+/// How far a thing may move and still be known by its place in the list, in metres.
+const STRIDE: f64 = 1.0;
 
 /// A direction along which no lattice lines up.
 const ASKEW: DVec3 = DVec3::new(0.7211, 0.4362, 0.5381);
@@ -24,6 +28,12 @@ impl From<&Solid> for Likeness {
     fn from(solid: &Solid) -> Self {
         let corner = solid.turn() * (solid.mesh.bounds().max * solid.scale.as_dvec3());
         Self { kind: solid.mesh.address(), marks: [solid.centre(), solid.position + corner] }
+    }
+}
+
+impl From<&Capsule> for Likeness {
+    fn from(capsule: &Capsule) -> Self {
+        Self { kind: 0, marks: [capsule.a, capsule.b] }
     }
 }
 
@@ -51,11 +61,11 @@ impl Pairs {
     }
 }
 
-/// For each new thing, the old one that it is. `stride` is the farthest that one is expected to have moved, in metres.
+/// For each new thing, the old one that it is.
 ///
 /// In turn: one that has not moved; one that keeps its place in a list that keeps its length; the nearest of its kind;
 /// and whatever else stood there, or had its place in the list.
-pub fn predecessors(old: &[Likeness], new: &[Likeness], stride: f64) -> Vec<Option<usize>> {
+pub fn predecessors(old: &[Likeness], new: &[Likeness]) -> Vec<Option<usize>> {
     let mut pairs = Pairs { earlier: vec![None; new.len()], is_taken: vec![false; old.len()] };
     let in_place = || (0..old.len().min(new.len())).map(|index| (index, &old[index], &new[index]));
     in_place().filter(|(_, was, is)| was.key() == is.key()).for_each(|(index, ..)| pairs.join(index, index));
@@ -70,7 +80,7 @@ pub fn predecessors(old: &[Likeness], new: &[Likeness], stride: f64) -> Vec<Opti
     };
     join_equal(&mut pairs, Likeness::key);
     let kept =
-        in_place().filter(|(_, was, is)| old.len() == new.len() && was.kind == is.kind && was.distance(is) <= stride);
+        in_place().filter(|(_, was, is)| old.len() == new.len() && was.kind == is.kind && was.distance(is) <= STRIDE);
     kept.for_each(|(index, ..)| pairs.join(index, index));
 
     let mut candidates = left(&pairs);
@@ -107,7 +117,7 @@ mod tests {
     fn paired(old: &[(usize, f64)], new: &[(usize, f64)]) -> Vec<Option<usize>> {
         let likeness = |&(kind, x): &(usize, f64)| Likeness { kind, marks: [DVec3::X * x; 2] };
         let [old, new] = [old, new].map(|things| Vec::from_iter(things.iter().map(likeness)));
-        predecessors(&old, &new, 1.0)
+        predecessors(&old, &new)
     }
 
     #[test]

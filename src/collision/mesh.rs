@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DMat3, DVec3, Vec3};
 
 use super::bvh::{self, Vector};
+use super::hull::cleave;
 use crate::world::bounds::Bounds;
 use crate::world::mesh::{Baked, unit_of};
 use crate::{Mesh, Result, Solid};
@@ -31,7 +32,13 @@ impl Mesh {
             [a, b - a, c - a].map(|vector| vector.extend(0.0).to_array().map(f32::to_bits))
         };
         let mut nodes = Vec::with_capacity(4 * triangles.len());
-        bvh::build(&mut boxed, LEAF_TRIANGLES, &store, &mut nodes);
+        let hulls = |things: &mut _, node| cleave(things, node, |triangle| in_units(*triangle));
+        bvh::build(&mut boxed, LEAF_TRIANGLES, &store, &hulls, &mut nodes);
+        // The limit on triangles counts on four vectors for each, which only a tree without hulls is sure to keep to.
+        if nodes.len() > 4 * triangles.len() {
+            nodes.clear();
+            bvh::build(&mut boxed, LEAF_TRIANGLES, &store, &|_, _| None, &mut nodes);
+        }
         Ok(Self(Arc::new(Baked { vertices, triangles, bounds, bvh: nodes })))
     }
 

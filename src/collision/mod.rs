@@ -3,7 +3,10 @@
 pub mod bvh;
 pub mod enclosure;
 mod floor;
+mod hull;
 pub mod identity;
 mod mesh;
 mod shapes;
+pub mod shift;
+pub mod tracks;
 pub mod walls;

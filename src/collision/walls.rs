@@ -29,16 +29,20 @@ pub enum Wall<'a> {
 }
 
 impl<'a> Walls<'a> {
-    /// Those that are now within `margin` metres of a box. All the solids are listed, under their own indices.
+    /// Those that are now within `margin` metres of a box, and the solids that are as near to those. All the solids are
+    /// listed, under their own indices.
     pub fn near(around: &'a Surroundings, near: Bounds, margin: f64, step_rate: f64) -> Self {
-        let is_near = |bounds: Bounds| (bounds.min - near.max).max(near.min - bounds.max).max_element() <= margin;
-        let capsules = Vec::from_iter(around.obstacles.now(step_rate).filter(|capsule| is_near(capsule.bounds())));
+        let near = near.widened(margin);
+        let capsules = Vec::from_iter(around.obstacles.now(step_rate).filter(|capsule| near.meets(capsule.bounds())));
         let solids = Vec::from_iter(around.solids.now(step_rate));
         let bounds = capsules.iter().map(Moves::bounds).chain(solids.iter().map(Moves::bounds));
-        let near = bounds.zip(0..).filter(|(bounds, _)| is_near(*bounds));
-        let mut things = Vec::from_iter(near.map(|(bounds, index)| (bounds.scaled(UNITS), index)));
+        let met = solids.iter().map(Moves::bounds).filter(|bounds| near.meets(*bounds));
+        let wider = near.union(Bounds::of_all(met).widened(margin));
+        let near = bounds.zip(0..).filter(|(bounds, _)| wider.meets(*bounds));
+        let mut things =
+            Vec::from_iter(near.map(|(bounds, index)| (Bounds { speed: 0.0, ..bounds.scaled(UNITS) }, index)));
         let mut nodes = Vec::new();
-        bvh::build(&mut things, 1, &|index| [[*index; 4]], &mut nodes);
+        bvh::build(&mut things, 1, &|index| [[*index; 4]], &|_, _| None, &mut nodes);
         Self { around, capsules, solids, bvh: nodes }
     }
 
@@ -50,6 +54,10 @@ impl<'a> Walls<'a> {
                 .get(index)
                 .map_or_else(|| Wall::Solid(&self.solids[index - self.capsules.len()]), Wall::Capsule)
         })
+    }
+
+    pub fn solids_along(&self, start: DVec3, travel: DVec3) -> impl Iterator<Item = &Solid> {
+        self.along(start, travel, 0.0).filter_map(|wall| if let Wall::Solid(solid) = wall { Some(solid) } else { None })
     }
 
     /// The first wall that a ball touches. With no travel, that says whether it is clear where it is.

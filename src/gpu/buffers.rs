@@ -28,18 +28,19 @@ impl Capacity {
         let crowd_counters = 2 * self.slots;
         let predator_buckets = crowd_counters + 2 * (self.slots / CROWDED_CELL);
         let school_bounds = predator_buckets + 2 * (self.slots / FISH_PER_BUCKET);
-        let tile_sums = (school_bounds + 6 * self.schools).next_multiple_of(4);
+        let school_boxes = (school_bounds + 6 * self.schools).next_multiple_of(4);
+        let tile_sums = school_boxes + 2 * self.schools.next_power_of_two();
         let ranks = tile_sums + 4 * self.slots.div_ceil(SCAN_SLOTS * WORKGROUP_SIZE);
-        let (predator_links, neighbour_counts, padding) = (ranks, ranks, 0);
+        let (predator_links, neighbour_counts) = (ranks, ranks);
         GridRegions {
             crowd_counters,
             predator_buckets,
             school_bounds,
+            school_boxes,
             tile_sums,
             ranks,
             predator_links,
             neighbour_counts,
-            padding,
         }
     }
 }

@@ -27,6 +27,11 @@ pub const FISH_PER_BUCKET: u32 = 8;
 #[cfg(test)]
 pub const LEAF: u32 = crate::collision::bvh::LEAF;
 #[cfg(test)]
+pub const HULL: u32 = crate::collision::bvh::HULL;
+#[cfg(test)]
+pub const OVERLAPPING_SCHOOLS: u32 = crate::limits::OVERLAPPING_SCHOOLS;
+pub const FORESEEN_TURN: f32 = 0.6;
+#[cfg(test)]
 pub const LEASH: f64 = crate::limits::LEASH;
 #[cfg(test)]
 pub const SCHOOLS: u32 = crate::limits::SCHOOLS;
@@ -38,8 +43,9 @@ pub const DIGIT_VALUES: u32 = 2048;
 pub const CENSUS_SLOTS: u32 = 32;
 pub const BATCHES: u32 = 2 * crate::Species::LOOKS;
 
-/// A species is its parameters in order, padded to the alignment of a school.
-const SPECIES_WORDS: usize = crate::Species::count_in(Storage::Record).next_multiple_of(4);
+/// A species is its parameters in order, in what is left of a school's 256 bytes.
+const SPECIES_WORDS: usize = 25;
+const _: () = assert!(crate::Species::count_in(Storage::Record) <= SPECIES_WORDS, "list a number that only steers");
 const _: () = assert!(size_of::<School>() * crate::limits::SCHOOLS as usize <= 128 << 20, "past a default binding");
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -100,13 +106,15 @@ twins! {
         home_metres: [i32; 2],
         home_radius: f32,
         grid_scale: f32,
+        near_solids: [u32; 4],
+        near_threats: [u32; 2],
+        partners: [u32; 2],
         awake_count: u32,
         seed: u32,
         birth: u32,
         serial: u32,
         steering_at: u32,
-        partners_at: u32,
-        partner_count: u32,
+        roused_at: u32,
         fear_radius: f32,
         fear_scale: f32,
         look: u32,
@@ -120,8 +128,6 @@ twins! {
         groups: u32,
         affects: u32,
         path_pieces: u32,
-        near_solids: [u32; 2],
-        near_threats: [u32; 2],
         species: Species,
     }
 
@@ -140,23 +146,45 @@ twins! {
         metres: [i32; 3],
         link: u32,
         fraction: [f32; 3],
-        mesh_end: u32,
-        velocity: [f32; 3],
         radius: f32,
         size: [f32; 3],
         strength: f32,
+        velocity: [f32; 3],
+        padding: u32,
+    }
+
+    pub struct Body {
+        metres: [i32; 3],
+        mesh_at: u32,
+        fraction: [f32; 3],
+        mesh_end: u32,
+        size: [f32; 3],
+        radius: f32,
         rotation: [f32; 4],
+    }
+
+    pub struct Movement {
+        velocity: [f32; 3],
+        reach: f32,
+        spin: [f32; 3],
+        growth: f32,
+        carry_x: [f32; 4],
+        carry_y: [f32; 4],
+        carry_z: [f32; 4],
+        padding: [u32; 2],
+        has_jumped: u32,
+        is_fresh: u32,
     }
 
     pub struct GridRegions {
         crowd_counters: u32,
         predator_buckets: u32,
         school_bounds: u32,
+        school_boxes: u32,
         tile_sums: u32,
         ranks: u32,
         predator_links: u32,
         neighbour_counts: u32,
-        padding: u32,
     }
 
     pub struct Frame {
@@ -169,15 +197,17 @@ twins! {
         awake_blocks: [u32; 2],
         small_blocks: [u32; 2],
         large_groups: [u32; 2],
+        school_order: [u32; 2],
         threats: [u32; 2],
-        solids: [u32; 2],
         flows: [u32; 2],
-        extents_at: u32,
+        solids: [u32; 3],
+        placements_at: u32,
         placed_meshes: u32,
         time: f32,
         vicinity: f32,
-        padding: [u32; 3],
         has_force: u32,
+        padding: [u32; 3],
+        any_fresh: u32,
         force_uniforms: [[f32; 4]; 8],
     }
 

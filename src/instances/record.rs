@@ -57,7 +57,8 @@ impl FishInstance {
     /// functions, and begin no name of your own with `fish_` or `Fish`.
     pub const SWIM_WGSL: &str = shaders::SWIM;
 
-    /// The instance buffer's layout for `FishPackedInput`, at locations 6 to 15. Locations 0 to 5 are left for your mesh.
+    /// The instance buffer's layout for `FishPackedInput`, at locations 6 to 15. Locations 0 to 5 are left for your
+    /// mesh.
     pub const PACKED_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,

@@ -8,6 +8,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::mesh::{Grids, Mesh, filled};
 use super::target::{Layer, Stages, Target};
+use crate::world::moving::Moves;
 use crate::{Obstacle, Result, Simulation, Solid, View, wgpu};
 
 /// A point of a mesh and zero, or a point of a unit ball and the end of the capsule that it belongs to: -1 or 1.
@@ -79,13 +80,14 @@ impl Solids {
             (Shape::Capsule, [centre.to_array(), upright.to_array(), [radius; 4]])
         }));
         let mut known = std::mem::take(&mut self.meshes);
-        for (index, Solid { mesh, position, rotation, scale, velocity }) in (0..).zip(simulation.solids()) {
+        for (index, solid) in (0..).zip(simulation.solids()) {
+            let Solid { mesh, position, rotation, scale, .. } = solid.after(-behind);
             let address = mesh.address();
             self.meshes
                 .entry(address)
                 .or_insert_with(|| known.remove(&address).unwrap_or_else(|| upload(&self.device, mesh)));
             let shape = if tanks.contains(&index) { Shape::Glass(address) } else { Shape::Opaque(address) };
-            let instance = [place(position, velocity).extend(0.0), rotation.normalize().into(), scale.extend(0.0)];
+            let instance = [place(position, Vec3::ZERO).extend(0.0), rotation.normalize().into(), scale.extend(0.0)];
             all.push((shape, instance.map(|row| row.to_array())));
         }
 

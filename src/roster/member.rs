@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::DVec3;
 
-use super::territories::Circle;
+use super::history::History;
 use crate::gpu::fixed;
 use crate::gpu::layout::{self, MAX_ALARM, UNITS_PER_METRE, UNITS_PER_RADIUS};
 use crate::random::mix;
-use crate::world::bounds::Bounds;
 use crate::world::species::Storage;
 use crate::{Error, Path, Result, School, SchoolId, Species};
 
@@ -17,21 +16,6 @@ const PREDATOR_CELL: f64 = 2.02;
 
 /// A home radius that no fish can be outside of.
 const EVERYWHERE: f32 = 1e9;
-
-/// What a school remembers besides its description and its fish.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct History {
-    /// The steps that it had been awake for, when it was last edited.
-    pub age: u64,
-    /// The steps since then.
-    pub unedited: u64,
-    /// The circle that its fish may then have been in, from that of its home: how much wider, and how far aside, in
-    /// metres.
-    pub lag: f64,
-    pub aside: DVec2,
-    /// Its age when its path was set or timed.
-    pub path_age: u64,
-}
 
 /// What is known of where a sleeping school's fish are.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,37 +30,12 @@ pub struct Member {
     pub id: SchoolId,
     pub school: School,
     pub first: u32,
-    /// The schools whose territories overlap its own, in spawn order.
-    pub partners: Vec<SchoolId>,
     /// Where `lists` holds its [`list`](Self::list).
     pub listed: Range<u32>,
     /// Its history as of the step `since`.
     pub history: History,
     pub since: u64,
     pub whereabouts: Whereabouts,
-}
-
-/// The water that a school's fish keep to, once they have caught up with every edit.
-fn range(school: &School) -> Circle {
-    let Some(path) = &school.path else {
-        return Circle { centre: school.home, radius: f64::from(1.5 * school.home_radius) };
-    };
-    let centre = Bounds::of_points(path.points.iter().copied()).centre().xz();
-    let farthest = path.points.iter().map(|point| point.xz().distance(centre)).fold(0.0, f64::max);
-    Circle { centre, radius: farthest + path.bulge() + f64::from(2.0 * path.radius) }
-}
-
-/// The water that a school's fish are taken to stay in, and to be felt in.
-pub fn territory(school: &School, history: &History) -> Circle {
-    let Circle { centre, radius } = range(school);
-    Circle { centre: centre + history.aside, radius: radius + history.lag + f64::from(4.0 * school.reach()) }
-}
-
-impl History {
-    /// The farthest that a fish may be beyond its home, in metres.
-    pub fn farthest(&self) -> f64 {
-        self.lag + self.aside.length()
-    }
 }
 
 impl Member {
@@ -91,41 +50,14 @@ impl Member {
         Ok(())
     }
 
-    pub fn territory(&self) -> Circle {
-        territory(&self.school, &self.history)
-    }
-
     pub fn history_at(&self, step: u64) -> History {
         let awake = if self.school.asleep { 0 } else { step.wrapping_sub(self.since) };
         History { unedited: self.history.unedited.wrapping_add(awake), ..self.history }
     }
 
-    /// Its history once it is edited into `school`. Fish are reckoned to catch up at a quarter of their cruising speed.
-    pub fn history_after_edit(&self, school: &School, step: u64, step_rate: f64) -> History {
-        let history = self.history_at(step);
-        let speed = 0.25 * f64::from(self.school.species.cruise_speed * self.school.species.body_length);
-        let behind = (1.0 - speed * history.unedited as f64 / step_rate / history.farthest().max(1e-9)).max(0.0);
-        let (old, new) = (range(&self.school), range(school));
-        let fish = Circle { centre: old.centre + behind * history.aside, radius: old.radius + behind * history.lag };
-        let both = fish.around_both(new);
-
-        let age = history.age.wrapping_add(history.unedited);
-        let duration = |school: &School| school.path.as_ref().map(|path| path.duration);
-        let is_on_time = self.school.has_the_route_of(school) && duration(&self.school) == duration(school);
-        let path_age = if is_on_time { history.path_age } else { age };
-        History {
-            age,
-            unedited: 0,
-            lag: (both.radius - new.radius).max(0.0),
-            aside: both.centre - new.centre,
-            path_age,
-        }
-    }
-
     /// What `lists` holds for it.
     pub fn list(&self) -> Vec<u32> {
-        let steering = self.school.species.numbers_in(Storage::Listed).map(f32::to_bits);
-        let mut words = Vec::from_iter(steering.chain(self.partners.iter().map(|partner| partner.index)));
+        let mut words = Vec::from_iter(self.school.species.numbers_in(Storage::Listed).map(f32::to_bits));
         if let Some(path) = &self.school.path {
             let (ends, piece) = path.curve();
             let numbers = [piece as f32, path.radius, path.duration.unwrap_or(0.0)].map(f32::to_bits);
@@ -142,6 +74,7 @@ impl Member {
     pub fn to_gpu(&self, step_rate: f64) -> layout::School {
         let (school, species) = (&self.school, &self.school.species);
         let (metres, _) = fixed::split(school.anchor());
+        let birth = self.since.wrapping_sub(self.history.total_age()) as u32;
         layout::School {
             home: fixed::wrap(school.anchor()),
             first: self.first,
@@ -152,11 +85,10 @@ impl Member {
             grid_scale: (UNITS_PER_RADIUS / UNITS_PER_METRE / f64::from(school.perception())) as f32,
             awake_count: if school.asleep { 0 } else { school.count },
             seed: mix(school.seed) as u32,
-            birth: self.since.wrapping_sub(self.history.age).wrapping_sub(self.history.unedited) as u32,
+            birth,
             serial: self.id.serial,
             steering_at: self.listed.start,
-            partners_at: self.listed.start + Species::count_in(Storage::Listed) as u32,
-            partner_count: self.partners.len() as u32,
+            roused_at: self.history.roused.map_or(birth.wrapping_sub(1), |age| birth.wrapping_add(age as u32)),
             fear_radius: school.fear_radius,
             fear_scale: (PREDATOR_CELL * f64::from(school.fear_radius) * UNITS_PER_METRE).max(1.0).recip() as f32,
             look: species.look,

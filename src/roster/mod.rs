@@ -1,33 +1,30 @@
-//! The host's books: which schools exist, which slots they own, and which may meet. Work is done per change, and
-//! never per step.
+//! The host's books: which schools exist, and which slots they own. Work is done per change, and never per step.
 
+mod history;
 mod member;
+mod order;
 mod ranges;
-mod territories;
 mod work;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub use self::member::{History, Member, Whereabouts};
+use self::history::Circle;
+pub use self::history::History;
+pub use self::member::{Member, Whereabouts};
+use self::order::Order;
 use self::ranges::Ranges;
-use self::territories::Territories;
 use self::work::Work;
 use crate::gpu::layout::{self, BLOCK_SLOTS, SINGLE_CELL_FISH};
 use crate::gpu::mirror::Mirror;
+use crate::world::bounds::Bounds;
 use crate::{Error, Path, Result, School, SchoolId, Species, limits};
 
-/// With the holes between lists, this many partners in all still fit a default binding.
-const MAX_PARTNERS: usize = 1 << 22;
-
-/// And so do this many pieces of paths.
+/// With the holes between lists, this many pieces of paths still fit a default binding.
 const MAX_PATH_PIECES: u32 = 1 << 20;
 
 /// A position, a record, and the lattice's books, with room for lists to grow.
 const HOST_BYTES_PER_FISH: u64 = 128;
-
-/// Farther behind their home than this, in metres, fish could be taken for another wrap of their positions.
-const MAX_LAG: f64 = limits::LEASH - 1.5 * limits::HOME_RADIUS as f64;
 
 #[derive(Default)]
 pub struct Roster {
@@ -35,8 +32,9 @@ pub struct Roster {
     vacant: BTreeSet<u32>,
     pub next_serial: u32,
     slots: Ranges,
-    territories: Territories,
-    partners: usize,
+    order: Order,
+    /// The last step in which a school was roused.
+    pub roused_at: Option<u64>,
     /// The schools that are large enough, and frightening, to need a predator grid.
     predator_grids: u32,
     hunters: u32,
@@ -46,7 +44,7 @@ pub struct Roster {
     pub enclosed: BTreeSet<SchoolId>,
     work: Work,
     /// Where `lists` holds each of its lists.
-    listed_work: [Range<u32>; 3],
+    listed_work: [Range<u32>; 4],
     /// The slots from the first awake block to the last.
     pub awake_span: Range<u32>,
     list_space: Ranges,
@@ -61,7 +59,6 @@ pub struct Admission {
     pub first: u32,
     pub school: School,
     history: History,
-    partners: Vec<SchoolId>,
 }
 
 impl Roster {
@@ -74,9 +71,12 @@ impl Roster {
         self.members.iter_mut().flatten()
     }
 
-    /// Notes that the host has moved some of a school's fish.
-    pub fn lose_track_of(&mut self, id: SchoolId) {
-        self.members[id.index as usize].iter_mut().for_each(|member| member.whereabouts = Whereabouts::Unknown);
+    /// Notes that the host has put some of a school's fish within these bounds.
+    pub fn note_placed(&mut self, id: SchoolId, points: Bounds, step: u64, step_rate: f64) {
+        if let Some(member) = self.members[id.index as usize].as_mut().filter(|member| member.school.count > 0) {
+            member.history = member.history_at(step).after_placing(points, &member.school, step_rate);
+            (member.since, member.whereabouts) = (step, Whereabouts::Unknown);
+        }
     }
 
     /// Changes only the number of the solid that a school lives in.
@@ -96,6 +96,10 @@ impl Roster {
         members
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.vacant.len() == self.members.len()
+    }
+
     /// One more than the highest index that has been used.
     pub fn indices(&self) -> u32 {
         self.members.len() as u32
@@ -106,12 +110,8 @@ impl Roster {
         self.slots.end()
     }
 
-    pub fn any_partners(&self) -> bool {
-        self.partners > 0
-    }
-
     pub fn any_predator_grids(&self) -> bool {
-        self.predator_grids > 0 && self.any_partners()
+        self.predator_grids > 0 && self.listed_work[3].len() > 1
     }
 
     pub fn any_hunters(&self) -> bool {
@@ -133,8 +133,7 @@ impl Roster {
             return Err(Error::invalid("schools", id.index + 1, format!("keep at most {} at a time", limits::SCHOOLS)));
         }
         check_host_memory(school.count)?;
-        let partners = self.partners_for(id, &school, &history)?;
-        Ok(Admission { id, first: self.slots.peek(school.count), school, history, partners })
+        Ok(Admission { id, first: self.slots.peek(school.count), school, history })
     }
 
     pub fn add(&mut self, admission: Admission, step: u64) {
@@ -169,17 +168,8 @@ impl Roster {
             return Err(Error::invalid("home", school.home, fix));
         }
         if school != member.school {
-            let history = member.history_after_edit(&school, step, step_rate);
-            if history.farthest() > MAX_LAG {
-                let fix = format!(
-                    "its fish could be left {:.0} m behind; \
-                     let them catch up, or despawn the school and spawn it there",
-                    history.farthest()
-                );
-                return Err(Error::invalid("home", school.home, fix));
-            }
-            let partners = self.partners_for(id, &school, &history)?;
-            let admission = Admission { id, first: member.first, school, history, partners };
+            let history = member.history_at(step).after_edit(&member.school, &school, step_rate)?;
+            let admission = Admission { id, first: member.first, school, history };
             self.leave(id);
             self.enter(admission, step);
         }
@@ -199,64 +189,25 @@ impl Roster {
         Ok(())
     }
 
-    fn partners_for(&self, id: SchoolId, school: &School, history: &History) -> Result<Vec<SchoolId>> {
-        let circle = member::territory(school, history);
-        let near =
-            self.territories.near(circle).into_iter().filter(|other| *other != id).flat_map(|other| self.get(other));
-        let overlapping: Vec<&Member> = near.filter(|other| other.territory().overlaps(circle)).collect();
-
-        let most = limits::OVERLAPPING_SCHOOLS as usize;
-        let is_full = |other: &&Member| other.partners.len() >= most && other.partners.binary_search(&id).is_err();
-        if overlapping.len() > most
-            || overlapping.iter().any(is_full)
-            || self.partners + 2 * overlapping.len() > MAX_PARTNERS
-        {
-            let fix = format!(
-                "too many schools share this water (one may overlap {most} others, in {} pairs in all); \
-                 spread their homes, or make fewer and larger schools",
-                MAX_PARTNERS / 2
-            );
-            return Err(Error::invalid("home", school.home, fix));
-        }
-        let mut partners: Vec<SchoolId> = overlapping.iter().map(|other| other.id).collect();
-        partners.sort();
-        Ok(partners)
-    }
-
     fn enter(&mut self, admission: Admission, step: u64) {
-        let Admission { id, first, school, history, partners } = admission;
-        let member = Member {
-            id,
-            school,
-            first,
-            partners,
-            listed: 0..0,
-            history,
-            since: step,
-            whereabouts: Whereabouts::Unknown,
-        };
-        self.territories.insert(id, member.territory());
+        let Admission { id, first, school, history } = admission;
+        let member =
+            Member { id, school, first, listed: 0..0, history, since: step, whereabouts: Whereabouts::Unknown };
+        if history.roused == Some(history.total_age()) && !member.school.asleep {
+            self.roused_at = Some(step);
+        }
         self.account_for(&member, true);
         self.members[id.index as usize] = Some(member);
     }
 
     fn leave(&mut self, id: SchoolId) {
         let Some(member) = self.members[id.index as usize].take() else { return };
-        self.territories.remove(id, member.territory());
         self.account_for(&member, false);
         self.list_space.give_back(member.listed.start, member.listed.len() as u32);
     }
 
-    /// Counts a member in to, or out of, its partners' lists and the totals.
+    /// Counts a member in to, or out of, the lists and the totals.
     fn account_for(&mut self, member: &Member, entering: bool) {
-        for partner in &member.partners {
-            let Some(other) = &mut self.members[partner.index as usize] else { continue };
-            match other.partners.binary_search(&member.id) {
-                Ok(at) => drop(other.partners.remove(at)),
-                Err(at) => other.partners.insert(at, member.id),
-            }
-            self.stale.insert(partner.index);
-        }
         let fish = &mut self.fish_by_look[member.school.species.look as usize];
         let predator_grids = u32::from(member.school.fear_radius > 0.0 && member.school.count > SINGLE_CELL_FISH);
         let hunters = u32::from(member.school.fear_radius > 0.0 && member.school.species.hunt > 0.0);
@@ -266,14 +217,15 @@ impl Roster {
             self.hunters += hunters;
             self.predator_grids += predator_grids;
             *fish += member.school.count;
-            self.partners += 2 * member.partners.len();
         } else {
             self.enclosed.remove(&member.id);
             self.path_pieces -= path_pieces(&member.school);
             self.hunters -= hunters;
             self.predator_grids -= predator_grids;
             *fish -= member.school.count;
-            self.partners -= 2 * member.partners.len();
+        }
+        if !member.school.asleep && member.school.count > 0 {
+            self.order.toggle(member.id, Circle::of(&member.school).centre);
         }
         match (member.school.asleep, entering) {
             (false, _) => self.work.count(member.id.index, member.slots(), entering),
@@ -298,6 +250,9 @@ impl Roster {
                 .zip(work[0].last())
                 .map_or(0..0, |(first, last)| first * BLOCK_SLOTS..(last + 1) * BLOCK_SLOTS);
         }
+        if let Some(order) = self.order.take_changes() {
+            relist(&mut self.listed_work[3], &order);
+        }
         for index in std::mem::take(&mut self.stale) {
             let record = self.members[index as usize].as_mut().map(|member| {
                 let list = member.list();
@@ -308,14 +263,15 @@ impl Roster {
         }
     }
 
-    /// The frame's `awake_blocks`, `small_blocks` and `large_groups`.
-    pub fn work(&self) -> [[u32; 2]; 3] {
-        let [awake, small, large] = self.listed_work.clone().map(|listed| (listed.start, listed.len() as u32));
+    /// The frame's `awake_blocks`, `small_blocks`, `large_groups` and `school_order`.
+    pub fn work(&self) -> [[u32; 2]; 4] {
+        let [awake, small, large, order] = self.listed_work.clone().map(|listed| (listed.start, listed.len() as u32));
         let unused = self.awake_span.end.saturating_sub(self.slot_end());
         [
             [awake.0, (awake.1 * BLOCK_SLOTS).saturating_sub(unused)],
             [small.0, small.1 * BLOCK_SLOTS],
             [large.0, large.1 / 2],
+            order.into(),
         ]
     }
 }

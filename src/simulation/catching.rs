@@ -9,6 +9,7 @@ use crate::gpu::layout::{self, HELD, REMOVED, SWIMMING};
 use crate::gpu::stretches::Stretches;
 use crate::questions::kernels::{Question, Task};
 use crate::wgpu::CommandEncoder;
+use crate::world::bounds::Bounds;
 use crate::{Fish, Found, Pending, Point, Query, Result, SchoolId, Simulation};
 
 /// # Catching
@@ -52,11 +53,12 @@ impl Simulation {
     ) -> Result<()> {
         let point = point.into().0;
         self.school(school)?.check_position("point", point)?;
-        self.roster.lose_track_of(school);
-        self.set_state(encoder, self.query_for(school, id, HELD, point)?)
+        self.set_state(encoder, self.query_for(school, id, HELD, point)?)?;
+        self.roster.note_placed(school, Bounds::of_points([point]), self.steps, self.step_rate);
+        Ok(())
     }
 
-    /// Lets a held fish go. In the next step it is back between the floor and the surface, or stranded.
+    /// Lets a held fish go. Above the water it falls, and swims on or lies stranded where it comes down.
     ///
     /// # Errors
     /// As [`remove_fish`](Self::remove_fish).

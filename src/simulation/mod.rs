@@ -21,6 +21,7 @@ use self::pipelines::Pipelines;
 use self::tanks::Tanks;
 #[cfg(doc)]
 use crate::Error;
+use crate::collision::tracks::WallTracks;
 use crate::gpu::Gpu;
 use crate::questions::kernels::Asker;
 use crate::roster::Roster;
@@ -50,6 +51,7 @@ pub struct Simulation {
     /// A census of the schools that have lately fallen asleep.
     survey: Option<Pending<Census>>,
     around: Surroundings,
+    tracks: WallTracks,
     tanks: Tanks,
     bvhs: Bvhs,
     step_rate: f64,
@@ -85,6 +87,7 @@ impl Simulation {
             asker: None,
             survey: None,
             around: Surroundings::default(),
+            tracks: WallTracks::default(),
             tanks: Tanks::default(),
             bvhs: Bvhs::default(),
             step_rate,
@@ -110,7 +113,8 @@ impl Simulation {
     }
 
     fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder, timestamps: Option<&wgpu::QuerySet>) -> Result<()> {
-        self.bvhs.update(&mut self.gpu.tables.bvh, &self.around, self.step_rate);
+        let passages = self.tracks.passages(&self.around, self.step_rate);
+        self.bvhs.update(&mut self.gpu.tables.bvh, &self.around, &passages, self.step_rate);
         self.sync(encoder)?;
         let inputs = Inputs {
             step: self.steps,
@@ -124,6 +128,9 @@ impl Simulation {
         self.stages.record(encoder, &resources, timestamps);
         self.steps += 1;
         self.around.step();
+        if self.tracks.pass(passages, self.step_rate) {
+            self.bvhs.mark_stale();
+        }
         self.tanks.forget();
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! To and from snapshots.
 
 use super::snapshot::{SavedSchool, World};
+use crate::roster::History;
 use crate::spawn::habitat::check_inside;
 use crate::wgpu::CommandEncoder;
 use crate::{Error, Pending, Result, SchoolId, Simulation, Snapshot};
@@ -15,7 +16,8 @@ impl Simulation {
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn save(&mut self, encoder: &mut CommandEncoder) -> Result<Pending<Snapshot>> {
-        let world = World { steps: self.steps, next_serial: self.roster.next_serial, around: self.around.clone() };
+        let (around, tracks) = (self.around.clone(), self.tracks.clone());
+        let world = World { steps: self.steps, next_serial: self.roster.next_serial, around, tracks };
         self.save_parts(encoder, Some(world), None)
     }
 
@@ -67,12 +69,12 @@ impl Simulation {
         loaded.set_surface(world.around.surface.clone())?;
         loaded.set_flows(&world.around.flows)?;
         loaded.stages.force = self.stages.force.clone();
-        loaded.around = world.around.clone();
+        (loaded.around, loaded.tracks) = (world.around.clone(), world.tracks.clone());
         loaded.steps = world.steps;
         // Ids that were handed out after the save must stay stale.
         loaded.roster.next_serial = world.next_serial.max(self.roster.next_serial);
         for saved in &snapshot.schools {
-            loaded.restore(saved.id, saved)?;
+            loaded.restore(saved.id, saved, saved.history)?;
         }
         *self = loaded;
         Ok(())
@@ -87,14 +89,14 @@ impl Simulation {
         match snapshot.schools.as_slice() {
             [saved] => {
                 saved.school.inside.map_or(Ok(()), |solid| check_inside(solid, self.around.solids.set.len()))?;
-                self.restore(self.roster.next_id(), saved)
+                self.restore(self.roster.next_id(), saved, saved.history.rouse())
             }
             schools => Err(Error::snapshot(format!("it holds {} schools, not one: use `load`", schools.len()))),
         }
     }
 
-    fn restore(&mut self, id: SchoolId, saved: &SavedSchool) -> Result<SchoolId> {
-        let admission = self.roster.admit(id, saved.school.clone(), saved.history, self.gpu.max_fish)?;
+    fn restore(&mut self, id: SchoolId, saved: &SavedSchool, history: History) -> Result<SchoolId> {
+        let admission = self.roster.admit(id, saved.school.clone(), history, self.gpu.max_fish)?;
         self.add(admission, saved.fish.iter().copied())
     }
 }

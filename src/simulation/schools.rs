@@ -7,13 +7,14 @@ use crate::questions::answers::FishRecord;
 use crate::roster::{Admission, History, Member, check_host_memory};
 use crate::spawn::habitat::check_inside;
 use crate::spawn::placement;
+use crate::world::bounds::Bounds;
 use crate::world::point::check_velocity;
 use crate::{Error, Point, Result, School, SchoolId, Simulation, limits};
 
 /// The progress of a fish that has yet to pass any of its path.
 const AT_THE_START: f32 = 1.0;
 
-/// A school's `Steering`, its workgroups and a few partners.
+/// A school's `Steering`, its workgroups and its place in the order.
 const LIST_WORDS: u32 = 40;
 const LEAST_RESERVED_SCHOOLS: u32 = 64;
 
@@ -27,8 +28,8 @@ impl Simulation {
     /// [`Error::Invalid`] for a number out of range, [`Error::TooLittleWater`], [`Error::TooManyFish`] and
     /// [`Error::OutOfMemory`].
     pub fn spawn(&mut self, school: School) -> Result<SchoolId> {
-        let admission =
-            self.roster.admit(self.roster.next_id(), school.clone(), History::default(), self.gpu.max_fish)?;
+        let history = if self.tracks.any_pending() { History::default().rouse() } else { History::default() };
+        let admission = self.roster.admit(self.roster.next_id(), school.clone(), history, self.gpu.max_fish)?;
         let fish = placement::place(&school, &self.around, self.step_rate)?;
         self.add(admission, fish.map(|fish| FishRecord { progress: AT_THE_START, ..FishRecord::swimming(fish) }))
     }
@@ -79,7 +80,7 @@ impl Simulation {
     ///
     /// # Errors
     /// [`Error::StaleSchool`], or [`Error::Invalid`] for a number out of range, another count, or a home that has moved
-    /// more than [`limits::HOME_RADIUS`] at once, or 18 km farther than its fish can have followed.
+    /// more than [`limits::HOME_RADIUS`] at once, or to beyond [`limits::LEASH`] from where its fish may be.
     pub fn edit(&mut self, school: SchoolId, change: impl FnOnce(&mut School)) -> Result<()> {
         let mut changed = self.school(school)?.clone();
         change(&mut changed);
@@ -131,8 +132,9 @@ impl Simulation {
             check_velocity(format_args!("fish[{id}].velocity"), record.velocity, limits::SPEED)?;
         }
         check_host_memory(member.school.count)?;
+        let placed = Bounds::of_points(records.clone().map(|record| record.position));
         self.gpu.journal.write_fish(member.first, (0..).zip(records).map(|(id, fish)| fish.to_gpu(school, id)));
-        self.roster.lose_track_of(school);
+        self.roster.note_placed(school, placed, self.steps, self.step_rate);
         self.rejoin_path(school)
     }
 

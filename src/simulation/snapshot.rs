@@ -1,5 +1,6 @@
 //! Saved state. `formats/snapshot/` turns it into bytes and back.
 
+use crate::collision::tracks::WallTracks;
 use crate::questions::answers::FishRecord;
 use crate::roster::History;
 use crate::world::surroundings::Surroundings;
@@ -20,6 +21,7 @@ pub(crate) struct World {
     pub steps: u64,
     pub next_serial: u32,
     pub around: Surroundings,
+    pub tracks: WallTracks,
 }
 
 #[derive(Clone)]

@@ -10,9 +10,6 @@ use crate::collision::identity::{Likeness, predecessors};
 use crate::roster::Roster;
 use crate::{SchoolId, Solid};
 
-/// How far a tank is expected to move between two lists, in metres.
-const STRIDE: f64 = 1.0;
-
 #[derive(Default)]
 pub struct Tanks {
     /// Each school's tank, as a list and a place in it. The list keeps its meshes alive, and so their addresses apart.
@@ -47,7 +44,7 @@ impl Tanks {
         let mut places = BTreeMap::new();
         for (&school, (list, inside)) in &self.known {
             let places = places.entry(list.as_ptr()).or_insert_with(|| {
-                let earlier = predecessors(&likenesses(list), &likenesses(new), STRIDE);
+                let earlier = predecessors(&likenesses(list), &likenesses(new));
                 BTreeMap::from_iter(earlier.into_iter().zip(0..))
             });
             roster.renumber_inside(school, places.get(&Some(*inside)).copied());

@@ -15,6 +15,9 @@ use crate::{Hit, Obstacle, Point, Result, Simulation, Solid, Threat, limits};
 /// # Things in the water
 ///
 /// Each list is set whole, as often as you like. What is near a fish costs it time; the length and the order do not.
+///
+/// An obstacle or a solid is known again from the last step's list, and the next step sweeps it from where it was. One
+/// that is new, or is set farther on than 45 m/s would take it, sweeps nothing: the fish within it are put outside.
 impl Simulation {
     /// Replaces the threats and lures, for the steps recorded from now on.
     ///
@@ -31,8 +34,8 @@ impl Simulation {
     /// # Errors
     /// [`Error::Invalid`] for more than [`limits::OBSTACLES`], or a number out of range.
     pub fn set_obstacles(&mut self, obstacles: &[Obstacle]) -> Result<()> {
-        self.around.obstacles =
-            Moving::new("obstacles", limits::OBSTACLES, obstacles.iter().map(Obstacle::to_capsule))?;
+        let obstacles = Moving::new("obstacles", limits::OBSTACLES, obstacles.iter().map(Obstacle::to_capsule))?;
+        self.tracks.obstacles.replace(&mut self.around.obstacles, obstacles, !self.roster.is_empty());
         self.bvhs.mark_stale();
         Ok(())
     }
@@ -56,7 +59,7 @@ impl Simulation {
     pub fn set_solids(&mut self, solids: &[Solid]) -> Result<()> {
         let solids = Moving::of_solids(solids)?;
         self.tanks.follow(&mut self.roster, self.around.solids.now(self.step_rate), &solids.set);
-        self.around.solids = solids;
+        self.tracks.solids.replace(&mut self.around.solids, solids, !self.roster.is_empty());
         self.bvhs.mark_stale();
         Ok(())
     }
@@ -90,8 +93,8 @@ impl Simulation {
     }
 
     /// The first wall that a ball of `radius` metres touches on its way from one point to another: an obstacle, a
-    /// solid, dry land or, with its lowest point, the floor. The host answers at once, and takes time for every obstacle
-    /// and solid, so cast a few times a frame and not for each fish.
+    /// solid, dry land or, with its lowest point, the floor. The host answers at once, and takes time for every
+    /// obstacle and solid, so cast a few times a frame and not for each fish.
     ///
     /// ```
     /// # let mut simulation = shoaling::Simulation::new(shoaling::Headless::new()?.device(), 60.0)?;

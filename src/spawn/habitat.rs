@@ -2,7 +2,8 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use crate::collision::enclosure::{Enclosure, depth_to_next, enclosure};
+use super::ground::Ground;
+use crate::collision::enclosure::{Enclosure, enclosure};
 use crate::collision::walls::{Wall, Walls};
 use crate::random::random3;
 use crate::world::moving::Moves;
@@ -10,6 +11,10 @@ use crate::{Error, Result, School, Solid};
 
 /// No fish starts nearer than this to a wall or the surface, in body lengths.
 pub const MARGIN: f64 = 0.3;
+/// Nor its spine nearer than this.
+const GIRTH: f64 = 0.1;
+/// A fish that would show through a wall is turned by the first of these that clears it, in degrees.
+const TURNS: [f64; 10] = [0.0, 18.0, -18.0, 36.0, -36.0, 54.0, -54.0, 72.0, -72.0, 90.0];
 /// The water in a solid is found by trying random points of its box, until so many are wet or so many are tried.
 const WET_SAMPLES: usize = 64;
 const MOST_SAMPLES: u64 = 20_000;
@@ -17,6 +22,7 @@ const MOST_SAMPLES: u64 = 20_000;
 pub struct Habitat<'a> {
     school: &'a School,
     walls: &'a Walls<'a>,
+    ground: Ground<'a>,
     pub interior: Option<Interior<'a>>,
 }
 
@@ -39,10 +45,10 @@ impl Interior<'_> {
 
 impl<'a> Habitat<'a> {
     pub fn new(school: &'a School, walls: &'a Walls<'a>) -> Result<Self> {
-        let mut habitat = Self { school, walls, interior: None };
-        if let Some(index) = school.inside {
-            check_inside(index, walls.solids.len())?;
-            let solid = &walls.solids[index as usize];
+        school.inside.map_or(Ok(()), |index| check_inside(index, walls.solids.len()))?;
+        let tank = school.inside.map(|index| &walls.solids[index as usize]);
+        let mut habitat = Self { school, walls, ground: Ground::new(school, walls, tank), interior: None };
+        if let Some((index, solid)) = school.inside.zip(tank) {
             let interior = habitat.explore(solid);
             habitat.interior = Some(interior.ok_or_else(|| Error::invalid("inside", index, habitat.why_dry(solid)))?);
         }
@@ -52,9 +58,9 @@ impl<'a> Habitat<'a> {
     fn why_dry(&self, solid: &Solid) -> String {
         let (bounds, School { home, home_radius, .. }) = (solid.bounds(), self.school);
         format!(
-            "no water that is wide enough for these fish lies both within that solid, which reaches from {:.2} to {:.2}, \
-             under the surface at {:.2} m, and within {home_radius} m of the home at {home}; check its `position` and \
-             `scale`, that its sides enclose something, `body_length`, `home` and `surface`",
+            "no water that is wide enough for these fish lies both within that solid, which reaches from {:.2} to \
+             {:.2}, under the surface at {:.2} m, and within {home_radius} m of the home at {home}; check its \
+             `position` and `scale`, that its sides enclose something, `body_length`, `home` and `surface`",
             bounds.min,
             bounds.max,
             self.surface_at(bounds.centre().xz()),
@@ -88,7 +94,8 @@ impl<'a> Habitat<'a> {
             let kind = enclosure(solid, point);
             if kind != Enclosure::Outside
                 && (point - anchor).with_y(0.0).length() <= radius
-                && self.obstruction_within(Some(solid), point).is_none()
+                && self.depth_within(point).is_none()
+                && self.has_margin(point)
             {
                 found[kind as usize].push(point);
             }
@@ -107,27 +114,37 @@ impl<'a> Habitat<'a> {
         (!samples.is_empty()).then_some(Interior { solid, is_body, samples, volume })
     }
 
-    /// `None` where a fish may start. Elsewhere, how much deeper the next such place is at least.
-    pub fn obstruction(&self, point: DVec3) -> Option<f64> {
-        match &self.interior {
-            Some(interior) if !interior.holds(point) => Some(0.0),
-            interior => self.obstruction_within(interior.as_ref().map(|interior| interior.solid), point),
+    /// The bearing nearest to `wanted` on which a fish may start at a point, with its whole body clear. If there is
+    /// none, how much deeper the next such place is at least.
+    pub fn fit(&self, point: DVec3, wanted: f64) -> Result<f64, f64> {
+        if self.interior.as_ref().is_some_and(|interior| !interior.holds(point)) {
+            return Err(0.0);
         }
+        self.depth_within(point).map_or(Ok(()), Err)?;
+        let length = f64::from(self.school.species.body_length);
+        let (half, girth) = (0.5 * length * f64::from(1.0 + self.school.species.size_variation), GIRTH * length);
+        if self.walls.sweep(point, DVec3::ZERO, half + girth).is_none() {
+            return Ok(wanted);
+        }
+        let is_clear = |bearing: &f64| {
+            let spine = DVec3::X.rotate_y(-bearing) * half;
+            self.has_margin(point) && [spine, -spine].iter().all(|end| self.walls.sweep(point, *end, girth).is_none())
+        };
+        TURNS.iter().map(|degrees| wanted + degrees.to_radians()).find(is_clear).ok_or(0.0)
     }
 
-    fn obstruction_within(&self, own: Option<&Solid>, point: DVec3) -> Option<f64> {
-        // A tank may stand in a cave.
-        let holds_own = |solid: &Solid| {
-            own.map(Moves::bounds).is_some_and(|own| solid.bounds().holds(own.min) && solid.bounds().holds(own.max))
-        };
-        let within = self.walls.along(point, DVec3::ZERO, 0.0).find_map(|wall| match wall {
-            Wall::Capsule(capsule) => {
-                Some(f64::from(capsule.radius) - capsule.off_axis(point).length()).filter(|depth| *depth > 0.0)
-            }
-            Wall::Solid(solid) if holds_own(solid) || enclosure(solid, point) == Enclosure::Outside => None,
-            Wall::Solid(solid) => Some(depth_to_next(solid, point).unwrap_or(point.y - solid.bounds().min.y)),
+    fn has_margin(&self, point: DVec3) -> bool {
+        self.walls.sweep(point, DVec3::ZERO, 0.999 * self.margin()).is_none()
+    }
+
+    fn depth_within(&self, point: DVec3) -> Option<f64> {
+        let in_a_capsule = self.walls.along(point, DVec3::ZERO, 0.0).find_map(|wall| {
+            let Wall::Capsule(capsule) = wall else { return None };
+            Some(f64::from(capsule.radius) - capsule.off_axis(point).length()).filter(|depth| *depth > 0.0)
         });
-        within.or_else(|| self.walls.sweep(point, DVec3::ZERO, 0.999 * self.margin()).map(|_| 0.0))
+        let top = || self.surface_at(point.xz()) - self.margin();
+        in_a_capsule
+            .or_else(|| if self.walls.solids.is_empty() { None } else { self.ground.depth_within(point, top()) })
     }
 }
 

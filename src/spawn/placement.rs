@@ -22,6 +22,9 @@ use crate::{Error, Result, School, limits};
 const TIGHTEST: f64 = 0.75;
 const JITTER: f64 = 0.12;
 
+/// A position and a bearing.
+type Start = (DVec3, f64);
+
 /// A position and a velocity for each fish.
 pub fn place(
     school: &School,
@@ -31,14 +34,19 @@ pub fn place(
     let starting = school.at_its_start();
     let radius = f64::from(starting.home_radius);
     let home = Bounds::around(starting.anchor(), DVec3::new(radius, f64::INFINITY, radius), 0.0);
-    let positions = find_room(&starting, &Walls::near(around, home, school.perception().into(), step_rate))?;
-    let (seed, speed) = (mix(school.seed), school.species.cruise_speed * school.species.body_length);
-    let onward = school.path.as_ref().and_then(|path| (*path.points.get(1)? - path.points[0]).xz().try_normalize());
-    let bearing = onward.map_or(random3(seed).x * PI, DVec2::to_angle);
-    Ok((1..).zip(positions).map(move |(id, position)| {
-        let (sin, cos) = ((bearing + 0.25 * random3(seed.wrapping_add(id)).x) % TAU).sin_cos();
+    let fish = find_room(&starting, &Walls::near(around, home, school.perception().into(), step_rate))?;
+    let speed = school.species.cruise_speed * school.species.body_length;
+    Ok(fish.into_iter().map(move |(position, bearing)| {
+        let (sin, cos) = bearing.sin_cos();
         (position, Vec3::new(cos as f32, 0.0, sin as f32) * speed)
     }))
+}
+
+/// The way that a fish faces, if no wall is in the way.
+fn bearing_of(school: &School, id: usize) -> f64 {
+    let seed = mix(school.seed);
+    let onward = school.path.as_ref().and_then(|path| (*path.points.get(1)? - path.points[0]).xz().try_normalize());
+    (onward.map_or(random3(seed).x * PI, DVec2::to_angle) + 0.25 * random3(seed.wrapping_add(id as u64 + 1)).x) % TAU
 }
 
 /// Where the search for room begins, from the home.
@@ -57,7 +65,7 @@ fn start_of(school: &School, habitat: &Habitat<'_>) -> DVec2 {
     wet.map_or(DVec2::ZERO, |wet| if wet == aside { aside } else { wet / 2.0 })
 }
 
-fn find_room(school: &School, walls: &Walls<'_>) -> Result<Vec<DVec3>> {
+fn find_room(school: &School, walls: &Walls<'_>) -> Result<Vec<Start>> {
     let (length, radius) = (f64::from(school.species.body_length), f64::from(school.home_radius));
     let habitat = Habitat::new(school, walls)?;
     let spacing = (0.9 * f64::from(school.species.separation_radius)).max(TIGHTEST) * length;
@@ -105,7 +113,7 @@ struct Lattice<'a> {
 
 impl Lattice<'_> {
     /// Fills the nearest body of water that holds the whole school or, with `any_water`, as many as it takes.
-    fn fill(&self, any_water: bool) -> Vec<DVec3> {
+    fn fill(&self, any_water: bool) -> Vec<Start> {
         let count = self.school.count as usize;
         let mut positions = Vec::new();
         let mut seen = HashSet::new();
@@ -182,7 +190,7 @@ impl Lattice<'_> {
     }
 
     /// Adds a column's fish, up to the school's count. False if it has room for none.
-    fn add_column(&self, column: IVec2, positions: &mut Vec<DVec3>) -> bool {
+    fn add_column(&self, column: IVec2, positions: &mut Vec<Start>) -> bool {
         let (school, species) = (self.school, &self.school.species);
         let length = f64::from(species.body_length);
         let metres = |body_lengths: f32| f64::from(body_lengths) * length;
@@ -214,9 +222,9 @@ impl Lattice<'_> {
             let below = first + layer * self.spacing + if is_flat { 0.0 } else { stagger + jitter.z };
             let below = below.min(depth - MARGIN * length).max(MARGIN * length);
             let site = DVec3::new(point.x, self.habitat.surface_at(point) - below, point.y);
-            let obstruction = self.habitat.obstruction(site);
-            positions.extend(obstruction.is_none().then_some(site));
-            layer += (obstruction.unwrap_or(0.0) / self.spacing).floor().max(1.0);
+            let fit = self.habitat.fit(site, bearing_of(school, positions.len()));
+            positions.extend(fit.map(|bearing| (site, bearing)));
+            layer += (fit.err().unwrap_or(0.0) / self.spacing).floor().max(1.0);
         }
         positions.len() > before
     }

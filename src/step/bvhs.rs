@@ -5,17 +5,21 @@
 
 use std::collections::HashMap;
 
-use glam::{DVec3, Quat, Vec3};
+use bytemuck::cast;
+use glam::{DVec3, Vec3};
 
+use super::bodies::{self, Stepping};
 use crate::collision::bvh::{self, Vector};
+use crate::collision::tracks::Passages;
 use crate::gpu::fixed;
 use crate::gpu::layout::{Item, UNITS_PER_METRE};
 use crate::gpu::mirror::Mirror;
 use crate::world::bounds::Bounds;
 use crate::world::capsule::Capsule;
 use crate::world::moving::Moves;
+use crate::world::solid::meshes_of;
 use crate::world::surroundings::Surroundings;
-use crate::{Flow, Mesh, Solid, limits};
+use crate::{Flow, Mesh, limits};
 
 /// A mesh's BVH has at most four vectors for each triangle.
 const MESH_VECTORS: usize = 4 * limits::TRIANGLES as usize;
@@ -32,63 +36,91 @@ pub struct Bvhs {
     flows: Forest,
     is_current: bool,
     pub places: Places,
+    pub any_fresh: bool,
 }
 
 /// Where things are in the buffer, for the frame.
 #[derive(Clone, Copy, Default)]
 pub struct Places {
-    pub solids: [u32; 2],
+    pub solids: [u32; 3],
     pub threats: [u32; 2],
     pub flows: [u32; 2],
-    pub extents_at: u32,
+    pub placements_at: u32,
 }
+
+/// A box in metres, and what its leaf holds.
+type Leaf<const N: usize> = (Bounds, [Vector; N]);
 
 /// The BVHs over one list of things.
 #[derive(Default)]
 struct Forest {
-    resting: Vec<Item>,
-    resting_bvh: Vec<Vector>,
+    /// Each with its place in the list.
+    resting: Vec<(usize, [Vector; 4])>,
     moving: Vec<usize>,
+    trees: [Tree; 2],
+}
+
+#[derive(Default)]
+struct Tree {
+    nodes: Vec<Vector>,
+    /// The place in the list of each leaf's thing.
+    order: Vec<usize>,
 }
 
 impl Bvhs {
-    /// Notes that threats, obstacles, solids or flows have been set.
+    /// Notes that threats, obstacles, solids or flows have been set, or that one has come to rest.
     pub fn mark_stale(&mut self) {
         self.is_current = false;
     }
 
-    pub fn update(&mut self, buffer: &mut Mirror<Vector>, around: &Surroundings, step_rate: f64) {
+    pub fn update(&mut self, buffer: &mut Mirror<Vector>, around: &Surroundings, passages: &Passages, step_rate: f64) {
         let is_stale = !std::mem::replace(&mut self.is_current, true);
         if is_stale {
-            self.store_meshes(buffer, &around.solids.meshes());
+            self.store_meshes(buffer, &meshes_of(&around.solids.set));
         }
-        let obstacles = around.obstacles.set.len();
-        let wall = |index: usize| match index.checked_sub(obstacles) {
-            None => of_capsule(around.obstacles.one_now(index, step_rate)),
-            Some(index) => {
-                let solid = around.solids.one_now(index, step_rate);
-                of_solid(&solid, self.meshes[&solid.mesh.address()].1)
-            }
-        };
-        let threat = |index| of_capsule(around.threats.one_now(index, step_rate));
+        let obstacles = Stepping { list: &around.obstacles, passage: &passages.obstacles, step_rate };
+        let solids = Stepping { list: &around.solids, passage: &passages.solids, step_rate };
+        self.any_fresh = obstacles.any_fresh() || solids.any_fresh();
 
-        let walls_at = FIRST + self.mesh_vectors;
-        let walls = is_stale.then_some(obstacles + around.solids.set.len());
-        let threats_at = self.walls.write(buffer, walls_at, walls, wall);
-        let flows_at = self.threats.write(buffer, threats_at, is_stale.then_some(around.threats.set.len()), threat);
+        // Walls are numbered with the obstacles first.
+        let as_solid = |index: usize| index.checked_sub(around.obstacles.set.len());
+        let body = |index| match as_solid(index).map(|index| solids.end(index)) {
+            Some(solid) => (solid.bounds(), cast(bodies::of_solid(&solid, self.meshes[&solid.mesh.address()].1))),
+            None => (obstacles.end(index).bounds(), cast(bodies::of_capsule(&obstacles.end(index)))),
+        };
+        let moving_body = |index| -> Leaf<10> {
+            let (bounds, movement) =
+                as_solid(index).map_or_else(|| obstacles.movement(index), |at| solids.movement(at));
+            let (body, movement): ([Vector; 4], [Vector; 6]) = (body(index).1, cast(movement));
+            (bounds, std::array::from_fn(|at| if at < 4 { body[at] } else { movement[at - 4] }))
+        };
+        let threat = |index| of_threat(around.threats.one_now(index, step_rate));
         let flow = |index| of_flow(&around.flows[index], Flow::samples_in(&around.flows[..index]));
-        let extents_at = self.flows.write(buffer, flows_at, is_stale.then_some(around.flows.len()), flow);
-        self.places = Places {
-            solids: [walls_at, threats_at],
-            threats: [threats_at, flows_at],
-            flows: [flows_at, extents_at],
-            extents_at,
-        };
+        if is_stale {
+            let is_moving =
+                |index| as_solid(index).map_or_else(|| obstacles.is_moving(index), |at| solids.is_moving(at));
+            self.walls.replant(around.obstacles.set.len() + around.solids.set.len(), is_moving, body);
+            let threats = &around.threats.set;
+            self.threats.replant(threats.len(), |index| threats[index].velocity != Vec3::ZERO, threat);
+            self.flows.replant(around.flows.len(), |_| false, flow);
+        }
 
-        if is_stale || self.walls.moving.last().is_some_and(|index| *index >= obstacles) {
-            let extent = |Bounds { min, max, .. }| [min.y as f32, max.y as f32, 0.0, 0.0].map(f32::to_bits);
-            buffer
-                .update(extents_at, &Vec::from_iter(around.solids.now(step_rate).map(|solid| extent(solid.bounds()))));
+        let walls @ [.., threats_at] = self.walls.write(buffer, FIRST + self.mesh_vectors, is_stale, moving_body);
+        let [.., flows_at] = self.threats.write(buffer, threats_at, is_stale, threat);
+        let [.., placements_at] = self.flows.write(buffer, flows_at, is_stale, flow);
+        let places =
+            Places { solids: walls, threats: [threats_at, flows_at], flows: [flows_at, placements_at], placements_at };
+        self.places = places;
+
+        if is_stale || self.walls.moving.last().is_some_and(|index| as_solid(*index).is_some()) {
+            let placement = |Bounds { min, max, .. }| [(min.y as f32).to_bits(), (max.y as f32).to_bits(), 0, 0];
+            let mut placements = Vec::from_iter(around.solids.now(step_rate).map(|solid| placement(solid.bounds())));
+            for (tree, at) in self.walls.trees.iter().zip(walls) {
+                for (index, leaf) in tree.order.iter().zip(bvh::leaves(&tree.nodes)) {
+                    as_solid(*index).into_iter().for_each(|index| placements[index][2] = at + leaf as u32);
+                }
+            }
+            buffer.update(placements_at, &placements);
         }
     }
 
@@ -114,60 +146,56 @@ impl Bvhs {
 }
 
 impl Forest {
-    /// Writes its BVHs from `at`, and returns their end. `new_count` is the list's length if it has been set anew.
-    fn write(
+    /// Takes a list that has been set anew.
+    fn replant(&mut self, count: usize, is_moving: impl Fn(usize) -> bool, leaf: impl Fn(usize) -> Leaf<4>) {
+        let resting: Vec<usize>;
+        (self.moving, resting) = (0..count).partition(|index| is_moving(*index));
+        let leaves = Vec::from_iter(resting.iter().map(|index| (*index, leaf(*index).1)));
+        if leaves != self.resting {
+            (self.resting, self.trees[0]) = (leaves, Tree::over(&resting, leaf));
+        }
+    }
+
+    /// Writes its BVHs from `at`, and returns where each starts and where they end.
+    fn write<const N: usize>(
         &mut self,
         buffer: &mut Mirror<Vector>,
         at: u32,
-        new_count: Option<usize>,
-        thing: impl Fn(usize) -> (Bounds, Item),
-    ) -> u32 {
-        if let Some(count) = new_count {
-            self.moving.clear();
-            let mut resting = Vec::new();
-            for (index, thing) in (0..count).map(&thing).enumerate() {
-                if thing.0.speed == 0.0 { resting.push(thing) } else { self.moving.push(index) }
-            }
-            if !resting.iter().map(|(_, item)| item).eq(&self.resting) {
-                self.resting = resting.iter().map(|(_, item)| *item).collect();
-                self.resting_bvh = bvh_over(resting);
-            }
-            buffer.update(at, &self.resting_bvh);
+        is_stale: bool,
+        moving: impl Fn(usize) -> Leaf<N>,
+    ) -> [u32; 3] {
+        if is_stale {
+            buffer.update(at, &self.trees[0].nodes);
         }
-        let moving_at = at + self.resting_bvh.len() as u32;
-        let moving_bvh = bvh_over(self.moving.iter().map(|index| thing(*index)).collect());
-        buffer.update(moving_at, &moving_bvh);
-        moving_at + moving_bvh.len() as u32
+        let moving_at = at + self.trees[0].nodes.len() as u32;
+        self.trees[1] = Tree::over(&self.moving, moving);
+        buffer.update(moving_at, &self.trees[1].nodes);
+        [at, moving_at, moving_at + self.trees[1].nodes.len() as u32]
     }
 }
 
-fn bvh_over(mut things: Vec<(Bounds, Item)>) -> Vec<Vector> {
-    let mut nodes = Vec::new();
-    bvh::build(&mut things, 1, &|item| bytemuck::cast::<Item, [Vector; 5]>(*item), &mut nodes);
-    nodes
+impl Tree {
+    fn over<const N: usize>(indices: &[usize], leaf: impl Fn(usize) -> Leaf<N>) -> Self {
+        let leaves = Vec::from_iter(indices.iter().map(|index| leaf(*index)));
+        let mut things = Vec::from_iter(leaves.iter().map(|leaf| leaf.0.scaled(UNITS_PER_METRE)).zip(0..));
+        let mut nodes = Vec::new();
+        bvh::build(&mut things, 1, &|at: &usize| leaves[*at].1, &|_, _| None, &mut nodes);
+        Self { nodes, order: things.iter().map(|(_, at)| indices[*at]).collect() }
+    }
 }
 
-fn item_at(centre: DVec3, rotation: Quat, velocity: Vec3) -> Item {
+fn item_at(centre: DVec3) -> Item {
     let (metres, fraction) = fixed::split(centre);
-    Item { metres, fraction, rotation: rotation.to_array(), velocity: velocity.to_array(), ..Default::default() }
+    Item { metres, fraction, ..Default::default() }
 }
 
-fn of_capsule(capsule: Capsule) -> (Bounds, Item) {
-    let Capsule { a, b, radius, strength, velocity, affects } = capsule;
-    let size = ((b - a) / 2.0).as_vec3().to_array();
-    let item = Item { link: affects, radius, strength, size, ..item_at(a.midpoint(b), Quat::IDENTITY, velocity) };
-    (capsule.bounds().scaled(UNITS_PER_METRE), item)
+fn of_threat(threat: Capsule) -> Leaf<4> {
+    let Capsule { a, b, radius, strength, velocity, affects } = threat;
+    let (size, velocity) = (((b - a) / 2.0).as_vec3().to_array(), velocity.to_array());
+    (threat.bounds(), cast(Item { link: affects, radius, strength, size, velocity, ..item_at(a.midpoint(b)) }))
 }
 
-fn of_solid(solid: &Solid, mesh_at: u32) -> (Bounds, Item) {
-    let (mesh_end, size) = (mesh_at + solid.mesh.bvh().len() as u32, solid.unit().as_vec3().to_array());
-    let item =
-        Item { link: mesh_at, mesh_end, size, ..item_at(solid.centre(), solid.turn().as_quat(), solid.velocity) };
-    (solid.bounds().scaled(UNITS_PER_METRE), item)
-}
-
-fn of_flow(flow: &Flow, first_sample: usize) -> (Bounds, Item) {
+fn of_flow(flow: &Flow, first_sample: usize) -> Leaf<4> {
     let (link, radius, size) = (first_sample as u32, flow.cell_size() as f32, flow.size().map(|side| side as f32));
-    let item = Item { link, radius, size, ..item_at(flow.origin(), Quat::IDENTITY, Vec3::ZERO) };
-    (flow.bounds().scaled(UNITS_PER_METRE), item)
+    (flow.bounds(), cast(Item { link, radius, size, ..item_at(flow.origin()) }))
 }

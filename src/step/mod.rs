@@ -2,9 +2,11 @@
 
 mod avoid;
 mod bin;
+mod bodies;
 mod bvhs;
 mod collide;
 pub mod force;
+mod partners;
 mod resources;
 mod scan;
 mod sense;
@@ -15,8 +17,9 @@ mod vicinity;
 use self::avoid::{Avoid, Scout};
 use self::bin::Bin;
 pub use self::bvhs::Bvhs;
-use self::collide::Collide;
+use self::collide::{Collide, Rescue};
 use self::force::Force;
+use self::partners::{Pair, Refit};
 pub use self::resources::{Inputs, Resources, Uniforms};
 use self::scan::Scan;
 use self::sense::{Sense, Strangers};
@@ -46,6 +49,8 @@ impl Stage {
 #[derive(Clone)]
 pub struct Stages {
     bin: Bin,
+    refit: Refit,
+    pair: Pair,
     scan: Scan,
     sort: Sort,
     link: Link,
@@ -57,11 +62,14 @@ pub struct Stages {
     steer: Steer,
     pub force: Option<Force>,
     collide: Collide,
+    rescue: Rescue,
 }
 
 #[cfg(test)]
-pub const SOURCES: [crate::gpu::shader::Source; 11] = [
+pub const SOURCES: [crate::gpu::shader::Source; 14] = [
     Bin::SOURCE,
+    Refit::SOURCE,
+    Pair::SOURCE,
     Scan::SOURCE,
     Sort::SOURCE,
     Link::SOURCE,
@@ -72,12 +80,15 @@ pub const SOURCES: [crate::gpu::shader::Source; 11] = [
     Avoid::SOURCE,
     Steer::SOURCE,
     Collide::SOURCE,
+    Rescue::SOURCE,
 ];
 
 impl Stages {
     pub fn new(device: &wgpu::Device) -> Result<Self> {
         Ok(Self {
             bin: Bin::new(device)?,
+            refit: Refit::new(device)?,
+            pair: Pair::new(device)?,
             scan: Scan::new(device)?,
             sort: Sort::new(device)?,
             link: Link::new(device)?,
@@ -89,6 +100,7 @@ impl Stages {
             steer: Steer::new(device)?,
             force: None,
             collide: Collide::new(device)?,
+            rescue: Rescue::new(device)?,
         })
     }
 
@@ -115,7 +127,11 @@ impl Stages {
 
     pub fn record_stage(&mut self, stage: Stage, pass: &mut wgpu::ComputePass<'_>, step: &Resources<'_>) {
         match stage {
-            Stage::Bin => self.bin.record(pass, step),
+            Stage::Bin => {
+                self.bin.record(pass, step);
+                self.refit.record(pass, step);
+                self.pair.record(pass, step);
+            }
             Stage::Scan => self.scan.record(pass, step),
             Stage::Sort => {
                 self.sort.record(pass, step);
@@ -136,7 +152,10 @@ impl Stages {
                     force.record(pass, step);
                 }
             }
-            Stage::Collide => self.collide.record(pass, step),
+            Stage::Collide => {
+                self.collide.record(pass, step);
+                self.rescue.record(pass, step);
+            }
         }
     }
 }

@@ -50,7 +50,8 @@ pub struct Resources<'a> {
     pub slots: u32,
     small_slots: u32,
     large_slots: u32,
-    pub any_partners: bool,
+    pub awake_schools: u32,
+    pub any_bodies: bool,
     pub any_predator_grids: bool,
     pub any_hunters: bool,
     pub has_vicinities: bool,
@@ -116,7 +117,8 @@ impl Uniforms {
             slots: frame.awake_blocks[1],
             small_slots: frame.small_blocks[1],
             large_slots: frame.large_groups[1] * WORKGROUP_SIZE,
-            any_partners: inputs.roster.any_partners(),
+            awake_schools: frame.school_order[1],
+            any_bodies: frame.solids[0] != frame.solids[2],
             any_predator_grids: inputs.roster.any_predator_grids(),
             any_hunters: inputs.roster.any_hunters(),
             has_vicinities: frame.vicinity > 0.0,
@@ -125,7 +127,7 @@ impl Uniforms {
 }
 
 fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
-    let ([awake_blocks, small_blocks, large_groups], capacity) = (inputs.roster.work(), buffers.capacity);
+    let ([awake_blocks, small_blocks, large_groups, school_order], capacity) = (inputs.roster.work(), buffers.capacity);
     let things = inputs.around.obstacles.set.len() + inputs.around.solids.set.len() + inputs.around.threats.set.len();
     layout::Frame {
         terrain: match &inputs.around.floor {
@@ -138,8 +140,9 @@ fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
         awake_blocks,
         small_blocks,
         large_groups,
+        school_order,
         regions: capacity.regions(),
-        extents_at: inputs.bvhs.places.extents_at,
+        placements_at: inputs.bvhs.places.placements_at,
         threats: inputs.bvhs.places.threats,
         solids: inputs.bvhs.places.solids,
         placed_meshes: inputs.around.solids.set.len() as u32,
@@ -147,6 +150,7 @@ fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
         time: (inputs.step as f64 / inputs.step_rate) as f32,
         vicinity: if things >= MANY_THINGS { VICINITY } else { 0.0 },
         has_force: inputs.has_force.into(),
+        any_fresh: (inputs.bvhs.any_fresh || inputs.roster.roused_at == Some(inputs.step)).into(),
         force_uniforms: inputs.around.force_uniforms,
         ..Default::default()
     }
@@ -159,7 +163,7 @@ fn clear_counts(encoder: &mut wgpu::CommandEncoder, grid: &wgpu::Buffer, frame: 
         Some(two_words_per(1, 0)),
         Some(two_words_per(CROWDED_CELL, frame.regions.crowd_counters)),
         roster.any_predator_grids().then(|| two_words_per(FISH_PER_BUCKET, frame.regions.predator_buckets)),
-        roster.any_partners().then_some(frame.regions.school_bounds..frame.regions.tile_sums),
+        (frame.school_order[1] > 1).then_some(frame.regions.school_bounds..frame.regions.tile_sums),
     ];
     for words in stretches.into_iter().flatten().filter(|words| !words.is_empty()) {
         encoder.clear_buffer(grid, COUNTER_BYTES + 4 * u64::from(words.start), Some(4 * words.len() as u64));

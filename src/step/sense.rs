@@ -31,7 +31,7 @@ shader! {
 
 impl Strangers {
     pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
-        if step.any_partners {
+        if step.awake_schools > 1 {
             self.bind(pass, step);
             step.dispatch_by_size(pass, &self.sense_strangers, &self.sense_strangers_small);
             if step.any_hunters {

@@ -113,8 +113,8 @@ fn every_shader_declares_the_bindings_that_its_stage_makes_and_writes_only_what_
 fn every_shared_struct_matches_its_twin_field_by_field() {
     use layout::*;
     let twins = [Position::TWIN, Motion::TWIN, School::TWIN, Terrain::TWIN, Item::TWIN, GridRegions::TWIN, Frame::TWIN];
-    let twins =
-        twins.into_iter().chain([Counters::TWIN, Query::TWIN, AnswerHead::TWIN, View::TWIN, FishInstance::TWIN]);
+    let twins = twins.into_iter().chain([Body::TWIN, Movement::TWIN]);
+    let twins = twins.chain([Counters::TWIN, Query::TWIN, AnswerHead::TWIN, View::TWIN, FishInstance::TWIN]);
     #[cfg(feature = "render")]
     let twins = twins.chain(crate::render::TWINS);
 
@@ -167,6 +167,9 @@ fn every_shared_constant_matches_its_twin() {
             SCHOOLS,
             TILE_SHIFT,
             DISPATCH_ROW,
+            HULL,
+            OVERLAPPING_SCHOOLS,
+            FORESEEN_TURN,
             LEASH
         ))
         .chain(sizes)

@@ -42,6 +42,14 @@ impl Bounds {
         Self { min: self.min * by, max: self.max * by, speed: self.speed * by }
     }
 
+    pub fn widened(self, by: f64) -> Self {
+        Self { min: self.min - by, max: self.max + by, ..self }
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     pub fn holds(self, point: DVec3) -> bool {
         self.min.cmple(point).all() && point.cmple(self.max).all()
     }

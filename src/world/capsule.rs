@@ -63,6 +63,9 @@ impl Threat {
 }
 
 /// A solid that fish swim around and never enter: a rock, a post, a hull.
+///
+/// Give it a velocity, or set it anew wherever the game has put it: either way its motion is swept, and fish foresee
+/// it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Obstacle {
@@ -72,7 +75,7 @@ pub struct Obstacle {
     pub b: DVec3,
     /// Its radius, in metres.
     pub radius: f32,
-    /// Metres a second. It moves on by itself with each step, and fish make way for it.
+    /// Metres a second. It moves on by itself with each step.
     pub velocity: Vec3,
 }
 

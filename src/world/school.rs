@@ -158,9 +158,4 @@ impl School {
     pub(crate) fn perception(&self) -> f32 {
         self.species.in_effect().perception_radius * self.species.body_length
     }
-
-    /// How far from one of its fish another can be affected by it, in metres.
-    pub(crate) fn reach(&self) -> f32 {
-        self.perception().max(self.fear_radius)
-    }
 }

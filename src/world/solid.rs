@@ -11,7 +11,8 @@ use crate::{Error, Mesh, Point, Result, limits};
 
 /// A placed [`Mesh`] that fish steer round and never pass through: a wreck, a rock, a net, the glass of a tank.
 ///
-/// A vertex is scaled, then rotated, then moved to the position.
+/// A vertex is scaled, then rotated, then moved to the position. Give it velocities, or set it anew wherever the game
+/// has put it: either way its motion is swept, and fish foresee it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solid {
@@ -19,19 +20,22 @@ pub struct Solid {
     pub mesh: Mesh,
     /// Where the mesh's origin is, in metres.
     pub position: DVec3,
-    /// Any quaternion but zero; none by default. Fish do not foresee a change of it, so turn solids slowly.
+    /// Any quaternion but zero; none by default.
     pub rotation: Quat,
     /// Metres for each unit of the mesh, along its own axes; 1 by default. Below zero it mirrors.
     pub scale: Vec3,
-    /// Metres a second. It moves on by itself with each step, and fish make way for it.
+    /// Metres a second. It moves on by itself with each step.
     pub velocity: Vec3,
+    /// Radians a second about the world's axes, through its position. It turns on by itself with each step.
+    pub angular_velocity: Vec3,
 }
 
 impl Solid {
     /// A mesh with its origin at a point.
     pub fn new(mesh: &Mesh, position: impl Into<Point>) -> Self {
         let (mesh, position) = (mesh.clone(), position.into().0);
-        Self { mesh, position, rotation: Quat::IDENTITY, scale: Vec3::ONE, velocity: Vec3::ZERO }
+        let (velocity, angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+        Self { mesh, position, rotation: Quat::IDENTITY, scale: Vec3::ONE, velocity, angular_velocity }
     }
 
     /// Sets [`rotation`](Self::rotation), from a `Quat` or from its x, y, z and w.
@@ -52,6 +56,12 @@ impl Solid {
         Self { velocity: velocity.into(), ..self }
     }
 
+    /// Sets [`angular_velocity`](Self::angular_velocity).
+    #[must_use]
+    pub fn with_angular_velocity(self, angular_velocity: impl Into<Vec3>) -> Self {
+        Self { angular_velocity: angular_velocity.into(), ..self }
+    }
+
     pub(crate) fn validated(self) -> Result<Self> {
         check_point("position", self.position)?;
         if !self.turn().is_finite() {
@@ -69,6 +79,10 @@ impl Solid {
         }
         check_point("position", self.centre())?;
         check_velocity("velocity", self.velocity, limits::SPEED)?;
+        if !self.angular_velocity.abs().cmple(Vec3::splat(limits::SPIN)).all() {
+            let fix = format!("use at most {} radians a second about each axis", limits::SPIN);
+            return Err(Error::invalid("angular_velocity", self.angular_velocity, fix));
+        }
         Ok(self)
     }
 
@@ -89,7 +103,10 @@ impl Solid {
 
 impl Moves for Solid {
     fn after(&self, seconds: f64) -> Self {
-        Self { position: self.position + travel_in(seconds, self.velocity), ..self.clone() }
+        let turn = self.angular_velocity.as_dvec3() * seconds;
+        let turned = || (DQuat::from_scaled_axis(turn) * self.turn()).as_quat();
+        let rotation = if turn == DVec3::ZERO { self.rotation } else { turned() };
+        Self { position: self.position + travel_in(seconds, self.velocity), rotation, ..self.clone() }
     }
 
     fn bounds(&self) -> Bounds {
@@ -103,17 +120,17 @@ impl Moves for Solid {
 impl Moving<Solid> {
     pub fn of_solids(solids: &[Solid]) -> Result<Self> {
         let solids = Self::new("solids", limits::SOLIDS, solids.iter().cloned().map(Solid::validated))?;
-        let triangles: usize = solids.meshes().iter().map(|mesh| mesh.triangles().len()).sum();
+        let triangles: usize = meshes_of(&solids.set).iter().map(|mesh| mesh.triangles().len()).sum();
         if triangles > limits::TRIANGLES as usize {
             let fix = format!("use at most {} in all; clones of one mesh count once", limits::TRIANGLES);
             return Err(Error::invalid("solids", format!("made of {triangles} triangles"), fix));
         }
         Ok(solids)
     }
+}
 
-    /// Each mesh once, in the order of first use.
-    pub fn meshes(&self) -> Vec<&Mesh> {
-        let mut seen = HashSet::new();
-        self.set.iter().map(|solid| &solid.mesh).filter(|mesh| seen.insert(mesh.address())).collect()
-    }
+/// Each mesh once, in the order of first use.
+pub fn meshes_of<'a>(solids: impl IntoIterator<Item = &'a Solid>) -> Vec<&'a Mesh> {
+    let mut seen = HashSet::new();
+    solids.into_iter().map(|solid| &solid.mesh).filter(|mesh| seen.insert(mesh.address())).collect()
 }

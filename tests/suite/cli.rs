@@ -111,7 +111,8 @@ fn render_does_not_stand_behind_a_long_capsule() {
         format!("[[obstacle]]\na = [{}, -4, {}]\nb = [{}, -4, {}]\nradius = 1.5\n", a[0], a[1], b[0], b[1])
     };
     let walls = [-3, 3].map(|at| wall([-40, at], [40, at]) + &wall([at, -40], [at, 40])).concat();
-    // Fish glow at night, and nothing else is bright. The glow is faint, and a fish must be some pixels long to show it.
+    // Fish glow at night, and nothing else is bright. The glow is faint, and a fish must be some pixels long to show
+    // it.
     let [open, walled] = [school.to_owned(), school.to_owned() + &walls].map(|scene| {
         folder.write("a.toml", scene);
         folder.run("render a.toml --seconds 0 --night --size 320x240 --zoom 0.7 --out a.png");

@@ -262,3 +262,40 @@ fn a_dense_school_of_predators_frightens_out_to_its_fear_radius_and_no_farther()
     }
     assert_eq!(push_at(31.5), 0.0);
 }
+
+#[test]
+fn schools_that_are_lured_together_from_far_homes_keep_apart_as_neighbours_do() {
+    for apart in [10.0, 60.0] {
+        let mut simulation = open_water(30.0);
+        for side in [-0.5, 0.5] {
+            simulation.spawn(School::new(Species::shoal(), 100, [side * apart, 0.0], 4.0)).unwrap();
+        }
+        simulation.set_threats(&[Threat::sphere([0.0, -3.0, 0.0], 100.0).with_strength(-1.0)]).unwrap();
+        let film = simulation.run(35.0).film(10.0, 0.5);
+        let within = |metres: f64| {
+            let count = |fish: &Vec<shoaling::Fish>| {
+                let (own, others) = fish.split_at(100);
+                share(own, |fish| others.iter().any(|other| other.position.distance(fish.position) < metres))
+            };
+            mean(film.iter().map(count))
+        };
+        println!("homes {apart} m apart: {:.3} near a stranger, {:.3} within half a body", within(1.5), within(0.15));
+        assert!(within(1.5) > 0.1 && within(0.15) < 0.01);
+    }
+}
+
+#[test]
+fn any_number_of_schools_may_share_one_water_and_each_sees_the_fish_beside_it() {
+    let mut simulation = open_water(30.0);
+    let random = &mut Random(5);
+    for pair in 0..700 {
+        let spot = DVec3::new(f64::from(pair % 30) * 12.0, -2.0, f64::from(pair / 30) * 12.0);
+        for side in [-0.05, 0.05] {
+            let home = on_map(random.in_box([3_000.0; 3]));
+            let school = simulation.spawn(School::new(steady(Species::koi()), 1, home, 8_000.0)).unwrap();
+            simulation.place_fish(school, &[(spot + DVec3::Z * side, [0.2, 0.0, 0.0])]).unwrap();
+        }
+    }
+    let fish = simulation.take_steps(3).fish();
+    assert!(fish.chunks(2).all(|pair| pair[0].velocity.z < 0.0 && pair[1].velocity.z > 0.0));
+}

@@ -11,7 +11,7 @@ use crate::reference::{Next, World};
 const OPEN_TOLERANCE: f64 = 3.0 * VELOCITY_TOLERANCE;
 /// For a fish that sees a wall, in m/s. The open shares and the way past are handed on in six bits each.
 const WALL_TOLERANCE: f64 = 8e-3;
-const STEPS: usize = 26;
+const STEPS: usize = 34;
 
 /// Its limits are narrow enough to be met, and its fear and wariness such that frights come and go.
 fn lively() -> Species {
@@ -44,7 +44,7 @@ fn film() -> (Simulation, Vec<Threat>, Vec<Vec<Fish>>) {
             let predators = School::new(lively().with_body_length(0.4), 6, on_map(home), 20.0).with_fear_radius(3.0);
             scatter(&mut simulation, predators, (home - 1.2 * DVec3::X).into(), [0.2, 1.0, 1.0], random);
         }
-        threats.push(Threat::sphere(home + DVec3::new(2.0, 0.0, 1.0), 1.5));
+        threats.push(Threat::sphere(home + DVec3::new(2.0, 0.0, 1.0), 1.5).with_strength(0.5));
         threats.push(Threat::sphere(home, 6.0).with_strength(-0.5));
     }
     simulation.set_obstacles(&posts).and_then(|()| simulation.set_threats(&threats)).unwrap();

@@ -14,10 +14,10 @@ fn a_home_can_move_to_and_fro_or_round_a_circle_for_ever() {
         for turn in 0..100_000 {
             simulation.edit(school, |school| school.home = DVec2::from_angle(stride * f64::from(turn))).unwrap();
         }
-        // Had its territory swollen, it would meet more of these than one school may.
-        for index in 0..=limits::OVERLAPPING_SCHOOLS {
-            simulation.spawn(School::new(Species::koi(), 0, [100.0 + 3.0 * f64::from(index), 0.0], 1.0)).unwrap();
-        }
+        // Had the water that its fish may be in swollen, this would seem to leave them out of reach.
+        [8_000.0, 8_000.0, 8_000.0, 5_950.0].into_iter().for_each(|hop: f64| {
+            assert_eq!(simulation.edit(school, |school| school.home.x += hop - 1.0), Ok(()));
+        });
     }
 }
 

@@ -161,10 +161,35 @@ fn a_scene_places_its_solids_and_names_their_mistakes() {
         ("net.obj", "gone.obj", ["a.toml:7:", "gone.obj"]),
         ("scale = 2", "scale = 0", ["a.toml:9:", "scale"]),
         ("yaw = 90", "yaw = nan", ["a.toml:10:", "yaw"]),
+        ("yaw = 90", "angular_velocity = [0, 1e9, 0]", ["a.toml:10:", "angular_velocity"]),
+        ("4\n[[solid]]", "4\ninside = 0\n[[solid]]\nstart = 1", ["a.toml:6:", "not there when the school starts"]),
         ("count = 2", "count = 2\ninside = 1", ["a.toml:4:", "1 [[solid]]"]),
         ("count = 2", "count = 2\ninside = 0", ["a.toml:1:", "no water"]),
         ("count = 2", "count = 2\ninside = 0", ["from [9.00, ", "surface at 0.00 m"]),
     ] {
         assert_mentions(start(&text.replace(right, wrong)).unwrap_err(), &words);
     }
+}
+
+#[test]
+fn a_scene_s_solids_turn_come_and_go_and_its_schools_keep_their_tanks() {
+    let folder = tempfile::tempdir().unwrap();
+    let walls = "v -2 -3 -2\nv 2 -3 -2\nv 2 -3 2\nv -2 -3 2\nv -2 1 -2\nv 2 1 -2\nv 2 1 2\nv -2 1 2\n\
+                 f 1 5 6 2\nf 2 6 7 3\nf 3 7 8 4\nf 4 8 5 1\nf 1 2 3 4\n";
+    std::fs::write(folder.path().join("tub.obj"), walls).unwrap();
+    let text = "step_rate = 10\n[[school]]\npreset = 'koi'\ncount = 2\nhome = [0, 0]\nhome_radius = 4\ninside = 1\n\
+                [[solid]]\nfile = 'tub.obj'\nposition = [20, 0, 0]\nstart = 1\nend = 2\n\
+                [[solid]]\nfile = 'tub.obj'\nangular_velocity = [0, 30, 0]\n";
+    let scene = Scene::from_text(folder.path().join("a.toml"), text).unwrap();
+    let mut simulation = scene.start_with(&PIPELINES).unwrap();
+    for step in 1..=30 {
+        scene.apply(simulation.take_steps(1)).unwrap();
+        let others = u32::from((10..20).contains(&step));
+        assert_eq!(simulation.solids().count() as u32, 1 + others);
+        assert_eq!(simulation.schools().next().unwrap().1.inside, Some(others));
+        if step == 15 {
+            simulation = scene.resume(GPU.device(), &GPU.ask(|encoder| simulation.save(encoder)).unwrap()).unwrap();
+        }
+    }
+    assert!((simulation.solids().next().unwrap().rotation * Vec3::X).distance(Vec3::NEG_Z) < 1e-5);
 }

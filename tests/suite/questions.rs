@@ -126,7 +126,7 @@ fn a_held_fish_stays_on_the_hook_until_it_is_let_go() {
         assert_eq!((fish.position, fish.state), (hook, FishState::Held));
     }
     GPU.run(|encoder| simulation.release_fish(encoder, school, 5)).unwrap();
-    let fish = simulation.take_steps(10).fish()[5];
+    let fish = simulation.run(1.0).fish()[5];
     assert!(fish.state == FishState::Swimming && fish.position.y < 0.0 && on_map(fish.position) != on_map(HOME));
 }
 

@@ -174,12 +174,24 @@ fn the_most_threats_and_obstacles_all_count() {
 }
 
 #[test]
-fn too_many_schools_in_one_water_are_refused() {
-    let mut simulation = open_water(60.0);
-    let school = |seed| School::new(Species::koi(), 1, [0.0, 0.0], 200.0).with_seed(seed);
-    (0..=limits::OVERLAPPING_SCHOOLS).for_each(|seed| _ = simulation.spawn(school(seed.into())).unwrap());
-    assert_mentions(simulation.spawn(school(0)).unwrap_err(), &["home", "1024"]);
-    assert_eq!(simulation.take_steps(1).fish().len(), 1025);
+fn a_home_does_not_move_out_of_reach_of_a_fish_that_was_put_held_or_carried_far_out() {
+    let far = [29_000.0, -3.0, 0.0];
+    for way in ["put", "held", "carried"] {
+        let mut simulation = open_water(5.0);
+        let school = simulation.spawn(shoal(1)).unwrap();
+        match way {
+            "put" => simulation.place_fish(school, &[(far, [1.0, 0.0, 0.0])]).unwrap(),
+            "held" => GPU.run(|encoder| simulation.hold_fish(encoder, school, 0, far)).unwrap(),
+            _ => {
+                simulation.edit(school, |school| school.current.x = 100.0).unwrap();
+                simulation.run(300.0);
+            }
+        }
+        let before = simulation.fish()[0].position.x;
+        assert_eq!(refused_field(simulation.edit(school, |school| school.home.x -= 5_000.0)), "home", "{way}");
+        simulation.edit(school, |school| school.home.x += 5_000.0).unwrap();
+        assert!(before > 28_000.0 && (simulation.take_steps(1).fish()[0].position.x - before).abs() < 25.0, "{way}");
+    }
 }
 
 #[test]
@@ -187,7 +199,7 @@ fn a_home_inside_an_obstacle_and_one_that_outruns_its_fish_are_refused() {
     let mut simulation = open_water(60.0);
     let school = simulation.spawn(shoal(1)).unwrap();
     let mut hop = || simulation.edit(school, |school| school.home.x += 7_000.0);
-    assert!(hop().is_ok() && hop().is_ok() && refused_field(hop()) == "home");
+    assert!((0..4).all(|_| hop().is_ok()) && refused_field(hop()) == "home");
 
     simulation.set_obstacles(&[Obstacle::sphere([0.0; 3], 2_000.0)]).unwrap();
     assert_mentions(

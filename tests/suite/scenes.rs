@@ -210,3 +210,11 @@ fn a_flow_map_has_x_in_red_and_z_in_green() {
     assert_eq!([corners(""), corners("flip_rows = true")], [wanted, [2, 3, 0, 1].map(|corner| wanted[corner])]);
     assert_mentions(read(png::ColorType::Grayscale, &[9; 4], "").unwrap_err(), &["a.toml:7", "grey"]);
 }
+
+#[test]
+fn a_late_school_that_an_obstacle_will_cover_is_refused_before_the_first_step() {
+    let rolling = "[[obstacle]]\na = [400, -3, 0]\nradius = 20\nvelocity = [100, 0, 0]\n";
+    let start = |more: &str| Scene::from_text("bay.toml", &[SCENE, rolling, more].concat())?.start_with(&PIPELINES);
+    assert_mentions(start("").unwrap_err(), &["bay.toml:5:", "school 0", "obstacles"]);
+    assert!(start("end = 0.9").is_ok());
+}

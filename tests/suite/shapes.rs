@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use shoaling::glam::{DVec3, Vec3};
 use shoaling::{Fish, Mesh, Simulation, Solid};
 
-use crate::harness::Drive;
+use crate::harness::{Drive, open_water};
 
 /// Quads, each with its corners anticlockwise as seen from its front.
 #[derive(Clone, Default)]
@@ -54,6 +54,21 @@ impl Shape {
         })
     }
 
+    /// A closed surface that faces outward, at `radius` from the origin in each direction.
+    pub fn globe(quads: [u32; 2], radius: impl Fn(Vec3) -> f32) -> Self {
+        Self::sheet(quads, |around, up| {
+            let direction = match up {
+                0.0 | 1.0 => Vec3::Y * (2.0 * up - 1.0),
+                _ => Vec3::NEG_Y.rotate_z(TAU * up / 2.0).rotate_y(-TAU * around.fract()),
+            };
+            direction * radius(direction)
+        })
+    }
+
+    pub fn two_sided(self) -> Self {
+        self.clone().inside_out().and(self)
+    }
+
     pub fn and(mut self, other: Self) -> Self {
         self.0.extend(other.0);
         self
@@ -72,6 +87,14 @@ impl Shape {
     pub fn solid(&self) -> Solid {
         Solid::new(&self.mesh(), [0.0; 3])
     }
+}
+
+/// Open water over a flat floor, with these solids.
+pub fn among(solids: &[Solid], floor: f32, step_rate: f64) -> Simulation {
+    let mut simulation = open_water(step_rate);
+    simulation.set_floor(floor).unwrap();
+    simulation.set_solids(solids).unwrap();
+    simulation
 }
 
 /// A point in the frame of a solid's mesh.

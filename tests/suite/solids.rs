@@ -17,13 +17,6 @@ fn wreck() -> Shape {
         .and(Shape::sheet([2, 2], |s, t| Vec3::new(1.2 + s * (1.0 - s), 3.5 + 3.0 * t, 4.0 * s - 2.0)))
 }
 
-fn among(solids: &[Solid], floor: f32, step_rate: f64) -> Simulation {
-    let mut simulation = open_water(step_rate);
-    simulation.set_floor(floor).unwrap();
-    simulation.set_solids(solids).unwrap();
-    simulation
-}
-
 #[test]
 fn a_calm_shoal_steers_round_a_wreck_and_a_rock_and_comes_close_to_them() {
     let solids = [
@@ -276,6 +269,7 @@ fn bad_meshes_and_solids_are_refused_by_name_and_change_nothing() {
         ("scale", good.clone().with_scale([1.0, 1.0, 0.0])),
         ("scale", good.clone().with_scale([1e5; 3])),
         ("velocity", good.clone().with_velocity([f32::INFINITY; 3])),
+        ("angular_velocity", good.clone().with_angular_velocity([0.0, f32::NAN, 0.0])),
     ] {
         assert_eq!(refused_field(simulation.set_solids(&[good.clone(), bad])), format!("solids[1].{field}"));
     }

@@ -12,14 +12,15 @@ fn world(point: DVec2) -> f64 {
 /// Checks the GPU's floor at these points: a fish that is put under the floor is lifted to its clearance above it.
 #[track_caller]
 fn assert_gpu_has_the_floor(simulation: &mut Simulation, points: &[DVec2]) {
-    let mut species = Species::koi();
+    // It is so short that no slope lifts it further by its nose.
+    let mut species = Species::koi().with_body_length(0.02);
     (species.min_speed, species.max_acceleration) = (0.0, 0.01);
     for point in points {
         let school = simulation.spawn(School::new(species.clone(), 1, *point, 3.0)).unwrap();
         simulation.place_fish(school, &[([point.x, -100.0, point.y], [0.0; 3])]).unwrap();
         let fish = simulation.take_steps(1).fish()[0];
         let floor = f64::from(simulation.floor_height(*point).unwrap());
-        assert!((fish.position.y - 0.1 - floor).abs() < 2e-3, "{fish:?} over {floor}");
+        assert!((fish.position.y - 0.004 - floor).abs() < 2e-3, "{fish:?} over {floor}");
         simulation.despawn(school).unwrap();
     }
 }

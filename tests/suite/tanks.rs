@@ -107,7 +107,8 @@ fn a_school_uses_all_of_its_tank_and_never_leaves() {
         let species = Species::shoal().with_body_length(0.15);
         simulation.spawn(School::new(species, 80, [6.0, 6.0], 12.0).with_inside(0).with_seed(seed)).unwrap();
         let mut visited = HashSet::new();
-        // The school keeps to one height, which rises and sinks once in 44 s. It needs about four rounds to fill the tank.
+        // The school keeps to one height, which rises and sinks once in 44 s. It needs about four rounds to fill the
+        // tank.
         watch_solids(&mut simulation, 180.0, |fish| {
             assert!(fish.iter().all(|fish| is_in_ell(fish.position)));
             visited.extend(fish.iter().map(|fish| fish.position.floor().as_ivec3()));

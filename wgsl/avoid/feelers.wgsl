@@ -3,8 +3,8 @@
 //
 // One loop takes all the lines, so that the kernel holds one copy of `sweep`. Three took FXC six times as long.
 //
-// Uses avoid/reach, collision/solids, collision/walls, grid/slots, steer/homing, water/maps, water/swimmer,
-// water/terrain.
+// Uses avoid/reach, collision/solids, collision/sweep, collision/walls, grid/slots, steer/homing, water/maps,
+// water/swimmer, water/terrain.
 
 // The lines, in the order that they are taken. The first two ways round are one turn to each side, and the next two one
 // turn up and down, or the other way about. The rest turn farther to each side.
@@ -60,14 +60,14 @@ fn feeler_along(fish: Swimmer, offset: vec3f) -> Probe {
         FEELER_SPREAD * body,
         shore_height(fish.school),
         CLIMB * schools[fish.school].sin_max_pitch * metres - climb,
-        false,
+        FEELER,
         false,
     );
 }
 
 // Nothing but a solid or dry land hides a schoolmate.
 fn sight_of(offset: vec3f) -> Probe {
-    return Probe(offset, 0.0, 0.0, 0.0, 0.0, DRY, false, false);
+    return Probe(offset, 0.0, 0.0, 0.0, 0.0, DRY, FEELER, false);
 }
 
 // A fish makes way for a wall that comes at it, and stands off from one that it is pressed toward.
@@ -141,7 +141,10 @@ fn cast_feelers(member: Member, swell: f32, mates: vec3f) -> Feelers {
             // The way home need not be wide, and a thin line is traced farther.
             probe.spread *= f32(line >= AHEAD);
         }
-        feelers = note(feelers, fish, line, sweep(fish, probe, sweep_solids(fish, probe), site_at(fish)));
+        var touch = sweep_solids(fish, probe);
+        // Of the other lines, only how far they are open matters.
+        touch.body *= u32(line == AHEAD);
+        feelers = note(feelers, fish, line, sweep(fish, probe, touch, site_at(fish)));
         line = next_line(line + 1u, feelers);
     }
     return feelers;

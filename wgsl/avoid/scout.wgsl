@@ -4,7 +4,7 @@
 // fall, which a save and a load may change, moves no fish.
 //
 // Uses avoid/reach, collision/open, grid/slots, shared/frame, shared/grid, shared/handover, steer/homing,
-// water/swimmer.
+// steer/way_ahead, water/swimmer.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -68,7 +68,8 @@ fn mark(member: Member) {
     }
     tally(member.slot, intents[member.slot].report);
     let fish = swimmer_of(member, swell_over(member));
-    let glances = glances_now(fish, alarm_of(tag));
+    let has_room = room_around(member.school, neighbours_in(intents[member.slot].report)) > 0.0;
+    let glances = has_room && glances_now(fish, alarm_of(tag));
     let marks = select(0u, GLANCES, glances) | select(0u, NEAR_WALLS, may_see_a_wall(fish, glances));
     if marks != 0u {
         contacts[member.slot].owner |= marks;

@@ -11,7 +11,9 @@ fn avoid_walls(fish: Swimmer, feelers: Feelers, best: vec3f, way: vec3f) -> vec3
     let urgency = saturate(1.0 - clear) / (NEAREST_URGENCY + clear);
     let climb = vec3f(0.0, way.y * fish.speed - fish.velocity.y, 0.0);
     let braking = -BRAKING * horizontal(fish.velocity.xz);
-    let swerve = turn_toward(fish, direction2_or(way.xz, fish.bearing)) + climb + braking;
+    // One that a wall has stopped must still turn from it.
+    let vigour = max(SLOWEST_SWERVE * species.cruise_speed / max(fish.speed, 1e-9), 1.0);
+    let swerve = vigour * turn_toward(fish, direction2_or(way.xz, fish.bearing)) + climb + braking;
     // In a corner each wall would push the fish back toward the other, so no push may undo the turn to the best way.
     let turn = direction_or(best - fish.heading * dot(best, fish.heading), vec3f());
     return species.avoidance * (urgency * swerve + feelers.recoil - turn * min(dot(feelers.recoil, turn), 0.0));

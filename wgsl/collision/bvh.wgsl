@@ -10,32 +10,8 @@ const LEAF = 1u << 23u;
 // A school's vicinity has the things that may come into it in so long. It is longer than any preset looks ahead.
 const VICINITY_SECONDS = 8.0;
 
-// A threat, an obstacle, a placed mesh or a flow, where it is as the step begins.
-struct Item {
-    metres: vec3i,
-    link: u32, // a mesh's first vector, a flow's first sample, or the groups that a threat affects
-    fraction: vec3f,
-    mesh_end: u32, // zero for a capsule
-    velocity: vec3f,
-    radius: f32, // or a flow's cell size
-    size: vec3f, // half a capsule's axis, the metres in a unit of a mesh, or a flow's columns, rows and layers
-    strength: f32,
-    rotation: vec4f,
-}
-
-fn item_at(at: u32) -> Item {
-    return Item(
-        bitcast<vec3i>(bvh[at].xyz),
-        bvh[at].w,
-        bitcast<vec3f>(bvh[at + 1u].xyz),
-        bvh[at + 1u].w,
-        bitcast<vec3f>(bvh[at + 2u].xyz),
-        bitcast<f32>(bvh[at + 2u].w),
-        bitcast<vec3f>(bvh[at + 3u].xyz),
-        bitcast<f32>(bvh[at + 3u].w),
-        bitcast<vec4f>(bvh[at + 4u]),
-    );
-}
+// In a mesh's BVH: a rectangle with a thickness follows the node, and bounds its triangles far better than its box.
+const HULL = 1u << 24u;
 
 // A byte as a number from 1 to 2^32: five bits of exponent and three of mantissa.
 fn small_floats(bytes: vec3u) -> vec3f {
@@ -69,11 +45,16 @@ fn next_node(at: u32, node: vec4u, met: bool) -> u32 {
     return at + select(node_skip(node), 1u, met && !is_leaf(node));
 }
 
-// Whether a line from the origin meets a box within `share` of its length. A share below zero counts as zero.
-fn meets_box(centre: vec3f, half_width: vec3f, travel: vec3f, share: f32) -> bool {
-    let per_travel = 1.0 / select(travel, vec3f(1e-9), abs(travel) < vec3f(1e-9));
-    let enters = centre * per_travel - half_width * abs(per_travel);
-    let leaves = centre * per_travel + half_width * abs(per_travel);
+// Whether a line from the origin meets a box within `share` of its length, if the box grows by `spread` over the whole
+// length. A share below zero counts as zero.
+fn meets_box(centre: vec3f, half_width: vec3f, travel: vec3f, spread: f32, share: f32) -> bool {
+    let ahead = select(centre, -centre, travel < vec3f());
+    let gaining = abs(travel) - spread;
+    // The far side is left behind by a line that is faster than its growth, and catches up with one that is slower.
+    let far = (ahead + half_width) / select(gaining, vec3f(1e-9), abs(gaining) < vec3f(1e-9));
+    let is_faster = gaining > vec3f(-1e-9);
+    let enters = max((ahead - half_width) / max(abs(travel) + spread, vec3f(1e-9)), select(far, vec3f(), is_faster));
+    let leaves = select(vec3f(1.0), far, is_faster);
     let last = min(min(leaves.x, leaves.y), min(leaves.z, max(share, 0.0)));
     return max(max(enters.x, enters.y), max(enters.z, 0.0)) <= last;
 }

@@ -43,17 +43,18 @@ fn highest_floor_near(fish: Swimmer, metres: f32) -> f32 {
 
 // Whether an obstacle or a solid may come within so many metres of a fish, in so many seconds.
 fn may_meet_a_solid(fish: Swimmer, metres: f32, seconds: f32) -> bool {
-    let part = solids_to_walk(fish, metres, seconds);
+    let parts = solids_to_walk(fish, metres, seconds);
     var visits = 0u;
-    var at = part.x;
-    while at < part.y {
+    var at = onward(parts.x, parts);
+    while at < parts.w {
         let node = bvh[at];
-        let met = all(abs(vec3f(node_centre(node) - fish.fixed)) <= node_reach(node, seconds) + metres * UNITS_PER_METRE);
+        let reach = node_reach(node, seconds) + metres * UNITS_PER_METRE;
+        let met = all(abs(vec3f(node_centre(node) - fish.fixed)) <= reach);
         if (met && is_leaf(node)) || visits == OPEN_VISITS {
             break;
         }
-        at = next_node(at, node, met);
+        at = onward(next_node(at, node, met), parts);
         visits++;
     }
-    return at < part.y;
+    return at < parts.w;
 }

@@ -1,6 +1,6 @@
 // Sweeps a probe against the floor. It is a wall where it rises into the probe, and a shore where it is too shallow.
 //
-// Uses collision/solids, collision/walls, water/maps, water/swimmer, water/terrain.
+// Uses collision/shapes, collision/walls, water/maps, water/swimmer, water/terrain.
 
 // A feeler traces only its first stride, and no more cells than this, so that no bar is thin enough to hide in front of
 // the nose. Then it samples, about twice a cell, and within these bounds.
@@ -79,19 +79,19 @@ fn trace_floor(site: Site, ceiling: Ceiling, travel: vec3f, end: f32) -> Wall {
 fn sweep_floor(fish: Swimmer, site: Site, probe: Probe) -> Sweep {
     // A fish that is already too near the floor, or too shallow, only minds what is worse.
     let here = floor_of(site) + TOUCHING * probe.radius;
-    let shallow = max(probe.shallow, select(SHALLOWER, 1.0, probe.is_move) * here);
+    let shallow = max(probe.shallow, select(SHALLOWER, 1.0, probe.kind != FEELER) * here);
     let ceiling = Ceiling(max(fish.local.y - probe.radius, here), probe.travel.y + probe.rise, shallow);
     let cells = probe.travel.xz * frame.terrain.cells_per_metre;
     let samples = clamp(ceil(2.0 * length(cells)), MIN_SAMPLES, f32(MAX_SAMPLES));
     let per_cell = 1.0 / max(length(cells), 1.0);
     let felt =
         select(min(SIGHT_CELLS * per_cell, 1.0), min(FEELER_CELLS * per_cell, 1.0 / samples), probe.spread > 0.0);
-    let traced = select(felt, 1.0, probe.is_move);
+    let traced = select(felt, 1.0, probe.kind != FEELER);
 
     var found = Sweep(trace_floor(site, ceiling, probe.travel, traced), floor_of(site), 0.0, false);
     // Samples fall to the left and to the right in turn, which gives the line a body.
     var aside = rotate(direction2_or(cells, vec2f()), vec2f(0.0, probe.spread * frame.terrain.cells_per_metre));
-    let last = select(min(u32(samples), MAX_SAMPLES), 0u, probe.is_move || !has_heightfield());
+    let last = select(min(u32(samples), MAX_SAMPLES), 0u, probe.kind != FEELER || !has_heightfield());
     var sample = 2u;
     while sample <= last && found.wall.share >= 1.0 {
         let share = f32(sample) / samples;
@@ -111,4 +111,25 @@ fn sweep_floor(fish: Swimmer, site: Site, probe: Probe) -> Sweep {
     }
     found.rise = found.floor - floor_of(site);
     return found;
+}
+
+// Whether the floor is surely below a height everywhere within so many metres. It looks at no more than four cells.
+fn is_floor_below(site: Site, metres: f32, height: f32) -> bool {
+    let cells = metres * frame.terrain.cells_per_metre;
+    var highest = site.surface.x;
+    if has_heightfield() {
+        highest = -DRY;
+        let first = floor(site.within - cells);
+        let is_split = floor(site.within + cells) != first;
+        for (var corner = 0u; corner < 4u; corner += select(2u, 1u, is_split.x)) {
+            let cell = first + vec2f(vec2u(corner & 1u, corner >> 1u));
+            let surface = cell_surface(site.cell + cell, site.level);
+            // Over a rectangle, a cell's surface is highest at a corner.
+            let ends = saturate((site.within - cell).xxyy + vec4f(-cells, cells, -cells, cells));
+            let corners = surface.x + surface.y * ends.xyxy + (surface.z + surface.w * ends.xyxy) * ends.zzww;
+            highest = max(highest, max(max(corners.x, corners.y), max(corners.z, corners.w)));
+            corner |= select(2u, 0u, is_split.y);
+        }
+    }
+    return cells <= 0.5 && highest < height;
 }

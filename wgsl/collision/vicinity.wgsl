@@ -28,7 +28,7 @@ fn part_near(school: u32, whole: vec2u) -> vec2u {
         at = next_node(at, node, met && !is_taken);
         visits++;
     }
-    return part;
+    return select(part, whole.xx, part.x > part.y);
 }
 
 // Register budget: 32
@@ -36,7 +36,7 @@ fn part_near(school: u32, whole: vec2u) -> vec2u {
 fn find_vicinities(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let school = thread_index(group, lane);
     if school < arrayLength(&schools) && schools[school].awake_count > 0u {
-        schools[school].near_solids = part_near(school, frame.solids);
+        schools[school].near_solids = vec4u(part_near(school, frame.solids.xy), part_near(school, frame.solids.yz));
         schools[school].near_threats = part_near(school, frame.threats);
     }
 }

@@ -3,18 +3,21 @@
 // Steering asks it of the way ahead, and the backstop of each move. The floor, a shore, a capsule and a mesh each give
 // a `Wall`, and nothing that asks can tell them apart. Asking for the nearest wall in any direction would be simpler,
 // but out to a look-ahead that meets thousands of triangles where a line meets a few.
-//
-// Uses collision/shores, collision/solids, water/swimmer, water/terrain.
+
+// Kinds of probe. All but a feeler are traced exactly, and are stopped by what cannot be traced.
+const FEELER = 0u;   // foresees how solids will move
+const MOVE = 1u;     // meets them as they move in this step
+const NEARNESS = 2u; // a move that asks only whether it touches any at all
 
 // A ball that moves in a straight line from the fish, and may grow as it goes.
 struct Probe {
     travel: vec3f,
-    seconds: f32, // in which solids move too
+    seconds: f32, // in which solids move too; with none, they are met where the step leaves them
     radius: f32,
     spread: f32,  // added to the radius by the end
     shallow: f32, // a floor above this height is a shore
     rise: f32,    // how far the fish would climb to clear a rising floor
-    is_move: bool, // a move is traced exactly, and is stopped by what cannot be traced; a feeler may sample
+    kind: u32,
     ejects: bool,  // a capsule that the fish is already in counts as a wall
 }
 
@@ -40,17 +43,4 @@ struct Sweep {
     floor: f32,     // the highest on the way, from the surface
     rise: f32,      // and from the floor under the fish
     is_solid: bool, // the wall may have water over or under it
-}
-
-// `touch` is what `sweep_solids` found. That needs many registers, so a caller may want to find the site after it.
-fn sweep(fish: Swimmer, probe: Probe, touch: Touch, site: Site) -> Sweep {
-    var found = sweep_floor(fish, site, probe);
-    if touch.share < found.wall.share {
-        found.wall = wall_across(probe.travel, 0.0);
-        found.is_solid = true;
-        if touch.item != 0u {
-            found.wall = wall_at(touch, fish, probe);
-        }
-    }
-    return found;
 }

@@ -125,7 +125,7 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let motion = motions[slot];
     let id = motion.tag & ID_MASK;
     let seed = fish_seed(schools[school].seed, motion.tag);
-    let scale = species.body_length * (1.0 + species.size_variation * random3(seed + DRAW_SIZE).x);
+    let scale = drawn_length(species.body_length, species.size_variation, seed);
 
     let awake = schools[school].awake_count > 0u;
     let behind = select(0.0, 1.0 - task.fraction, awake);

@@ -3,7 +3,7 @@
 // Ranks come from atomics, so the order within a cell differs from run to run. Nothing later depends on it: sums over
 // neighbours are integers, and samples are chosen by id. A stable radix sort would cost three more rounds of passes.
 //
-// Uses grid/slots, shared/frame.
+// Uses grid/partners, grid/raise, grid/slots, shared/frame.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -25,20 +25,13 @@ fn count_in_cell(member: Member) {
     let cell = home_cell(point_in_grid(fixed, member.school), member.school, tag);
     atomicStore(&grid.words[frame.regions.ranks + member.slot], atomicAdd(&grid.words[cell], 1u));
 
-    if schools[member.school].partner_count > 0u && state_of(tag) != REMOVED {
+    if frame.school_order.y > 1u && state_of(tag) != REMOVED {
         let point = bounds_point(fixed, member.school);
         for (var axis = 0u; axis < 3u; axis++) {
-            let bound = frame.regions.school_bounds + 6u * member.school + axis;
+            let bound = bounds_word(member.school) + axis;
             raise(bound, point[axis]);
             raise(bound + 3u, ~point[axis]);
         }
-    }
-}
-
-// Few fish widen their school's bounds, so looking first spares most of the atomics.
-fn raise(word: u32, value: u32) {
-    if atomicLoad(&grid.words[word]) < value {
-        atomicMax(&grid.words[word], value);
     }
 }
 

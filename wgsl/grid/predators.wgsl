@@ -3,7 +3,7 @@
 // The school's own grid is sized for what its fish perceive, and may be far too fine for that. This one's cells are two
 // fear radii wide, so a search reads eight. They are hashed into buckets, each a population and a linked list.
 //
-// Uses shared/grid.
+// Uses grid/partners, shared/grid.
 
 // A school has a bucket for so many fish, in whole groups of eight.
 const FISH_PER_BUCKET = 8u;
@@ -14,7 +14,7 @@ const MEAN_BUCKET_SAMPLE = 32u;
 // Prey look at every fish of a smaller school.
 fn has_predator_grid(index: u32) -> bool {
     let school = &schools[index];
-    return school.fear_radius > 0.0 && school.partner_count > 0u && school.count > SINGLE_CELL_FISH;
+    return school.fear_radius > 0.0 && has_partners(index) && school.count > SINGLE_CELL_FISH;
 }
 
 // Where a cell's bucket is, from the start of all buckets. The eight cells of a search differ in parity, so they never

@@ -86,11 +86,3 @@ fn is_sampled(school: u32, tag: u32, mean_sample: u32, population: u32) -> bool 
     let age = frame.step - schools[school].birth;
     return hash(fish_seed(schools[school].seed, tag) + age) < 0xffffffffu / population * mean_sample;
 }
-
-const BOUNDS_BIAS = 65536.0;
-
-// Whole metres from the home, biased to be positive. A school's bounds are the largest of these and of their
-// complements, so that cleared bounds hold nothing.
-fn bounds_point(fixed: vec3i, school: u32) -> vec3u {
-    return bitcast<vec3u>((from_home(fixed, school) >> vec3u(16u)) + i32(BOUNDS_BIAS));
-}

@@ -28,11 +28,10 @@ fn accelerate(fish: Swimmer, force: vec3f) -> vec3f {
     return speed * vec3f(bearing.x * pitch.x, pitch.y, bearing.y * pitch.x);
 }
 
-// Farther from home than this, in metres, a position would soon be taken for another wrap of it.
-const LEASH: f32 = 30000.0;
-
 fn on_the_leash(fish: Swimmer, travel: vec3f) -> vec3f {
-    return clamp(travel, min(-LEASH - fish.local, vec3f()), max(LEASH - fish.local, vec3f()));
+    // One that its home has moved away from may stay where it is, until it is about to wrap.
+    let farthest = clamp(abs(fish.local), vec3f(LEASH), vec3f(WRAPPING));
+    return clamp(travel, -farthest - fish.local, farthest - fish.local);
 }
 
 // Less than half a unit either way, so that a move of under one unit a step is made in some steps and not in none.
@@ -53,10 +52,10 @@ fn sidestep(fish: Swimmer, contact: Contact) -> vec3f {
 }
 
 // For a fish that `scout` did not mark, no floor or solid comes within SIGHT body lengths in this step, and the water
-// that near is deep enough. So a move that keeps well inside that, and under the surface, needs no sweep.
+// that near is deep enough. So a move that keeps its whole body inside that, and under the surface, needs no sweep.
 fn is_surely_open(fish: Swimmer, contact: Contact, travel: vec3f) -> bool {
     let body_length = schools[fish.school].species.body_length;
-    let longest = min((SIGHT - 2.0 * CLEARANCE) * body_length, SIGHT_CELLS / max(frame.terrain.cells_per_metre, 1e-9));
+    let longest = min((SIGHT - 1.0) * body_length, SIGHT_CELLS / max(frame.terrain.cells_per_metre, 1e-9));
     let is_under = fish.local.y + max(travel.y, 0.0) < -2.0 * CLEARANCE * body_length;
     return (contact.owner & NEAR_WALLS) == 0u && is_under && dot(travel, travel) < longest * longest;
 }

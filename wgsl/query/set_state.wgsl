@@ -15,7 +15,9 @@ fn set_state(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
         return;
     }
     report(slot);
-    motions[slot].tag = with_state(motions[slot].tag, task.new_state);
+    let tag = motions[slot].tag;
+    let is_let_go = state_of(tag) == HELD && task.new_state == SWIMMING;
+    motions[slot].tag = with_state(select(tag, with_alarm(tag, MAX_ALARM), is_let_go), task.new_state);
     if task.new_state == HELD {
         let fixed = (task.metres << vec3u(16u)) + to_fixed(task.fraction);
         // It faces the pull. Its velocity is only kept as the way that it faces, and the speed that it leaves with.

@@ -3,7 +3,7 @@
 // It senses much farther than its prey's grid can search. So it looks at a few cells, drawn anew each step from where
 // that school and its own reach overlap. Its inertia smooths what it finds.
 //
-// Uses grid/search, grid/slots, sense/strangers, shared/grid, shared/sums.
+// Uses grid/partners, grid/search, grid/slots, sense/strangers, shared/grid, shared/sums.
 
 // The cells that it looks at in each school, and in all.
 const HUNT_CELLS = 16u;
@@ -22,18 +22,13 @@ struct Quarry {
 }
 
 fn is_hunter(school: u32) -> bool {
-    return schools[school].fear_radius > 0.0 && schools[school].species.hunt > 0.0 && schools[school].partner_count > 0u;
-}
-
-// It senses prey from beyond where they fear it.
-fn hunting_reach(school: u32) -> f32 {
-    return schools[school].species.perception_radius + schools[school].fear_radius;
+    return schools[school].fear_radius > 0.0 && schools[school].species.hunt > 0.0 && has_partners(school);
 }
 
 fn add_cell(quarry: ptr<function, Quarry>, fish: Observer, run: Run) {
     var toward = vec3i();
     for (var slot = run.slot; slot < run.slot + run.count; slot++) {
-        let offset = to_metres(difference(sorted_positions[slot].fixed, fish.fixed)) / hunting_reach(fish.school);
+        let offset = to_metres(difference(sorted_positions[slot].fixed, fish.fixed)) / school_reach(fish.school);
         let nearness = saturate(1.0 - length(offset));
         toward += summand(direction_or(offset, vec3f()) * nearness * nearness);
         (*quarry).nearest = min((*quarry).nearest, length(offset));
@@ -43,22 +38,24 @@ fn add_cell(quarry: ptr<function, Quarry>, fish: Observer, run: Run) {
 
 fn quarry_of(fish: Observer) -> Quarry {
     var quarry = Quarry(vec3f(), 1.0);
-    let reach = hunting_reach(fish.school);
-    let first = schools[fish.school].partners_at;
-    let end = first + schools[fish.school].partner_count;
+    let reach = school_reach(fish.school);
+    let end = schools[fish.school].partners.y;
     var drawn = 0u;
-    var partner = first;
-    while partner < end && drawn < HUNT_BUDGET {
-        let prey = lists[partner];
-        partner++;
+    var place = schools[fish.school].partners.x;
+    var looked_at = 0u;
+    while place < end && drawn < HUNT_BUDGET && looked_at < OVERLAPPING_SCHOOLS {
+        place = next_partner(fish, reach, place) + 1u;
+        looked_at++;
+        let prey = school_in_order(place - 1u);
         let is_smaller = schools[prey].species.body_length < schools[fish.school].species.body_length;
-        if !is_smaller || !frightens(fish.school, prey) || distance_from_school(fish.fixed, prey) >= reach {
+        if place > end || !is_smaller || !frightens(fish.school, prey) || distance_from_school(fish, prey) >= reach {
             continue;
         }
-        let here = to_metres(from_home(fish.fixed, prey));
-        let bounds = bounds_of(prey);
-        let low = max(bounds[0] - BOUNDS_BIAS, here - reach);
-        let high = min(bounds[1] - BOUNDS_BIAS + 1.0, here + reach);
+        // From the prey's home, at the start of the metre that the fish is in.
+        let here = to_metres(from_home(fish.fixed & vec3i(-65536), prey));
+        let bounds = bounds_of(prey, bounds_point(fish.fixed, fish.school));
+        let low = here + max(bounds[0], vec3f(-reach));
+        let high = here + min(bounds[1], vec3f(reach)) + 1.0;
         let search = search_around(vec3i(), 0.0, prey);
         let last = drawn + select(HUNT_CELLS, 1u, search.cells == 1u);
         while drawn < last {

@@ -1,10 +1,10 @@
 // What a fish senses of other schools: bodies to keep clear of, and predators.
 //
-// The host lists the schools whose homes overlap, and a fish looks into the grids of those whose bounds it is near.
+// A fish looks into the grids of those schools whose bounds it is near.
 // One grid for everyone would make each fish sift its own school twice, and a shark would coarsen it for the sardines.
 //
-// Uses grid/predators, grid/search, grid/slots, sense/reactions, shared/frame, shared/grid, shared/handover,
-// shared/sums.
+// Uses grid/partner_walk, grid/partners, grid/predators, grid/search, grid/slots, sense/reactions, shared/frame,
+// shared/grid, shared/handover, shared/sums.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -19,7 +19,7 @@ fn owner_at(slot: u32) -> u32 {
     return contacts[slot].owner;
 }
 
-// The most fish of other schools that one fish examines. Schools spawned later are left out past it.
+// The most fish of other schools that one fish examines. Schools later in the order are left out past it.
 const STRANGER_BUDGET = 2048u;
 
 struct Strangers {
@@ -55,20 +55,25 @@ fn observer_of(member: Member) -> Observer {
     return Observer(sorted_positions[member.slot].fixed, member.school, seed, bearing, motion.velocity);
 }
 
-// The corners of the box round a school, as `bounds_point` gives them.
-fn bounds_of(school: u32) -> mat2x3f {
-    let at = frame.regions.school_bounds + 6u * school;
+// The corners of the box round a school, in metres from a point of `bounds_point`. They are rounded down.
+fn bounds_of(school: u32, point: vec3u) -> mat2x3f {
+    let at = bounds_word(school);
     let high = vec3u(grid.words[at], grid.words[at + 1u], grid.words[at + 2u]);
     let low = ~vec3u(grid.words[at + 3u], grid.words[at + 4u], grid.words[at + 5u]);
-    return mat2x3f(vec3f(low), vec3f(high));
+    return mat2x3f(vec3f(bitcast<vec3i>(low - point)), vec3f(bitcast<vec3i>(high - point)));
 }
 
 // How far outside a school's bounds a fish surely is, along the axis on which that is most, in metres.
-fn distance_from_school(fixed: vec3i, school: u32) -> f32 {
-    let point = vec3f(bounds_point(fixed, school));
-    let bounds = bounds_of(school);
-    let outside = max(point - bounds[1], bounds[0] - point) - 1.0;
+fn distance_from_school(fish: Observer, school: u32) -> f32 {
+    let bounds = bounds_of(school, bounds_point(fish.fixed, fish.school));
+    let outside = max(-bounds[1], bounds[0]) - 1.0;
     return max(outside.x, max(outside.y, outside.z));
+}
+
+// The next place in the schools' order whose school may come within so many metres of a fish, or reach it.
+fn next_partner(fish: Observer, metres: f32, first: u32) -> u32 {
+    let point = bounds_point(fish.fixed, fish.school).xz;
+    return next_candidate(widened(vec4u(point, ~point), metres), first, schools[fish.school].partners.y);
 }
 
 fn encounter_with(fish: Observer, other: u32) -> Encounter {
@@ -182,15 +187,18 @@ fn frightens(predator: u32, prey: u32) -> bool {
 
 fn strangers_near(fish: Observer) -> Strangers {
     var strangers: Strangers;
-    let first = schools[fish.school].partners_at;
-    let end = first + schools[fish.school].partner_count;
-    var partner = first;
-    while partner < end {
-        let other = lists[partner];
-        let distance = max(distance_from_school(fish.fixed, other), 0.0);
+    var place = schools[fish.school].partners.x;
+    var looked_at = 0u;
+    while place < schools[fish.school].partners.y {
+        place = next_partner(fish, 0.0, place) + 1u;
+        let other = school_in_order(place - 1u);
+        if place > schools[fish.school].partners.y || other == fish.school {
+            continue;
+        }
+        let distance = max(distance_from_school(fish, other), 0.0);
         let fear_radius = select(0.0, schools[other].fear_radius, frightens(other, fish.school));
         let reach = vec2f(schools[other].species.perception_radius, fear_radius);
-        if any(vec2f(distance) < reach) && strangers.examined > STRANGER_BUDGET {
+        if (any(vec2f(distance) < reach) && strangers.examined > STRANGER_BUDGET) || looked_at == OVERLAPPING_SCHOOLS {
             strangers.sampled = true;
             break;
         }
@@ -200,13 +208,13 @@ fn strangers_near(fish: Observer) -> Strangers {
         if distance < reach.y {
             add_predators(&strangers, fish, other);
         }
-        partner++;
+        looked_at++;
     }
     return strangers;
 }
 
 fn meet_strangers(member: Member) {
-    if !member.is_awake || schools[member.school].partner_count == 0u {
+    if !member.is_awake || !has_partners(member.school) {
         return;
     }
     let motion = sorted_motions[member.slot];

@@ -5,6 +5,10 @@
 
 const UNITS_PER_METRE: f32 = 65536.0;
 
+// A fish is carried no farther from its home than the first of these, in metres, and is dragged along at the second.
+const LEASH: f32 = 30000.0;
+const WRAPPING = 32000.0;
+
 // A fish's tag is its id within the school, then four bits of alarm, then two of state.
 const ID_MASK = 0x3ffffffu;
 const ALARM_SHIFT = 26u;
@@ -119,6 +123,10 @@ fn unpack_velocity(packed: u32) -> vec3f {
 // A number of the fish's own, from which all its variation is drawn.
 fn fish_seed(school_seed: u32, tag: u32) -> u32 {
     return hash(school_seed + hash(tag & ID_MASK));
+}
+
+fn drawn_length(body_length: f32, size_variation: f32, seed: u32) -> f32 {
+    return body_length * (1.0 + size_variation * random3(seed + DRAW_SIZE).x);
 }
 
 // The direction on the map that a fish faces. One that is still, or vertical, faces a seeded way.

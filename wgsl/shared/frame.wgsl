@@ -16,12 +16,12 @@ struct GridRegions {
     crowd_counters: u32,   // two for each crowded cell
     predator_buckets: u32, // a population and the head of a list, for each
     school_bounds: u32,    // six for each school
+    school_boxes: u32,     // four for each node of the BVH over the schools
     tile_sums: u32,        // the scan's
     // A word for each slot. No two of these are in use at once, so they share their memory.
     ranks: u32,            // within a cell: from `bin` to `sort`
     predator_links: u32,   // from `link_predators` to `sense_strangers`
     neighbour_counts: u32, // from `scout` to the census
-    padding: u32,
 }
 
 struct Frame {
@@ -31,19 +31,21 @@ struct Frame {
     terrain: Terrain,
     surface: Terrain,
     regions: GridRegions,
-    // Where `lists` has these, and how many slots or workgroups they come to.
+    // Where `lists` has these, and how many slots, workgroups or schools they come to.
     awake_blocks: vec2u,
     small_blocks: vec2u, // those that hold a small school
     large_groups: vec2u,
-    threats: vec2u,    // where `bvh` has the BVHs of threats, from and to
-    solids: vec2u,     // and those of obstacles and placed meshes
-    flows: vec2u,      // and of flows
-    extents_at: u32,   // and the lowest and highest point of each placed mesh
+    school_order: vec2u,
+    threats: vec2u, // where `bvh` has the BVHs of threats, from and to
+    flows: vec2u,   // and of flows
+    solids: vec3u,  // and of obstacles and placed meshes: those that rest, and then those that move
+    placements_at: u32,
     placed_meshes: u32,
     time: f32,
     vicinity: f32, // half its width, in home radii; zero in a step that finds none
-    padding: vec3u,
     has_force: u32,
+    padding: vec3u,
+    any_fresh: u32, // whether a solid has just appeared or jumped, or a school has been roused
     force_uniforms: array<vec4f, 8>,
 }
 

@@ -24,6 +24,7 @@ fn neighbours_in(report: u32) -> u32 {
 const GLANCES = SCHOOLS;
 const NEAR_WALLS = 2u * SCHOOLS;
 const UNSWEPT = 4u * SCHOOLS; // its new position is only where it wants to be
+const MAY_BE_TRAPPED = 8u * SCHOOLS; // it was moved without a sweep, or a solid left it no room
 
 // From `sense`, by way of `avoid`, to `integrate`.
 struct Contact {

@@ -8,13 +8,16 @@ struct School {
     home_metres: vec2i, // x and z of the home, rounded down and not wrapped
     home_radius: f32,
     grid_scale: f32,  // grid units per fixed-point unit
+    // The GPU writes these three. The parts of `bvh` that are in its vicinity, in each step that has vicinities:
+    near_solids: vec4u,
+    near_threats: vec2u,
+    partners: vec2u,  // and the stretch of the schools' order that has all that it may meet
     awake_count: u32, // the count, or zero while it sleeps
     seed: u32,
     birth: u32,  // the step at which the school's age was zero
     serial: u32, // spawn order
-    steering_at: u32,     // where `lists` holds its `Steering`
-    partners_at: u32, // and the schools that may share its water
-    partner_count: u32,
+    steering_at: u32, // where `lists` holds its `Steering`, and then its path
+    roused_at: u32,   // a step that its fish come to from walls that may have been elsewhere
     fear_radius: f32, // zero unless it is a predator
     fear_scale: f32,  // cells of the predator grid per fixed-point unit
     look: u32,
@@ -28,9 +31,6 @@ struct School {
     burst_rate: u32,    // bursts a step, likewise; zero for a fish that has none
     groups: u32,
     affects: u32,       // the groups that it frightens and hunts
-    path_pieces: u32,   // zero without a path, which follows the partners in `lists`
-    // The parts of `bvh` that are in its vicinity. The GPU writes these, in each step that has vicinities.
-    near_solids: vec2u,
-    near_threats: vec2u,
+    path_pieces: u32,   // zero without a path
     species: Species,
 }

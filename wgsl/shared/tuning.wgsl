@@ -39,8 +39,8 @@ const SWAY_BEARING = vec2f(0.8, 0.6);
 
 // Each fish's depth band differs from its species' by up to this share, so that a school has no flat lid.
 const BAND_VARIATION = 0.2;
-// The floor lifts a band whole, until its top is this share of the depth from the surface. Then it thins, and in shallow
-// water its bottom gives way too, to this share from the floor.
+// The floor lifts a band whole, until its top is this share of the depth from the surface. Then it thins, and in
+// shallow water its bottom gives way too, to this share from the floor.
 const BAND_TOP_SHARE = 0.3;
 const BAND_BOTTOM_SHARE = 0.35;
 
@@ -54,6 +54,12 @@ const FLOOR_STIFFNESS = 8.0;
 
 // Half a body's height, in BL: how near a fish's centre may come to any wall.
 const CLEARANCE = 0.2;
+// Its spine, from nose to tail, is kept this many BL from them.
+const GIRTH = 0.08;
+// A wall slows a fish to no less than this share of its cruising speed, so that it keeps its heading.
+const LEAST_SPEED = 0.01;
+// In metres a second squared, for a fish that is out of the water.
+const GRAVITY = 9.81;
 // The least water that a fish will enter, in BL. It is stranded in less than twice the clearance.
 const DRAUGHT = 0.5;
 // A move that slides along a wall ends this many BL farther from it, so that rounding does not touch it again.
@@ -85,6 +91,8 @@ const BERTH = 1.0;
 const STAND_OFF = 1.5;
 // A swerve slows a fish by this share of its turn.
 const BRAKING = 0.25;
+// A fish swerves as though it swam at no less than this share of its cruising speed.
+const SLOWEST_SWERVE = 0.25;
 // Threats and lures act wholly along the open way once this share of the line ahead is closed.
 const DRIVE_GIVES_WAY = 0.5;
 

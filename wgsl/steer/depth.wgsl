@@ -1,19 +1,14 @@
 // Keeps a fish in its depth band, and off the floor and the surface.
 //
-// Uses steer/pace, steer/steering, steer/way_ahead, water/swimmer.
-
-fn is_inside(fish: Swimmer) -> bool {
-    return schools[fish.school].inside < frame.placed_meshes;
-}
+// Uses collision/placements, steer/pace, steer/steering, steer/way_ahead, water/swimmer.
 
 // The heights of the bottom and the top of a fish's water, which its solid may narrow.
 fn water_column(fish: Swimmer, ground: f32) -> vec2f {
     let floor = min(ground, GREATEST_RISE);
-    if !is_inside(fish) {
+    if !is_inside(fish.school) {
         return vec2f(floor, 0.0);
     }
-    let extent = bitcast<vec2f>(bvh[frame.extents_at + schools[fish.school].inside].xy);
-    let heights = extent - fish.level;
+    let heights = tank_heights(fish.school) - fish.level;
     let top = clamp(heights.y, floor, 0.0);
     return vec2f(clamp(heights.x, floor, top), top);
 }
@@ -27,10 +22,10 @@ fn depth_band(fish: Swimmer, water: vec2f) -> vec2f {
     let bottom = max(-steering.depth_max * (1.0 + own), water.x + min(species.shallows, -BAND_BOTTOM_SHARE * water.x));
     let lifted = bottom + (steering.depth_max - steering.depth_min) * (1.0 + own);
     let top = max(-steering.depth_min * (1.0 + own), min(lifted, BAND_TOP_SHARE * water.x * (1.0 + own)));
-    let band = select(vec2f(min(bottom, top), top), water, is_inside(fish));
+    let band = select(vec2f(min(bottom, top), top), water, is_inside(fish.school));
     let wave = slow_wave(fish, vec2f(SWAY_BEARING.y, -SWAY_BEARING.x) / RISE_LENGTH, RISE_DRIFTS);
     let height = mix(band.x, band.y, saturate(0.5 + 0.5 * wave + own));
-    return mix(band, vec2f(height), select(steering.rise, 1.0, is_inside(fish)));
+    return mix(band, vec2f(height), select(steering.rise, 1.0, is_inside(fish.school)));
 }
 
 fn depth(fish: Swimmer, water: vec2f) -> vec3f {

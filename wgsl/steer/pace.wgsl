@@ -39,7 +39,8 @@ fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
 
     // Two spreads of the noise either way, less what that would add to the mean.
     let mood =
-        steering.mood * (2.0 * smooth_noise(hash(fish.seed + DRAW_MOOD), gait.phase >> MOOD_SHIFT).x - 0.5 * steering.mood);
+        (2.0 * smooth_noise(hash(fish.seed + DRAW_MOOD), gait.phase >> MOOD_SHIFT).x - 0.5 * steering.mood)
+        * steering.mood;
     let goal = preferred * mix(1.0, BURST_SPEED, species.burst) * exp(mood);
     let thrust = max(goal - fish.speed, 0.0) * (1.0 - exp(-BURST_RATE * bursting));
     let drag = fish.speed * (1.0 - exp(-GLIDE_RATE * species.burst * (step - bursting)));

@@ -21,7 +21,7 @@ fn has_path(school: u32) -> bool {
 }
 
 fn path_of(school: u32) -> Path {
-    let at = schools[school].partners_at + schools[school].partner_count;
+    let at = schools[school].steering_at + STEERING_WORDS;
     let pieces = f32(schools[school].path_pieces);
     return Path(
         max(listed(at), 1e-6), listed(at + 1u), listed(at + 2u), lists[at + 3u] != 0u, lists[at + 4u], at + 5u, pieces,

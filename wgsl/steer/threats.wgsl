@@ -1,6 +1,6 @@
 // What a fish senses of threats and lures.
 //
-// Uses collision/bvh, sense/reactions, water/swimmer.
+// Uses collision/bvh, sense/reactions, water/items, water/swimmer.
 
 struct Stimuli {
     fright: vec3f, // Σ away × strength × (1 − distance / fear radius), over threats

@@ -1,6 +1,6 @@
 // The water's velocity: a school's current, and the flows that a fish is in.
 //
-// Uses collision/bvh, water/swimmer.
+// Uses collision/bvh, water/items, water/swimmer.
 
 // The samples of all flows are one array, folded into rows of this length.
 const FLOW_ROW = 1024u;

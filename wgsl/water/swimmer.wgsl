@@ -36,21 +36,30 @@ fn swimmer_of(member: Member, swell: f32) -> Swimmer {
     );
 }
 
-fn from_item(fish: Swimmer, item: Item) -> vec3f {
-    return offset_between(place_of(fish.fixed, schools[fish.school].home_metres), Place(item.metres, item.fraction));
-}
-
 // Whether the school's vicinity has all that may come within so many metres of a fish, in so many seconds.
 fn keeps_to_vicinity(fish: Swimmer, metres: f32, seconds: f32) -> bool {
     let farthest = max(abs(fish.local.x), abs(fish.local.z)) + metres;
     return farthest < frame.vicinity * schools[fish.school].home_radius && seconds <= VICINITY_SECONDS;
 }
 
-// The part of `bvh` that has every obstacle and solid that may do so.
-fn solids_to_walk(fish: Swimmer, metres: f32, seconds: f32) -> vec2u {
-    var part = frame.solids;
+// The two parts of `bvh` that have every obstacle and solid that may do so: those that rest, and those that move.
+fn solids_to_walk(fish: Swimmer, metres: f32, seconds: f32) -> vec4u {
+    var parts = frame.solids.xyyz;
     if keeps_to_vicinity(fish, metres, seconds) {
-        part = schools[fish.school].near_solids;
+        parts = schools[fish.school].near_solids;
     }
-    return part;
+    return parts;
+}
+
+// Where a walk over two parts goes on from. It ends at `parts.w`.
+fn onward(at: u32, parts: vec4u) -> u32 {
+    return select(at, max(at, parts.z), at >= parts.y);
+}
+
+// The same fish, somewhere else.
+fn moved_by(swimmer: Swimmer, travel: vec3i) -> Swimmer {
+    var fish = swimmer;
+    fish.fixed += travel;
+    fish.local += to_metres(travel);
+    return fish;
 }

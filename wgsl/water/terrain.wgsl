@@ -27,16 +27,6 @@ fn floor_of(site: Site) -> f32 {
     return height_on(site.surface, site.within);
 }
 
-// The floor under a point, from the surface at the site, as `site_at` will find it.
-fn floor_near(site: Site, fixed: vec3i, school: u32) -> f32 {
-    let point = map_point(frame.terrain, fixed, school);
-    var surface = site.surface;
-    if has_heightfield() && any(point.xy != site.cell) {
-        surface = cell_surface(point.xy, site.level);
-    }
-    return height_on(surface, point.zw);
-}
-
 // How much higher the water is where a fish would travel to.
 fn surface_from(fish: Swimmer, travel: vec3i) -> f32 {
     return level_of(fish.school) + swell_at(fish.fixed + travel, fish.school) - fish.level;

@@ -1,4 +1,4 @@
-//! Threats and obstacles, which are gathered afresh each frame with the velocities of their entities.
+//! Threats and obstacles, which are gathered afresh each frame.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -7,7 +7,7 @@ use shoaling::{Simulation, limits};
 use crate::complaint::Complaint;
 use crate::{Affects, Sea};
 
-/// An entity that moves faster than this, in metres a second, has been teleported, and sweeps no fish on its way.
+/// A threat that moves faster than this, in metres a second, has been teleported, and is not felt on its way.
 const TELEPORT_SPEED: f32 = 200.0;
 
 /// Something that fish flee from or, with a negative strength, are drawn to. It moves, turns and scales with its
@@ -47,7 +47,7 @@ pub trait Capsule: Component {
     const NAME: &str;
     const LIMIT: u32;
 
-    fn place(&self, pose: &Pose, affects: u32) -> Self::Placed;
+    fn place(&self, now: &GlobalTransform, velocity: Vec3, seconds: f32, affects: u32) -> Self::Placed;
     fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()>;
 }
 
@@ -56,10 +56,12 @@ impl Capsule for Threat {
     const NAME: &str = "threat";
     const LIMIT: u32 = limits::THREATS;
 
-    fn place(&self, pose: &Pose, affects: u32) -> Self::Placed {
-        let ([a, b], radius) = pose.ends_and_radius(self.reach);
+    /// It starts where it was as the frame began, and the frame's steps carry it to where it now is.
+    fn place(&self, now: &GlobalTransform, velocity: Vec3, seconds: f32, affects: u32) -> Self::Placed {
+        let start = GlobalTransform::from_translation(-velocity * seconds) * *now;
+        let ([a, b], radius) = ends_and_radius(&start, self.reach);
         shoaling::Threat::capsule(a, b, radius)
-            .with_velocity(pose.velocity.to_array())
+            .with_velocity(velocity.to_array())
             .with_strength(self.strength)
             .with_affects(affects)
     }
@@ -74,9 +76,9 @@ impl Capsule for Obstacle {
     const NAME: &str = "obstacle";
     const LIMIT: u32 = limits::OBSTACLES;
 
-    fn place(&self, pose: &Pose, _: u32) -> Self::Placed {
-        let ([a, b], radius) = pose.ends_and_radius(self.0);
-        shoaling::Obstacle::capsule(a, b, radius).with_velocity(pose.velocity.to_array())
+    fn place(&self, now: &GlobalTransform, _: Vec3, _: f32, _: u32) -> Self::Placed {
+        let ([a, b], radius) = ends_and_radius(now, self.0);
+        shoaling::Obstacle::capsule(a, b, radius)
     }
 
     fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()> {
@@ -84,32 +86,17 @@ impl Capsule for Obstacle {
     }
 }
 
-/// Where an entity was as the frame began, and the velocity with which the frame's steps carry it to where it now is.
-pub struct Pose {
-    pub start: GlobalTransform,
-    pub velocity: Vec3,
-}
-
-impl Pose {
-    pub fn new(now: &GlobalTransform, before: Option<Vec3>, seconds: f32) -> Self {
-        // No comparison holds for NaN, so a paused clock and a broken transform count as teleports too.
-        let velocity = before.map(|before| (now.translation() - before) / seconds);
-        let velocity = velocity.filter(|velocity| velocity.length() <= TELEPORT_SPEED).unwrap_or_default();
-        Self { start: GlobalTransform::from_translation(-velocity * seconds) * *now, velocity }
-    }
-
-    /// A capsule cannot be flattened, so its radius takes the largest of the scales.
-    fn ends_and_radius(&self, shape: Capsule3d) -> ([[f32; 3]; 2], f32) {
-        let ends = [Vec3::NEG_Y, Vec3::Y].map(|end| self.start.transform_point(end * shape.half_length).to_array());
-        (ends, shape.radius * self.start.scale().abs().max_element())
-    }
+/// A capsule cannot be flattened, so its radius takes the largest of the scales.
+fn ends_and_radius(transform: &GlobalTransform, shape: Capsule3d) -> ([[f32; 3]; 2], f32) {
+    let ends = [Vec3::NEG_Y, Vec3::Y].map(|end| transform.transform_point(end * shape.half_length).to_array());
+    (ends, shape.radius * transform.scale().abs().max_element())
 }
 
 /// What is kept of an entity from one frame to the next.
 #[derive(Default)]
 pub struct Track {
-    pub position: Option<Vec3>,
-    pub complaint: Complaint,
+    position: Option<Vec3>,
+    complaint: Complaint,
 }
 
 pub fn sync<C: Capsule>(
@@ -125,7 +112,10 @@ pub fn sync<C: Capsule>(
         let track = tracks.entry(entity).or_default();
         let before = track.position.replace(transform.translation());
         let affects = affects.map_or(u32::MAX, |affects| affects.0);
-        let placed = capsule.place(&Pose::new(transform, before, time.delta_secs()), affects);
+        // No comparison holds for NaN, so a paused clock and a broken transform count as teleports too.
+        let velocity = before.map(|before| (transform.translation() - before) / time.delta_secs());
+        let velocity = velocity.filter(|velocity| velocity.length() <= TELEPORT_SPEED).unwrap_or_default();
+        let placed = capsule.place(transform, velocity, time.delta_secs(), affects);
         // One bad capsule has its whole list refused, so each is first tried alone.
         let attempt = C::set(&mut sea.simulation, std::slice::from_ref(&placed)).map(|()| placed);
         accepted.extend(track.complaint.check(format_args!("the {} of {entity}", C::NAME), attempt));

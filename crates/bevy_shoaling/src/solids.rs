@@ -1,4 +1,4 @@
-//! Meshes that fish do not pass through, which are gathered afresh each frame with the velocities of their entities.
+//! Meshes that fish do not pass through, which are gathered afresh each frame.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::collections::HashMap;
@@ -6,7 +6,6 @@ use bevy::prelude::*;
 use shoaling::limits;
 
 use crate::Sea;
-use crate::capsules::{Pose, Track};
 use crate::complaint::Complaint;
 
 /// A mesh that fish steer round and never pass through. It moves, turns and scales with its entity, and is not drawn.
@@ -47,7 +46,7 @@ type Baked = HashMap<AssetId<Mesh>, Result<shoaling::Mesh, String>>;
 #[derive(Default)]
 pub struct Memory {
     baked: Baked,
-    tracks: EntityHashMap<Track>,
+    complaints: EntityHashMap<Complaint>,
     complaint: Complaint,
 }
 
@@ -58,23 +57,21 @@ fn bake(mesh: &Mesh) -> Result<shoaling::Mesh, String> {
     shoaling::Mesh::new(&corners, indices.as_chunks().0).map_err(|cause| cause.to_string())
 }
 
-fn place(mesh: &shoaling::Mesh, pose: &Pose) -> shoaling::Solid {
-    let (scale, rotation, position) = pose.start.to_scale_rotation_translation();
+fn place(mesh: &shoaling::Mesh, transform: &GlobalTransform) -> shoaling::Solid {
+    let (scale, rotation, position) = transform.to_scale_rotation_translation();
     shoaling::Solid::new(mesh, position.to_array())
         .with_rotation(rotation.to_array())
         .with_scale(scale.to_array())
-        .with_velocity(pose.velocity.to_array())
 }
 
 pub fn sync(
     solids: Query<(Entity, &Solid, &GlobalTransform)>,
     (meshes, server, mut changes): (Res<Assets<Mesh>>, Res<AssetServer>, MessageReader<AssetEvent<Mesh>>),
-    time: Res<Time<Virtual>>,
     (mut sea, mut placed): (ResMut<Sea>, ResMut<Placed>),
     mut memory: Local<Memory>,
 ) {
-    let Memory { baked, tracks, complaint } = &mut *memory;
-    tracks.retain(|entity, _| solids.contains(*entity));
+    let Memory { baked, complaints, complaint } = &mut *memory;
+    complaints.retain(|entity, _| solids.contains(*entity));
     let mut known = std::mem::take(baked);
     for change in changes.read() {
         if let AssetEvent::Modified { id } = change {
@@ -89,16 +86,14 @@ pub fn sync(
             continue;
         };
         let mesh = baked.entry(handle.id()).or_insert_with(|| known.remove(&handle.id()).unwrap_or_else(|| bake(mesh)));
-        let track = tracks.entry(entity).or_default();
-        let pose = Pose::new(transform, track.position.replace(transform.translation()), time.delta_secs());
         // One bad solid has its whole list refused, so each is first tried alone.
-        let attempt = mesh.as_ref().map_err(String::clone).map(|mesh| place(mesh, &pose)).and_then(|solid| {
+        let attempt = mesh.as_ref().map_err(String::clone).map(|mesh| place(mesh, transform)).and_then(|solid| {
             sea.simulation
                 .set_solids(std::slice::from_ref(&solid))
                 .map(|()| (entity, solid))
                 .map_err(|cause| cause.to_string())
         });
-        accepted.extend(track.complaint.check(format_args!("the solid of {entity}"), attempt));
+        accepted.extend(complaints.entry(entity).or_default().check(format_args!("the solid of {entity}"), attempt));
     }
 
     accepted.sort_by_key(|(entity, _)| *entity);

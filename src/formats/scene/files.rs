@@ -117,7 +117,18 @@ pub fn solids(tables: &[Table<'_>], scene_path: &Path) -> Result<Vec<Solid>, Fau
     }
     let (mut meshes, mut triangles) = (HashMap::new(), 0);
     let solids = tables.iter().map(|table| {
-        table.refuse_keys_but(&["file", "position", "scale", "yaw", "pitch", "roll", "velocity"])?;
+        table.refuse_keys_but(&[
+            "file",
+            "position",
+            "scale",
+            "yaw",
+            "pitch",
+            "roll",
+            "velocity",
+            "angular_velocity",
+            "start",
+            "end",
+        ])?;
         let mesh = match meshes.entry(table.require("file", Table::text)?) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
@@ -136,10 +147,15 @@ pub fn solids(tables: &[Table<'_>], scene_path: &Path) -> Result<Vec<Solid>, Fau
         };
         let scale = table.numbers("scale").map(|axes| axes.map(|axes: [f64; 3]| DVec3::from(axes).as_vec3()));
         let scale = scale.or_else(|_| table.float("scale").map(|scale| scale.map(Vec3::splat)))?;
+        let (spin, most) = (table.velocity("angular_velocity")?, limits::SPIN.to_degrees().floor());
+        let checked =
+            spin.to_array().into_iter().try_for_each(|degrees| check("angular_velocity", degrees, -most..=most));
+        checked.map_err(|error| table.locate(error))?;
         let solid = Solid::new(mesh, table.numbers::<3>("position")?.unwrap_or_default())
             .with_rotation(turn("yaw", Vec3::Y)? * turn("pitch", Vec3::X)? * turn("roll", Vec3::Z)?)
             .with_scale(scale.unwrap_or(Vec3::ONE))
-            .with_velocity(table.velocity("velocity")?);
+            .with_velocity(table.velocity("velocity")?)
+            .with_angular_velocity(spin.map(f32::to_radians));
         solid.validated().map_err(|error| table.locate(error))
     });
     solids.collect()

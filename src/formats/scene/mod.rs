@@ -18,7 +18,7 @@ use crate::random::mix;
 use crate::roster::check_host_memory;
 use crate::spawn::placement;
 use crate::world::heightfield::Floor;
-use crate::world::moving::Moving;
+use crate::world::moving::{Moves, Moving};
 use crate::world::point::check_point;
 use crate::world::surroundings::Surroundings;
 use crate::{
@@ -45,7 +45,7 @@ pub struct Scene {
     schools: Vec<Timed<SceneSchool>>,
     threats: Vec<Timed<Threat>>,
     obstacles: Vec<Timed<Obstacle>>,
-    solids: Vec<Solid>,
+    solids: Vec<Timed<Solid>>,
     #[cfg_attr(not(all(feature = "render", feature = "mesh")), expect(dead_code))]
     dresses: Vec<models::Dress>,
 }
@@ -94,15 +94,14 @@ impl Scene {
             (0..self.schools.len()).partition(|index| self.schools[*index].steps.start == 0);
         let fish: u64 = first.iter().map(|index| u64::from(self.schools[*index].item.school.count)).sum();
         self.check_room(pipelines.device())?;
-        let mut around = Surroundings {
-            floor: self.floor.clone(),
-            surface: self.surface.clone(),
-            solids: Moving::of_solids(&self.solids)?,
-            ..Default::default()
-        };
+        let mut around =
+            Surroundings { floor: self.floor.clone(), surface: self.surface.clone(), ..Default::default() };
         for index in later {
-            around.solids.age = self.schools[index].steps.start;
-            let school = self.school(index);
+            let step = self.schools[index].steps.start;
+            around.solids = Moving::of_solids(&Vec::from_iter(self.solids_at(step).map(|(_, solid)| solid)))?;
+            let obstacles = self.obstacles_at(step);
+            around.obstacles = Moving::new("obstacles", limits::OBSTACLES, obstacles.iter().map(Obstacle::to_capsule))?;
+            let school = self.school(index, step);
             let placed =
                 check_host_memory(school.count).and_then(|()| placement::place(&school, &around, self.step_rate));
             drop(placed.map_err(|error| self.fault_of(index, error))?);
@@ -111,7 +110,6 @@ impl Scene {
         simulation.replace_floor(self.floor.clone()).map_err(|error| Fault::new(error).in_file(&self.path))?;
         simulation.set_surface(self.surface.clone()).map_err(|error| Fault::new(error).in_file(&self.path))?;
         simulation.set_flows(&self.flows)?;
-        simulation.set_solids(&self.solids)?;
         self.apply(&mut simulation)?;
         Ok(simulation)
     }
@@ -137,7 +135,7 @@ impl Scene {
         saved.sort_by_key(|school| school.label);
         let due = Vec::from_iter((0..self.schools.len()).filter(|index| self.schools[*index].steps.contains(&step)));
         let all_match =
-            due.len() == saved.len() && due.iter().zip(saved).all(|(index, saved)| self.made(*index, saved));
+            due.len() == saved.len() && due.iter().zip(saved).all(|(index, saved)| self.made(*index, step, saved));
         if simulation.step_rate() != self.step_rate || !all_match {
             let scene = self.path.display();
             return Err(Error::snapshot(format!(
@@ -150,8 +148,8 @@ impl Scene {
 
     /// Whether a saved school came from this table. It brings its own seed, and the numbers that its preset had in the
     /// release that saved it. No release has changed a preset's size, speed or look, which tell them apart.
-    fn made(&self, index: usize, saved: &School) -> bool {
-        let own = self.school(index);
+    fn made(&self, index: usize, step: u64, saved: &School) -> bool {
+        let own = self.school(index, step);
         let lasting = |species: &Species| (species.body_length, species.cruise_speed, species.look);
         let is_kept = |parameter: &&Parameter| parameter.get(&own.species) == parameter.get(&saved.species);
         lasting(&own.species) == lasting(&saved.species)
@@ -159,17 +157,19 @@ impl Scene {
             && School { seed: saved.seed, species: saved.species.clone(), ..own } == *saved
     }
 
-    /// Sets the threats and obstacles of the simulation's present step, and spawns and despawns the schools that start
-    /// or end at it. Calling it again at one step changes nothing.
+    /// Sets the threats, obstacles and solids of the simulation's present step, and spawns and despawns the schools
+    /// that start or end at it. Calling it again at one step changes nothing.
     ///
     /// # Errors
     /// [`Error::File`] for a school that cannot spawn.
     pub fn apply(&self, simulation: &mut Simulation) -> Result<()> {
         let step = simulation.steps();
         let threats = self.moved(&self.threats, step, |threat| ([&mut threat.a, &mut threat.b], threat.velocity));
-        let obstacles = self.moved(&self.obstacles, step, |solid| ([&mut solid.a, &mut solid.b], solid.velocity));
         simulation.set_threats(&threats)?;
-        simulation.set_obstacles(&obstacles)?;
+        simulation.set_obstacles(&self.obstacles_at(step))?;
+        if self.solids.iter().any(|solid| [solid.steps.start, solid.steps.end].contains(&step)) {
+            simulation.set_solids(&Vec::from_iter(self.solids_at(step).map(|(_, solid)| solid)))?;
+        }
 
         let is_due = |index: &usize| [self.schools[*index].steps.start, self.schools[*index].steps.end].contains(&step);
         let (starting, ending): (Vec<_>, Vec<_>) =
@@ -180,9 +180,22 @@ impl Scene {
         let live: HashMap<_, _> = simulation.schools().map(|(id, school)| (school.label as usize, id)).collect();
         ending.iter().filter_map(|index| live.get(index)).try_for_each(|id| simulation.despawn(*id))?;
         for index in starting.into_iter().filter(|index| !live.contains_key(index)) {
-            simulation.spawn(self.school(index)).map_err(|error| self.fault_of(index, error))?;
+            simulation.spawn(self.school(index, step)).map_err(|error| self.fault_of(index, error))?;
         }
         Ok(())
+    }
+
+    fn obstacles_at(&self, step: u64) -> Vec<Obstacle> {
+        self.moved(&self.obstacles, step, |obstacle| ([&mut obstacle.a, &mut obstacle.b], obstacle.velocity))
+    }
+
+    /// As [`moved`](Self::moved), for the solids, each with its index in the scene.
+    fn solids_at(&self, step: u64) -> impl Iterator<Item = (u32, Solid)> {
+        (0..).zip(&self.solids).filter(move |(_, timed)| timed.steps.contains(&step)).filter_map(
+            move |(index, timed)| {
+                Some((index, timed.item.after((step - timed.steps.start) as f64 / self.step_rate).validated().ok()?))
+            },
+        )
     }
 
     /// The capsules that are there at a step, moved on from their start. One that has left the world is dropped.
@@ -207,13 +220,15 @@ impl Scene {
 
     /// A school's seed does not come from its index, so adding another to the file leaves it as it was. Nor does it
     /// change when the terrain and the home move together.
-    fn school(&self, index: usize) -> School {
+    fn school(&self, index: usize, step: u64) -> School {
         let Timed { item: SceneSchool { school, seed, copy, .. }, steps } = &self.schools[index];
         let origin = if let Floor::Field(field) = &self.floor { field.origin() } else { Default::default() };
         let own = School::new(school.species.clone(), school.count, school.home - origin, 1.0).seed
             ^ steps.start
             ^ (copy << 40);
-        School { seed: mix(self.seed) ^ mix(!seed.unwrap_or(own)), label: index as u64, ..school.clone() }
+        let inside = school.inside.and_then(|tank| self.solids_at(step).position(|(index, _)| index == tank));
+        let inside = inside.map(|place| place as u32);
+        School { seed: mix(self.seed) ^ mix(!seed.unwrap_or(own)), inside, label: index as u64, ..school.clone() }
     }
 
     fn fault_of(&self, school: usize, error: Error) -> Error {

@@ -91,13 +91,18 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
             "it has no `school`: add a [[school]] table, with `preset`, `count`, `home` and `home_radius`",
         ));
     }
-    let solids = files::solids(&root.tables("solid")?, path)?;
+    let solids = root.tables("solid")?;
+    let solids = files::solids(&solids, path)?.into_iter().zip(&solids);
+    let solids = solids.map(|(item, table)| Ok(Timed { item, steps: steps(table, step_rate)? }));
+    let solids = solids.collect::<Result<Vec<_>, Fault>>()?;
     for table in &schools {
-        let inside = table.count("inside", limits::SOLIDS)?.filter(|inside| *inside as usize >= solids.len());
-        if let Some(inside) = inside {
-            let fix = format!("the scene has {} [[solid]] tables, counted from 0", solids.len());
-            return Err(table.fault("inside", format!("`inside` is {inside}: {fix}")));
-        }
+        let Some(inside) = table.count("inside", limits::SOLIDS)? else { continue };
+        let fix = match solids.get(inside as usize) {
+            None => format!("the scene has {} [[solid]] tables, counted from 0", solids.len()),
+            Some(tank) if tank.steps.contains(&steps(table, step_rate)?.start) => continue,
+            Some(_) => "that solid is not there when the school starts: change the `start` or `end` of either".into(),
+        };
+        return Err(table.fault("inside", format!("`inside` is {inside}: {fix}")));
     }
     let (tables, mut schools) = (&schools, timed(&schools, "schools", limits::SCHOOLS, step_rate, school)?);
     let dresses = models::dresses(tables, &mut schools, path)?;

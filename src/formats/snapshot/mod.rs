@@ -6,7 +6,7 @@ mod write;
 use crate::{Error, Result, Snapshot};
 
 const MAGIC: &[u8; 8] = b"SHOALING";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// The magic, the version and the file's length.
 const HEADER_BYTES: usize = 20;
 const CHECKSUM_BYTES: usize = 8;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use glam::{DVec2, DVec3, Vec3};
 
 use super::write::STATES;
+use crate::collision::tracks::{Rates, Track, Tracks, WallTracks};
 use crate::error::check;
 use crate::questions::answers::{FishRecord, records};
 use crate::roster::History;
@@ -19,6 +20,9 @@ use crate::{Error, Flow, Heightfield, Mesh, Parameter, Path, Result, School, Sch
 
 /// Far above any real count of steps, and far enough below the largest that counting on cannot overflow.
 const MAX_STEPS: u64 = 1 << 62;
+
+/// Far above how far any fish can be from its home, in metres.
+const MAX_LAG: f64 = 1e6;
 
 pub struct Reader<'a>(pub &'a [u8]);
 
@@ -94,8 +98,15 @@ fn world(reader: &mut Reader<'_>, version: u32) -> Result<World> {
         obstacles: capsules(reader, "obstacles", limits::OBSTACLES, version)?,
         ..Default::default()
     };
+    let mut tracks = WallTracks::default();
     if version >= 2 {
-        around.solids = solids(reader)?;
+        let meshes = meshes(reader)?;
+        around.solids = solids(reader, &meshes, version)?;
+        if version >= 3 {
+            let obstacles = |reader: &mut Reader<'_>| capsules(reader, "obstacles", limits::OBSTACLES, version);
+            tracks.obstacles = tracks_of(reader, &around.obstacles, obstacles)?;
+            tracks.solids = tracks_of(reader, &around.solids, |reader| solids(reader, &meshes, version))?;
+        }
         around.surface = heightfield(reader)?;
         around.flows = (0..reader.count("flows", limits::FLOWS)?).map(|_| flow(reader)).collect::<Result<_>>()?;
         Flow::check_list(&around.flows)?;
@@ -105,7 +116,7 @@ fn world(reader: &mut Reader<'_>, version: u32) -> Result<World> {
             check("a uniform", *number, f32::MIN..=f32::MAX)?;
         }
     }
-    Ok(World { steps, next_serial, around })
+    Ok(World { steps, next_serial, around, tracks })
 }
 
 fn floor(reader: &mut Reader<'_>) -> Result<Floor> {
@@ -156,25 +167,48 @@ fn capsules(reader: &mut Reader<'_>, field: &str, most: u32, version: u32) -> Re
     Ok(Moving { set: set.collect::<Result<_>>()?, age })
 }
 
-fn solids(reader: &mut Reader<'_>) -> Result<Moving<Solid>> {
-    let mut all_triangles = 0;
-    let meshes = (0..reader.count("meshes", limits::SOLIDS)?).map(|_| {
+/// Those of two lists of solids.
+fn meshes(reader: &mut Reader<'_>) -> Result<Vec<Mesh>> {
+    let mut all_triangles = 0u64;
+    let meshes = (0..reader.count("meshes", 2 * limits::SOLIDS)?).map(|_| {
         let (vertices, triangles) = (u64::from(reader.u32()?), u64::from(reader.u32()?));
         all_triangles += triangles;
-        Mesh::check_size(vertices, all_triangles)?;
+        Mesh::check_size(vertices, triangles.max(all_triangles.div_ceil(2)))?;
         let mut rows =
             |count, what| reader.take(12 * count, format_args!("{count} {what}")).map(records::<[[u8; 4]; 3]>);
         let vertices = Vec::from_iter(rows(vertices, "vertices")?.map(|vertex| vertex.map(f32::from_le_bytes)));
         Mesh::new(&vertices, &Vec::from_iter(rows(triangles, "triangles")?.map(|row| row.map(u32::from_le_bytes))))
     });
-    let meshes = meshes.collect::<Result<Vec<_>>>()?;
+    meshes.collect()
+}
+
+fn solids(reader: &mut Reader<'_>, meshes: &[Mesh], version: u32) -> Result<Moving<Solid>> {
     let age = reader.steps("age")?;
     let set = (0..reader.count("solids", limits::SOLIDS)?).map(|_| {
         let mesh = meshes.get(reader.u32()? as usize).ok_or_else(|| Error::snapshot("a solid's mesh is not in it"))?;
         let solid = Solid::new(mesh, reader.dvec3()?).with_rotation(reader.vec3()?.extend(reader.f32()?));
-        solid.with_scale(reader.vec3()?).with_velocity(reader.vec3()?).validated()
+        let solid = solid.with_scale(reader.vec3()?).with_velocity(reader.vec3()?);
+        Ok(solid.with_angular_velocity(if version >= 3 { reader.vec3()? } else { Vec3::ZERO }))
     });
-    Ok(Moving { set: set.collect::<Result<_>>()?, age })
+    Ok(Moving { age, ..Moving::of_solids(&set.collect::<Result<Vec<_>>>()?)? })
+}
+
+fn tracks_of<T>(
+    reader: &mut Reader<'_>,
+    now: &Moving<T>,
+    list: impl Fn(&mut Reader<'_>) -> Result<Moving<T>>,
+) -> Result<Tracks<T>> {
+    let before = reader.flag("has_an_earlier_list")?.then(|| list(reader)).transpose()?;
+    let bodies = before.as_ref().unwrap_or(now).set.len() as u32;
+    let tracks = (0..reader.count("tracks", bodies)?).map(|_| {
+        let index = reader.count("a track's index", bodies - 1)? as usize;
+        let (age, interval) = (reader.count("a track's age", 1000)?, reader.count("a track's interval", 1000)?);
+        let rates = Rates { velocity: reader.dvec3()?, spin: reader.dvec3()?, growth: reader.f64()? };
+        let sizes = [rates.velocity.length(), rates.spin.length(), rates.growth.abs()];
+        sizes.into_iter().try_for_each(|size| check("a track's rate", size, 0.0..=f64::from(limits::SPEED)))?;
+        Ok((index, Track { age, interval, rates, is_sudden: reader.flag("is_sudden")? }))
+    });
+    Ok(Tracks { tracks: tracks.collect::<Result<_>>()?, before })
 }
 
 fn parameter(reader: &mut Reader<'_>) -> Result<&'static Parameter> {
@@ -215,7 +249,10 @@ fn school(reader: &mut Reader<'_>, parameters: &[&Parameter], version: u32) -> R
         (history.aside, history.path_age) = (reader.dvec2()?, reader.steps("path_age")?);
         school.path = path(reader)?;
     }
-    [history.lag, history.aside.length()].into_iter().try_for_each(|lag| check("lag", lag, 0.0..=limits::LEASH))?;
+    if version >= 3 && reader.flag("is_roused")? {
+        history = history.rouse();
+    }
+    [history.lag, history.aside.length()].into_iter().try_for_each(|lag| check("lag", lag, 0.0..=MAX_LAG))?;
     school.validate()?;
 
     let fish_bytes = if version >= 2 { 53 } else { 41 };

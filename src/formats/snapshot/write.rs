@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
+use crate::collision::tracks::{Rates, Track, Tracks};
 use crate::simulation::snapshot::{SavedSchool, Snapshot, World};
 use crate::world::capsule::Capsule;
 use crate::world::heightfield::Floor;
 use crate::world::moving::Moving;
-use crate::{FishState, Heightfield, Solid, Species};
+use crate::world::solid::meshes_of;
+use crate::{FishState, Heightfield, Mesh, Solid, Species};
 
 /// A fish's state is stored as its place in this list.
 pub const STATES: [Option<FishState>; 4] =
@@ -39,7 +41,11 @@ fn world(bytes: &mut Vec<u8>, world: &World) {
     }
     capsules(bytes, &world.around.threats);
     capsules(bytes, &world.around.obstacles);
-    solids(bytes, &world.around.solids);
+    let lists = [Some(&world.around.solids), world.tracks.solids.before.as_ref()];
+    let indices = meshes(bytes, &meshes_of(lists.into_iter().flatten().flat_map(|list| &list.set)));
+    solids(bytes, &world.around.solids, &indices);
+    tracks(bytes, &world.tracks.obstacles, capsules);
+    tracks(bytes, &world.tracks.solids, |bytes, list| solids(bytes, list, &indices));
     heightfield(bytes, world.around.surface.as_ref());
     put!(bytes, world.around.flows.len() as u32);
     for flow in &world.around.flows {
@@ -68,20 +74,33 @@ fn capsules(bytes: &mut Vec<u8>, capsules: &Moving<Capsule>) {
     }
 }
 
-fn solids(bytes: &mut Vec<u8>, solids: &Moving<Solid>) {
-    let meshes = solids.meshes();
+/// Returns each one's index, by its address.
+fn meshes(bytes: &mut Vec<u8>, meshes: &[&Mesh]) -> HashMap<usize, u32> {
     put!(bytes, meshes.len() as u32);
-    for mesh in &meshes {
+    for mesh in meshes {
         put!(bytes, mesh.vertices().len() as u32, mesh.triangles().len() as u32);
         bytes.extend(mesh.vertices().iter().flat_map(|vertex| vertex.to_array()).flat_map(f32::to_le_bytes));
         bytes.extend(mesh.triangles().as_flattened().iter().flat_map(|index| index.to_le_bytes()));
     }
-    let indices: HashMap<_, _> = meshes.iter().map(|mesh| mesh.address()).zip(0u32..).collect();
+    meshes.iter().map(|mesh| mesh.address()).zip(0..).collect()
+}
+
+fn solids(bytes: &mut Vec<u8>, solids: &Moving<Solid>, indices: &HashMap<usize, u32>) {
     put!(bytes, solids.age, solids.set.len() as u32);
-    for Solid { mesh, position, rotation, scale, velocity } in &solids.set {
+    for Solid { mesh, position, rotation, scale, velocity, angular_velocity: spin } in &solids.set {
         put!(bytes, indices[&mesh.address()], position.x, position.y, position.z);
         put!(bytes, rotation.x, rotation.y, rotation.z, rotation.w);
-        put!(bytes, scale.x, scale.y, scale.z, velocity.x, velocity.y, velocity.z);
+        put!(bytes, scale.x, scale.y, scale.z, velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z);
+    }
+}
+
+fn tracks<T>(bytes: &mut Vec<u8>, tracks: &Tracks<T>, list: impl Fn(&mut Vec<u8>, &Moving<T>)) {
+    put!(bytes, u8::from(tracks.before.is_some()));
+    tracks.before.iter().for_each(|before| list(bytes, before));
+    put!(bytes, tracks.tracks.len() as u32);
+    for (index, Track { age, interval, rates: Rates { velocity, spin, growth }, is_sudden }) in &tracks.tracks {
+        put!(bytes, *index as u32, age, interval, velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z, growth);
+        put!(bytes, u8::from(*is_sudden));
     }
 }
 
@@ -98,6 +117,7 @@ fn school(bytes: &mut Vec<u8>, saved: &SavedSchool) {
         path.points.iter().for_each(|point| put!(bytes, point.x, point.y, point.z));
         put!(bytes, path.radius, u8::from(path.is_loop), path.duration.unwrap_or(0.0));
     }
+    put!(bytes, u8::from(history.roused == Some(history.total_age())));
     for fish in fish {
         let (position, velocity) = (fish.position, fish.velocity);
         let state = STATES.iter().position(|state| *state == fish.state).unwrap_or_default() as u8;

@@ -82,7 +82,8 @@ impl Subject<'_> {
         m!(self.hunt) * if rushes { turn + self.heading * ahead.max(0.0) } else { 0.3 * turn }
     }
 
-    /// The offset to the far schoolmates that it glances at in this step, how it falls in with them, and how it rejoins.
+    /// The offset to the far schoolmates that it glances at in this step, how it falls in with them, and how it
+    /// rejoins.
     pub fn glance(&self, neighbours: usize) -> [DVec3; 3] {
         let lonely = 3.0 - 2.0 * saturate(neighbours as f64 / 20.0);
         let (attention, turns) = if self.alarm > 0 { (1.0, 2) } else { (n!(self.gathering) * lonely, 8) };

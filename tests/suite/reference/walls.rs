@@ -106,7 +106,8 @@ impl Subject<'_> {
         let room = 0.85 * self.length * ahead.share - (self.feeler(self.heading) * ahead.share).dot(ahead.normal);
         let recoil = ahead.normal * 1.5 * m!(self.cruise_speed) * saturate(1.0 - room.max(0.0) / self.length);
         let turn = way.reject_from(self.heading).normalize_or_zero();
-        let swerve = (1.0 - clear) / (0.3 + clear) * (self.veer_toward(way) - self.velocity.with_y(0.0) / 4.0);
+        let vigour = (0.25 * m!(self.cruise_speed) / self.velocity.length()).max(1.0);
+        let swerve = (1.0 - clear) / (0.3 + clear) * (vigour * self.veer_toward(way) - self.velocity.with_y(0.0) / 4.0);
         let force = n!(self.avoidance) * (swerve + recoil - turn * recoil.dot(turn).min(0.0));
         Avoidance { ahead: ahead.share, space, way, force, is_a_close_call }
     }

@@ -51,16 +51,17 @@ fn steps_follow_virtual_time() {
 }
 
 #[test]
-fn an_obstacle_moves_with_its_entity_unless_it_is_teleported() {
+fn a_threat_moves_with_its_entity_unless_it_is_teleported_and_an_obstacle_is_where_it_is() {
     let mut app = app();
-    let entity = app.world_mut().spawn(Obstacle::sphere(1.0)).id();
+    let entity = app.world_mut().spawn((Obstacle::sphere(1.0), Threat::sphere(1.0))).id();
     app.update();
     for (x, speed) in [(0.5, 0.5 / FRAME_TIME.as_secs_f32()), (900.0, 0.0)] {
         app.world_mut().entity_mut(entity).insert(Transform::from_xyz(x, 0.0, 0.0).with_scale(Vec3::splat(2.0)));
         app.update();
-        let obstacle = simulation(&app).obstacles().next().unwrap();
-        let found = Vec3::new(obstacle.a.x as f32, obstacle.velocity.x, obstacle.radius);
-        assert!(found.abs_diff_eq(Vec3::new(x, speed, 2.0), 1e-4), "{obstacle:?}");
+        let threat = simulation(&app).threats().next().unwrap();
+        let found = Vec3::new(threat.a.x as f32, threat.velocity.x, threat.fear_radius);
+        assert!(found.abs_diff_eq(Vec3::new(x, speed, 2.0), 1e-4), "{threat:?}");
+        assert!(simulation(&app).obstacles().eq([shoaling::Obstacle::sphere([x, 0.0, 0.0], 2.0)]));
     }
     app.world_mut().despawn(entity);
     app.update();

@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let workload = arguments.workload.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
     let mut shares = Vec::new();
-    if arguments.workload == Workload::Reef {
+    if matches!(arguments.workload, Workload::Reef | Workload::TurningReef) {
         shares.extend(["near_wall", "frightened"].into_iter().zip(reef::shares(
             &Pipelines::new(gpu.device())?,
             &simulation,

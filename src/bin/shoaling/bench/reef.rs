@@ -37,13 +37,16 @@ pub fn boulder(triangles: u32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     ((0..side * side).map(vertex).collect(), indices.collect())
 }
 
-fn rock() -> Result<Mesh> {
+fn rock(degrees_a_second: f32) -> Result<Solid> {
     let (vertices, triangles) = boulder(1000);
-    Mesh::new(&vertices, &triangles)
+    let rock = Solid::new(&Mesh::new(&vertices, &triangles)?, ROCK).with_scale([0.6, 1.3, 0.6]);
+    Ok(rock.with_angular_velocity(Vec3::Y * degrees_a_second.to_radians()))
 }
 
-fn rock_at(mesh: &Mesh, home: DVec3) -> Solid {
-    Solid::new(mesh, home + ROCK).with_scale([0.6, 1.3, 0.6])
+fn rock_at(rock: &Solid, home: DVec3) -> Solid {
+    let mut rock = rock.clone();
+    rock.position = home + ROCK;
+    rock
 }
 
 /// A sunflower's spiral, which leaves about 2.5 m between stalks.
@@ -63,7 +66,7 @@ fn tiled<T>(homes: &Homes, samples: u32, from_home: impl Fn(DVec2) -> T) -> (u32
 }
 
 /// Everything but the fish.
-fn furnish(simulation: &mut Simulation, homes: &Homes) -> Result<()> {
+fn furnish(simulation: &mut Simulation, homes: &Homes, rock: &Solid) -> Result<()> {
     let corner = homes.at(0).xz() - Homes::APART / 2.0;
     let height = |point: DVec2| (16.0 * (-point.distance_squared(ISLET) / 90.0).exp() - DEPTH) as f32;
     let (side, cell, heights) = tiled(homes, FLOOR_SAMPLES, height);
@@ -72,9 +75,9 @@ fn furnish(simulation: &mut Simulation, homes: &Homes) -> Result<()> {
     let (side, cell, velocities) = tiled(homes, FLOW_SAMPLES, |point| eddy(point).as_vec3());
     simulation.set_flows(&[Flow::new([side, side, 1], cell, &velocities)?.with_origin([corner.x, 0.0, corner.y])?])?;
 
-    let (mesh, homes) = (rock()?, Vec::from_iter((0..homes.count).map(|index| homes.at(index))));
+    let homes = Vec::from_iter((0..homes.count).map(|index| homes.at(index)));
     simulation.set_obstacles(&Vec::from_iter(homes.iter().copied().flat_map(kelp)))?;
-    simulation.set_solids(&Vec::from_iter(homes.iter().map(|home| rock_at(&mesh, *home))))?;
+    simulation.set_solids(&Vec::from_iter(homes.iter().map(|home| rock_at(rock, *home))))?;
     let lure = |home: &DVec3| Threat::sphere(home.with_y(-3.5), 1.2 * HOME_RADIUS).with_strength(-0.6);
     simulation.set_threats(&Vec::from_iter(homes.iter().map(lure)))
 }
@@ -88,10 +91,10 @@ fn schools(home: DVec3, count: u32) -> [School; 2] {
 }
 
 /// One reef is played until its shoal has formed and is under attack, and every home gets a copy.
-pub fn build(gpu: &Headless, simulation: &mut Simulation, fish: u32) -> Result<()> {
+pub fn build(gpu: &Headless, simulation: &mut Simulation, fish: u32, degrees_a_second: f32) -> Result<()> {
     let pipelines = &Pipelines::new(gpu.device())?;
     let (mut first, one) = (Simulation::with_pipelines(pipelines, STEP_RATE / 2.0)?, Homes::for_fish(1));
-    furnish(&mut first, &one)?;
+    furnish(&mut first, &one, &rock(degrees_a_second)?)?;
     schools(one.at(0), SHOAL_FISH).into_iter().try_for_each(|school| first.spawn(school).map(drop))?;
     gpu.step(&mut first, (SECONDS_TO_FORM * STEP_RATE / 2.0) as u32)?;
     let mut formed = gpu.read_fish(&mut first)?;
@@ -104,7 +107,7 @@ pub fn build(gpu: &Headless, simulation: &mut Simulation, fish: u32) -> Result<(
     }
 
     let homes = Homes::for_fish(fish);
-    furnish(simulation, &homes)?;
+    first.solids().try_for_each(|rock| furnish(simulation, &homes, &rock))?;
     for index in 0..homes.count {
         let (shoal, predator) = formed.split_at(SHOAL_FISH as usize - 1);
         let schools = schools(homes.at(index), SHOAL_FISH.min(fish - index * SHOAL_FISH));
@@ -127,7 +130,7 @@ pub fn shares(pipelines: &Pipelines, simulation: &Simulation, fish: &[Fish]) -> 
     let mut walls = Simulation::with_pipelines(pipelines, STEP_RATE)?;
     walls.set_floor(-shoaling::limits::HEIGHT)?;
     walls.set_obstacles(&Vec::from_iter(kelp(DVec3::ZERO)))?;
-    walls.set_solids(&[rock_at(&rock()?, DVec3::ZERO)])?;
+    walls.set_solids(&Vec::from_iter(simulation.solids().take(1).map(|rock| rock_at(&rock, DVec3::ZERO))))?;
     let mut counts = [0u32; 2];
     for reef in fish.chunks(SHOAL_FISH as usize) {
         let (predator, home) = (reef[reef.len() - 1], simulation.school(reef[0].school)?.home);

@@ -1,6 +1,6 @@
 //! The standard workloads, built through the public API.
 //!
-//! No force is switched off, and each has a rolling heightfield and eight threats among the fish. Only `reef` meets a
+//! No force is switched off, and each has a rolling heightfield and eight threats among the fish. Only the reefs meet a
 //! shore, a solid, a flow, a lure or a predator.
 
 use std::f64::consts::PI;
@@ -29,6 +29,8 @@ pub enum Workload {
     Crowd,
     /// As `ocean`, but each shoal meets a shore, a mesh, 20 capsules, a flow, a lure and a predator
     Reef,
+    /// As `reef`, with every mesh turning at 10 degrees a second
+    TurningReef,
 }
 
 /// The baseline's generator.
@@ -62,7 +64,8 @@ impl Workload {
             Self::Ocean => ocean(gpu, &mut simulation, fish),
             Self::Ball => ball(gpu, &mut simulation, fish, random),
             Self::Ponds => ponds(&mut simulation, fish, random),
-            Self::Reef => super::reef::build(gpu, &mut simulation, fish),
+            Self::Reef => super::reef::build(gpu, &mut simulation, fish, 0.0),
+            Self::TurningReef => super::reef::build(gpu, &mut simulation, fish, 10.0),
             Self::Crowd => crowd(&mut simulation, fish, random),
         }?;
         Ok(simulation)
