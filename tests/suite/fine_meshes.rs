@@ -16,14 +16,13 @@ fn true_speed(simulation: &mut Simulation, seconds: f64, mut look: impl FnMut(DV
         for ((old, new), stall) in before.iter().zip(fish).zip(&mut stalls) {
             let speed = old.position.distance(new.position) * rate;
             *stall = if speed < 0.5 * f64::from(new.velocity.length()) { *stall + 1 } else { 0 };
-            if *stall > 2 {}
             longest = longest.max(*stall);
             speeds.push(speed);
             look(new.position, time);
         }
         before = fish.to_vec();
     });
-    (mean(speeds.into_iter()), longest)
+    (mean(speeds), longest)
 }
 
 #[test]

@@ -59,9 +59,7 @@ fn bake(mesh: &Mesh) -> Result<shoaling::Mesh, String> {
 
 fn place(mesh: &shoaling::Mesh, transform: &GlobalTransform) -> shoaling::Solid {
     let (scale, rotation, position) = transform.to_scale_rotation_translation();
-    shoaling::Solid::new(mesh, position.to_array())
-        .with_rotation(rotation.to_array())
-        .with_scale(scale.to_array())
+    shoaling::Solid::new(mesh, position.to_array()).with_rotation(rotation.to_array()).with_scale(scale.to_array())
 }
 
 pub fn sync(
