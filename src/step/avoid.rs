@@ -22,7 +22,7 @@ impl Scout {
 }
 
 shader! {
-    pub struct Avoid { avoid }
+    pub struct Avoid { avoid, avoid_small }
     module: AVOID,
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,
@@ -34,6 +34,6 @@ shader! {
 impl Avoid {
     pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
         self.bind(pass, step);
-        self.avoid.dispatch(pass, step.slots);
+        step.dispatch_by_size(pass, &self.avoid, &self.avoid_small);
     }
 }

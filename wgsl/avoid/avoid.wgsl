@@ -23,11 +23,8 @@ fn owner_at(slot: u32) -> u32 {
     return contacts[slot].owner;
 }
 
-// Register budget: 96
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn avoid(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let member = marked_member(group, lane, GLANCES | NEAR_WALLS);
-    if !member.is_awake {
+fn look_round(member: Member) {
+    if !member.is_awake || (contacts[member.slot].owner & (GLANCES | NEAR_WALLS)) == 0u {
         return;
     }
     let swell = swell_over(member);
@@ -72,4 +69,16 @@ fn avoid(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     intent.acceleration += (falling_in + select(vec3f(), rejoining, feelers.sees_mates)) * (room * (1.0 - dodging));
     intents[member.slot] = Intent(intent.acceleration, intent.report | select(0u, DODGED, dodging >= 1.0));
     contacts[member.slot] = with_way_ahead(contacts[member.slot], way_ahead);
+}
+
+// Register budget: 96
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn avoid(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    look_round(large_member(group, lane));
+}
+
+// Register budget: 96
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn avoid_small(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    look_round(small_member(group, lane));
 }

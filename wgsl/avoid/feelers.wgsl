@@ -3,8 +3,8 @@
 //
 // One loop takes all the lines, so that the kernel holds one copy of `sweep`. Three took FXC six times as long.
 //
-// Uses avoid/reach, collision/solids, collision/sweep, collision/walls, grid/slots, steer/homing, water/maps,
-// water/swimmer, water/terrain.
+// Uses avoid/reach, collision/shapes, collision/solids, collision/sweep, collision/walls, grid/slots, steer/homing,
+// water/maps, water/swimmer, water/terrain.
 
 // The lines, in the order that they are taken. The first two ways round are one turn to each side, and the next two one
 // turn up and down, or the other way about. The rest turn farther to each side.
@@ -60,6 +60,7 @@ fn feeler_along(fish: Swimmer, offset: vec3f) -> Probe {
         FEELER_SPREAD * body,
         shore_height(fish.school),
         CLIMB * schools[fish.school].sin_max_pitch * metres - climb,
+        1.0,
         FEELER,
         false,
     );
@@ -67,7 +68,7 @@ fn feeler_along(fish: Swimmer, offset: vec3f) -> Probe {
 
 // Nothing but a solid or dry land hides a schoolmate.
 fn sight_of(offset: vec3f) -> Probe {
-    return Probe(offset, 0.0, 0.0, 0.0, 0.0, DRY, FEELER, false);
+    return Probe(offset, 0.0, 0.0, 0.0, 0.0, DRY, 1.0, FEELER, false);
 }
 
 // A fish makes way for a wall that comes at it, and stands off from one that it is pressed toward.
@@ -96,15 +97,17 @@ fn note(before: Feelers, fish: Swimmer, line: u32, seen: Sweep) -> Feelers {
         feelers.side = side_of(fish.bearing, wall.normal.xz + HOME_LEANING * homeward);
         feelers.climb = select(0.0, climb, seen.is_solid);
     }
-    if line == AHEAD || (line > AHEAD && is_better(feelers, line, clear)) {
+    if line == AHEAD || (line > AHEAD && clear > share_to_beat(feelers, line)) {
         feelers.best = line;
         feelers.space = clear;
     }
     return feelers;
 }
 
-fn is_better(feelers: Feelers, line: u32, clear: f32) -> bool {
-    return clear * (1.0 - TURN_COST * turns_in(line)) > feelers.space * (1.0 - TURN_COST * turns_in(feelers.best));
+// How far open a way round must be, to be better than the best so far.
+fn share_to_beat(feelers: Feelers, line: u32) -> f32 {
+    let extra = TURN_COST * (turns_in(line) - turns_in(feelers.best));
+    return feelers.space * (1.0 + extra / (1.0 - TURN_COST * turns_in(line)));
 }
 
 // The first line from this one on that is worth taking, or LINES.
@@ -113,7 +116,7 @@ fn next_line(first: u32, feelers: Feelers) -> u32 {
         return select(first, AHEAD, feelers.way_home != 0u);
     }
     let line = first + select(0u, 2u, is_vertical(first, feelers) && feelers.climb == 0.0);
-    return select(LINES, line, is_better(feelers, line, 1.0));
+    return select(LINES, line, share_to_beat(feelers, line) < 1.0);
 }
 
 // What a fish would see with no wall near it.
@@ -140,6 +143,7 @@ fn cast_feelers(member: Member, swell: f32, mates: vec3f) -> Feelers {
             probe = feeler_along(fish, offset);
             // The way home need not be wide, and a thin line is traced farther.
             probe.spread *= f32(line >= AHEAD);
+            probe.decisive = select(select(1.0, share_to_beat(feelers, line), line > AHEAD), AT_ONCE, line == AHEAD);
         }
         var touch = sweep_solids(fish, probe);
         // Of the other lines, only how far they are open matters.

@@ -4,8 +4,8 @@
 // allow. So a fish slides along a wall or a crease. Only a move that has been swept and found open is ever made.
 // Then its nose and its tail are swept from there, and a wall that either meets pushes it back.
 //
-// Uses collision/placements, collision/shores, collision/solids, collision/sweep, collision/walls, grid/slots,
-// water/maps, water/swimmer, water/terrain.
+// Uses collision/placements, collision/shapes, collision/shores, collision/solids, collision/sweep, collision/walls,
+// grid/slots, water/maps, water/swimmer, water/terrain.
 
 const SLIDES = 4u;
 
@@ -54,13 +54,15 @@ fn body_reach(fish: Swimmer) -> f32 {
 
 fn probe_for(stage: u32, slot: u32, fish: Swimmer, travel: vec3f, ejects: bool) -> Probe {
     let body_length = schools[fish.school].species.body_length;
-    var probe = Probe(travel, frame.dt, CLEARANCE * body_length, 0.0, -DRAUGHT * body_length, 0.0, MOVE, ejects);
+    let radius = CLEARANCE * body_length;
+    var probe = Probe(travel, frame.dt, radius, 0.0, -DRAUGHT * body_length, 0.0, AT_ONCE, MOVE, ejects);
     if stage == AROUND {
         probe.radius = body_reach(fish);
+        probe.decisive = 1.0;
         probe.kind = NEARNESS;
     } else if stage != CENTRE {
         let spine = direction_or(motions[slot].velocity, fish.heading) * select(-1.0, 1.0, stage == NOSE);
-        probe = Probe(spine * half_length(fish), 0.0, GIRTH * body_length, 0.0, 0.25 * DRY, 0.0, MOVE, false);
+        probe = Probe(spine * half_length(fish), 0.0, GIRTH * body_length, 0.0, 0.25 * DRY, 0.0, AT_ONCE, MOVE, false);
     }
     return probe;
 }

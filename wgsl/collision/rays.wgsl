@@ -35,17 +35,6 @@ fn leave_capsule(capsule: Body, start: vec3f, travel: vec3f) -> f32 {
     return select(share, NOWHERE, share == 0.0);
 }
 
-// The share at which a ray passes through a triangle: above zero from its back, below from its front, or else zero.
-fn crossing(triangle: Shape, travel: vec3f) -> f32 {
-    let normal = cross(triangle.b, triangle.c);
-    let across = cross(travel, triangle.to_start);
-    let facing = dot(travel, normal);
-    let volumes = vec3f(dot(across, triangle.c), -dot(across, triangle.b), -dot(triangle.to_start, normal));
-    let scaled = volumes * sign(facing);
-    let passes = all(scaled >= vec3f()) && scaled.x + scaled.y <= abs(facing) && scaled.z < abs(facing);
-    return select(0.0, scaled.z / facing, passes);
-}
-
 fn cross_mesh(body: Body, start: vec3f, travel: vec3f, visits: ptr<function, u32>) -> Crossings {
     var met = Crossings(NOWHERE, NOWHERE, NOWHERE, 0);
     let handedness = sign(body.size.x) * sign(body.size.y) * sign(body.size.z);

@@ -5,7 +5,7 @@
 // A sweep closes in on a shape in this many steps at most, until it is within this share of the probe's radius.
 const APPROACH_STEPS = 5u;
 const TOUCHING = 0.03;
-// The share of a touch at the very start, for a sweep that asks only whether there is any.
+// The share of a touch at the very start, for a sweep that asks only whether there is any. None is less.
 const AT_ONCE = -1e9;
 
 // A triangle, as a corner and two edges. Or all that is within a thickness of a rectangle, as its centre and two half
@@ -42,6 +42,17 @@ fn off_shape(shape: Shape, travel: vec3f) -> vec3f {
         return off_triangle(shape.to_start + travel, shape.b, shape.c);
     }
     return off_segment(off_segment(shape.to_start + travel, shape.b), shape.c);
+}
+
+// The share at which a ray passes through a triangle: above zero from its back, below from its front, or else zero.
+fn crossing(triangle: Shape, travel: vec3f) -> f32 {
+    let normal = cross(triangle.b, triangle.c);
+    let across = cross(travel, triangle.to_start);
+    let facing = dot(travel, normal);
+    let volumes = vec3f(dot(across, triangle.c), -dot(across, triangle.b), -dot(triangle.to_start, normal));
+    let scaled = volumes * sign(facing);
+    let passes = all(scaled >= vec3f()) && scaled.x + scaled.y <= abs(facing) && scaled.z < abs(facing);
+    return select(0.0, scaled.z / facing, passes);
 }
 
 // A probe closing in on one shape. Each step goes as far as the shape's tangent plane, so none goes too far.

@@ -54,6 +54,10 @@ fn sweep_capsule(line: Line, capsule: Body, probe: Probe, first: f32) -> f32 {
 }
 
 fn sweep_shape(shape: Shape, travel: vec3f, probe: Probe, minds_any: bool, first: f32) -> f32 {
+    if shape.is_triangle && probe.radius == 0.0 {
+        let share = abs(crossing(shape, travel));
+        return select(share, 1.0, share == 0.0);
+    }
     var approach = Approach(0.0, APPROACH_STEPS);
     while approach.steps_left > 0u {
         let offset = off_shape(shape, travel * approach.share);
@@ -68,7 +72,7 @@ fn sweep_mesh(index: u32, line: Line, probe: Probe, before: Touch, visits: ptr<f
     var first = before;
     var leaf_end = 0u;
     var at = body.mesh_at;
-    while at < body.mesh_end && *visits > 0u && first.share > AT_ONCE {
+    while at < body.mesh_end && *visits > 0u && first.share >= probe.decisive {
         *visits -= 1u;
         var part = at;
         var past = at + 3u;
@@ -132,7 +136,7 @@ fn sweep_solids(fish: Swimmer, probe: Probe) -> Touch {
     var visits = select(MOVE_VISITS, FEELER_VISITS, probe.kind == FEELER);
     let parts = solids_to_walk(fish, length(probe.travel) + probe.radius + probe.spread, probe.seconds);
     var at = onward(parts.x, parts);
-    while at < parts.w && visits > 0u && first.share > AT_ONCE {
+    while at < parts.w && visits > 0u && first.share >= probe.decisive {
         visits--;
         let node = bvh[at];
         let centre = to_metres(node_centre(node) - fish.fixed);

@@ -17,6 +17,7 @@ struct Probe {
     spread: f32,  // added to the radius by the end
     shallow: f32, // a floor above this height is a shore
     rise: f32,    // how far the fish would climb to clear a rising floor
+    decisive: f32, // any touch before this share ends the search, since a nearer one would change nothing
     kind: u32,
     ejects: bool,  // a capsule that the fish is already in counts as a wall
 }
