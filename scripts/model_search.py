@@ -53,9 +53,7 @@ def scatter_row(row: Row, generator: random.Random) -> list[Point]:
     return sorted(fish, key=lambda point: (point[0] // CELL, generator.random()))
 
 
-def pieces_of(
-    own: Point, rows: dict[Row, list[Point]]
-) -> list[tuple[int, int]]:
+def pieces_of(own: Point, rows: dict[Row, list[Point]]) -> list[tuple[int, int]]:
     """The quads that a fish sifts in each piece, and the candidates that pass."""
     pieces: list[tuple[int, int]] = []
     within = [own[1] % ROW, own[2] % ROW]
@@ -79,8 +77,7 @@ def pieces_of(
         while True:
             last = min(end, first // 4 * 4 + 32)
             passed = sum(
-                other is not own and passes(own, other)
-                for other in fish[first:last]
+                other is not own and passes(own, other) for other in fish[first:last]
             )
             pieces.append((max((last + 3) // 4 - first // 4, 1), passed))
             if (first := last) == end:
@@ -88,9 +85,7 @@ def pieces_of(
     return pieces
 
 
-def rounds_of(
-    pieces: list[tuple[int, int]]
-) -> list[list[tuple[int, int]]]:
+def rounds_of(pieces: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
     rounds: list[list[tuple[int, int]]] = [[]]
     for piece in pieces:
         if sum(passed > 0 for _, passed in rounds[-1]) == SHORTLIST:
@@ -108,9 +103,7 @@ def turns_of_a_wave(seed: int) -> list[float]:
         for row in product(range(y - 1, y + 2), range(z - 1, z + 2))
     }
     wave = [fish for fish in rows[y, z] if fish[0] > 2 * ROW][:LANES]
-    lanes = [
-        rounds_of(pieces_of(fish, rows)) for fish in wave
-    ]
+    lanes = [rounds_of(pieces_of(fish, rows)) for fish in wave]
     turns = [0.0] * 5
     for index in range(max(map(len, lanes))):
         active = [lane[index] for lane in lanes if index < len(lane)]

@@ -36,7 +36,7 @@ impl Shift {
 }
 
 /// An obstacle or a solid.
-pub trait Body: Moves + Clone {
+pub trait Body: Moves + Clone + PartialEq {
     fn likeness(&self) -> Likeness;
     /// How far its farthest point may be from its centre, in metres.
     fn reach(&self) -> f64;

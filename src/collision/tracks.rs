@@ -114,12 +114,12 @@ impl<T: Body> Tracks<T> {
                 passage.tracks.insert(index, Track { is_sudden: true, ..Default::default() });
                 continue;
             };
-            let (track, shift) = (self.tracks.get(&earlier), old[earlier].shift_to(&new[index]));
-            let is_remade = old_likes[earlier].kind != new_likes[index].kind;
-            if !is_remade && !shift.moves(new[index].reach()) {
+            let (track, is_remade) = (self.tracks.get(&earlier), old_likes[earlier].kind != new_likes[index].kind);
+            let shift = (old[earlier] != new[index]).then(|| old[earlier].shift_to(&new[index]));
+            let Some(shift) = shift.filter(|shift| is_remade || shift.moves(new[index].reach())) else {
                 passage.tracks.extend(track.map(|track| (index, *track)));
                 continue;
-            }
+            };
             let steps = track.map_or(before.age, |track| track.age.into());
             let interval = steps.clamp(1, longest_frame(step_rate).into()) as u32;
             let seconds = f64::from(interval) / step_rate;

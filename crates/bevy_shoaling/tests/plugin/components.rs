@@ -143,3 +143,23 @@ fn a_school_lives_in_a_mesh_and_goes_where_it_is_carried() {
     let fish = read_fish(&mut app);
     assert!(fish.len() == 20 && fish.iter().all(|fish| (fish.position.x - 11.0).abs() < 2.0 && fish.position.y < -8.0));
 }
+
+#[test]
+fn a_tank_whose_transform_changes_takes_its_fish_along() {
+    let mut app = app();
+    let cuboid = app.world_mut().resource_mut::<Assets<Mesh>>().add(Cuboid::new(6.0, 2.0, 2.0));
+    let tank = app.world_mut().spawn((Solid::new(cuboid), Transform::from_xyz(0.0, -3.0, 0.0))).id();
+    app.world_mut().spawn((School::new(Species::shoal(), 30, 5.0), Inside(tank)));
+    (0..3).for_each(|_| app.update());
+    for frame in 1..=15u8 {
+        let turn = Quat::from_rotation_y(0.3 * f32::from(frame));
+        let pose = Transform::from_xyz(2.5 * f32::from(frame), -3.0, 0.0).with_rotation(turn);
+        app.world_mut().entity_mut(tank).insert(pose);
+        app.update();
+        let within = read_fish(&mut app).into_iter().filter(|fish| {
+            let offset = Vec3::from(fish.position.as_vec3().to_array()) - pose.translation;
+            (turn.inverse() * offset).abs().cmplt(Vec3::new(3.0, 1.0, 1.0)).all()
+        });
+        assert_eq!(within.count(), 30, "in frame {frame}");
+    }
+}
