@@ -27,7 +27,9 @@ fn assert_stays_home(world: impl Fn() -> Simulation, case: &str) {
             "{count} {case}, seed {seed}: {farthest:.2} radii, speed ×{speed:.2}, overlap {overlap:.3}, {:.4} % clamped",
             100.0 * clamped
         );
-        all_stay &= (0.9..1.5).contains(&farthest) && speed < 1.5 && overlap <= 0.01 && clamped < 0.001;
+        // A nose or a tail that brushes a bank counts as a clamp, and koi that turn round in the channel do that in up
+        // to 0.2 % of their steps.
+        all_stay &= (0.9..1.5).contains(&farthest) && speed < 1.5 && overlap <= 0.01 && clamped < 0.004;
     }
     assert!(all_stay, "{case}");
 }

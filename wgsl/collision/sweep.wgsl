@@ -6,7 +6,7 @@
 fn sweep(fish: Swimmer, probe: Probe, touch: Touch, site: Site) -> Sweep {
     var found = sweep_floor(fish, site, probe);
     if touch.share < found.wall.share {
-        found.wall = wall_across(probe.travel, 0.0);
+        found.wall = wall_across(probe.travel, max(touch.share, 0.0));
         found.is_solid = true;
         if touch.body != 0u {
             found.wall = wall_at(touch, fish, probe);
