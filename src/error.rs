@@ -92,7 +92,7 @@ pub enum Error {
         /// What is wrong.
         message: String,
     },
-    /// A scene, a terrain file or a mesh file cannot be read.
+    /// A scene, a terrain file, a mesh file or a snapshot's file cannot be read.
     #[non_exhaustive]
     File {
         /// The file.

@@ -25,7 +25,7 @@
 //! | `headless` (default) | `Headless`, with wgpu's native back ends |
 //! | `render` | `render`: procedural fish or your models, drawn into your pass |
 //! | `terrain`, `png`, `geotiff` | `TerrainFile`: ESRI ASCII grids and RAW; PNG; GeoTIFF |
-//! | `mesh` | `Mesh::read`: glTF and OBJ files, and `[[solid]]` in scenes. With `render`, `Model::read` |
+//! | `mesh` | `Mesh::read`: glTF and OBJ files, and `[[solid]]` in scenes. With `render`, `Model::read` and clips |
 //! | `scene` | `Scene`: scene files |
 //! | `cli` | The `shoaling` binary |
 
@@ -66,6 +66,8 @@ mod tests;
 
 pub use compat::wgpu;
 pub use error::{Error, Result};
+#[cfg(feature = "mesh")]
+pub use formats::mesh::MeshFile;
 #[cfg(feature = "scene")]
 pub use formats::scene::Scene;
 #[cfg(feature = "terrain")]

@@ -40,7 +40,7 @@ pub const HEIGHTFIELD_SIDE: u32 = 16_384;
 /// The largest terrain file, in bytes.
 pub const TERRAIN_FILE_BYTES: u64 = 4 << 30;
 /// The largest scene file, in bytes.
-pub const SCENE_FILE_BYTES: u64 = 64 << 20;
+pub const SCENE_FILE_BYTES: u64 = 16 << 20;
 /// The farthest that x and z may be from the origin, in metres.
 pub const WORLD: f64 = 1e8;
 /// The farthest that a height may be from zero, in metres.

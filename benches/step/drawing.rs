@@ -53,49 +53,7 @@ pub fn report() -> Result<()> {
     let mut simulation = Workload::Ocean.build(gpu, DRAWN_FISH, 0.0)?;
     let fill = time(gpu, |encoder| instances.update(encoder, &mut simulation, &View::default()).map(drop))?;
     println!("| Instances of {DRAWN_FISH} fish | {fill:.1} |");
-    #[cfg(feature = "render")]
-    println!("| That, and drawing them at 1280 × 720, all in view and distant | {:.0} |", draw(gpu, &mut simulation)?);
+    #[cfg(all(feature = "render", feature = "mesh"))]
+    crate::frames::report(gpu, &mut simulation)?;
     Ok(())
-}
-
-#[cfg(feature = "render")]
-fn draw(gpu: &Headless, simulation: &mut Simulation) -> Result<f64> {
-    use crate::attachment::attachment;
-    use shoaling::glam::Vec3;
-    use shoaling::glam::camera::rh::{proj::directx, view};
-    use shoaling::render::{FishRenderer, Lighting, Target};
-
-    let formats = [wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureFormat::Depth32Float];
-    let [color, depth] =
-        formats.map(|format| attachment(gpu.device(), [1280, 720], format, 1).create_view(&Default::default()));
-    let mut renderer = FishRenderer::new(
-        gpu.device(),
-        &Target::new(formats[0]).with_depth(formats[1], wgpu::CompareFunction::Greater),
-    )?;
-    let eye = Vec3::new(0.0, 750.0, 0.0);
-    let clip_from_world =
-        directx::perspective(1.0, 1280.0 / 720.0, 2000.0, 1.0) * view::look_at_mat4(eye, Vec3::ZERO, Vec3::Z);
-    let mut view = View::new(clip_from_world.to_cols_array_2d(), eye);
-    view.detail_distance = Some(60.0);
-    time(gpu, |encoder| {
-        renderer.prepare(gpu.queue(), encoder, simulation, &view, &Lighting::default())?;
-        let color = wgpu::RenderPassColorAttachment {
-            view: &color,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        };
-        let depth = wgpu::RenderPassDepthStencilAttachment {
-            view: &depth,
-            depth_ops: Some(Default::default()),
-            stencil_ops: None,
-        };
-        let pass = wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(color)],
-            depth_stencil_attachment: Some(depth),
-            ..Default::default()
-        };
-        renderer.draw(&mut encoder.begin_render_pass(&pass));
-        Ok(())
-    })
 }

@@ -6,10 +6,12 @@
 
 mod baseline;
 mod drawing;
+#[cfg(all(feature = "render", feature = "mesh"))]
+mod frames;
 mod meshes;
 
 // These belong to `shoaling bench`, which reads more of a measurement than the tables do.
-#[cfg(feature = "render")]
+#[cfg(all(feature = "render", feature = "mesh"))]
 #[path = "../../src/bin/shoaling/picture/attachment.rs"]
 mod attachment;
 #[path = "../../src/bin/shoaling/bench/homes.rs"]

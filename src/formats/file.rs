@@ -7,6 +7,9 @@ use crate::{Error, Result};
 /// The characters that are kept of each end of a long message.
 const KEPT: (usize, usize) = (300, 900);
 
+#[cfg(feature = "mesh")]
+pub const NO_TRIANGLES: &str = "it has no triangles: export faces, and not only points or lines";
+
 /// What is wrong with a file, before it is known which file.
 pub struct Fault {
     line: Option<usize>,
@@ -19,7 +22,7 @@ impl Fault {
     }
 
     /// A fault at a byte offset of a text, whose lines may end in LF, CRLF or CR.
-    #[cfg(feature = "terrain")]
+    #[cfg(any(feature = "terrain", feature = "mesh"))]
     pub fn at(text: &[u8], offset: usize, message: impl ToString) -> Self {
         let ends = |end: u8| text.iter().take(offset).filter(|byte| **byte == end).count();
         Self { line: Some(ends(b'\n').max(ends(b'\r')) + 1), message: message.to_string() }
@@ -36,14 +39,24 @@ impl Fault {
     }
 }
 
-pub fn read_file(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
-    let refuse = |message: String| Fault::new(message).in_file(path);
-    let metadata = std::fs::metadata(path).map_err(|cause| refuse(format!("it cannot be opened: {cause}")))?;
-    if !metadata.is_file() {
-        return Err(refuse("it is not a regular file".into()));
+/// In lower case.
+#[cfg(any(feature = "terrain", feature = "mesh"))]
+pub fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn file_length(path: &Path) -> Result<u64> {
+    match std::fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => Ok(metadata.len()),
+        Ok(_) => Err(Fault::new("it is not a regular file").in_file(path)),
+        Err(cause) => Err(Fault::new(format!("it cannot be opened: {cause}")).in_file(path)),
     }
-    if metadata.len() > most_bytes {
-        return Err(refuse(format!("it is {} bytes long, and the limit is {most_bytes}", metadata.len())));
+}
+
+pub fn read_file(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
+    let (length, refuse) = (file_length(path)?, |message: String| Fault::new(message).in_file(path));
+    if length > most_bytes {
+        return Err(refuse(format!("it is {length} bytes long, and the limit is {most_bytes}")));
     }
     std::fs::read(path).map_err(|cause| refuse(format!("it cannot be read: {cause}")))
 }

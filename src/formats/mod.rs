@@ -1,9 +1,8 @@
 //! Files: terrain, meshes, scenes and snapshots.
 
-#[cfg(any(feature = "terrain", feature = "mesh"))]
 mod file;
 #[cfg(feature = "mesh")]
-mod mesh;
+pub mod mesh;
 #[cfg(feature = "png")]
 mod png;
 #[cfg(feature = "scene")]

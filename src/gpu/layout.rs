@@ -41,7 +41,6 @@ pub const FLOW_ROW: u32 = 1024;
 pub const DIGITS: u32 = 6;
 pub const DIGIT_VALUES: u32 = 2048;
 pub const CENSUS_SLOTS: u32 = 32;
-pub const BATCHES: u32 = 2 * crate::Species::LOOKS;
 
 /// A species is its parameters in order, in what is left of a school's 256 bytes.
 const SPECIES_WORDS: usize = 25;
@@ -259,7 +258,6 @@ twins! {
         dt: f32,
         threads: u32,
         stretches: [[u32; 4]; 32],
-        batch_starts: [[u32; 4]; 8],
     }
 }
 

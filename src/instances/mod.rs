@@ -4,6 +4,7 @@ pub mod fill;
 mod record;
 mod view;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use self::fill::{Fill, Label, Resources};
@@ -11,7 +12,7 @@ pub use self::record::FishInstance;
 pub use self::view::View;
 use crate::error::check;
 use crate::gpu::buffers::Buffers;
-use crate::gpu::layout::{self, BATCHES};
+use crate::gpu::layout;
 use crate::gpu::memory;
 use crate::gpu::shader::begin_pass;
 use crate::simulation::drawing::Drawable;
@@ -23,6 +24,16 @@ const POSE_BYTES: u64 = 32;
 type DrawArguments = [u32; 5];
 /// Batches start at multiples of 256 bytes, so that each can be bound as storage.
 const BATCH_ALIGNMENT: u32 = 16;
+
+/// A look's record in the buffer of draws: `LookDraws` in `wgsl/draw/instances.wgsl`.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct LookDraws {
+    arguments: [DrawArguments; 2],
+    starts: [u32; 2],
+    clip_rate: f32,
+    radius: f32,
+}
 
 /// Whether a batch holds the fish within [`View::detail_distance`], or those beyond it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +69,7 @@ pub struct Instances {
     poses: wgpu::Buffer,
     instances: wgpu::Buffer,
     draws: wgpu::Buffer,
-    elements: [u32; BATCHES as usize],
+    looks: Vec<LookDraws>,
     batches: Vec<Batch>,
     /// The step and the fraction of the last update.
     drawn: Option<(u64, f32)>,
@@ -81,10 +92,10 @@ impl Instances {
             draws: memory::buffer(
                 device,
                 "shoaling draws",
-                size_of::<[DrawArguments; BATCHES as usize]>() as u64,
+                size_of::<[LookDraws; Species::LOOKS as usize]>() as u64,
                 draws_usage,
             )?,
-            elements: [0; BATCHES as usize],
+            looks: vec![LookDraws { radius: 1.0, ..Default::default() }; Species::LOOKS as usize],
             batches: Vec::new(),
             drawn: None,
         })
@@ -102,9 +113,23 @@ impl Instances {
     /// # Errors
     /// [`Error::Invalid`] unless the look is below [`Species::LOOKS`].
     pub fn set_mesh(&mut self, look: u32, detail: Detail, elements: u32) -> Result<()> {
-        check("look", look, 0..=Species::LOOKS - 1)?;
-        self.elements[2 * look as usize + usize::from(detail == Detail::Far)] = elements;
-        Ok(())
+        self.look(look).map(|draws| draws.arguments[usize::from(detail == Detail::Far)][0] = elements)
+    }
+
+    /// Says how a look's model moves. With the `seconds` of a clip, [`tail_phase`](FishInstance::tail_phase) goes round
+    /// once in that time at cruising speed, and faster or slower with the fish's effort. A fish is culled as a ball of
+    /// `radius` body lengths, which is 1 until it is set.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless the look is below [`Species::LOOKS`], and the numbers are above zero.
+    pub fn set_motion(&mut self, look: u32, seconds: Option<f32>, radius: f32) -> Result<()> {
+        seconds.map_or(Ok(()), |seconds| check("seconds", seconds, 1e-3..=1e6))?;
+        check("radius", radius, 1e-3..=1e6)?;
+        self.look(look).map(|draws| (draws.clip_rate, draws.radius) = (seconds.map_or(0.0, f32::recip), radius))
+    }
+
+    fn look(&mut self, look: u32) -> Result<&mut LookDraws> {
+        check("look", look, 0..=Species::LOOKS - 1).map(|()| &mut self.looks[look as usize])
     }
 
     /// Records the work that fills the instances. Call it once a frame, after the frame's steps and before its render
@@ -127,9 +152,10 @@ impl Instances {
         let replaced = self.make_room(encoder, &fish, &batches)?;
 
         for batch in &batches {
-            let index = batch.arguments as usize / size_of::<DrawArguments>();
-            uniform.batch_starts[index / 4][index % 4] = (batch.instances.start / INSTANCE_BYTES) as u32;
+            let start = (batch.instances.start / INSTANCE_BYTES) as u32;
+            self.looks[batch.look as usize].starts[usize::from(batch.detail == Detail::Far)] = start;
         }
+        let looks = fish.fish_by_look.last_key_value().map_or(1, |(last, _)| *last as usize + 1);
         let (step, fraction) = self.drawn.unwrap_or((steps, view.fraction));
         let steps_passed = steps as f64 - step as f64 + f64::from(view.fraction - fraction);
         uniform.elapsed = (steps_passed.max(0.0) / step_rate) as f32;
@@ -138,7 +164,7 @@ impl Instances {
 
         let mut upload = fish.gpu.uploads.begin(encoder);
         fish.gpu.epochs.write_guarded(&mut upload, &self.view, &uniform)?;
-        upload.write::<DrawArguments>(&[&self.draws], 0, &self.elements.map(|elements| [elements, 0, 0, 0, 0]))?;
+        upload.write(&[&self.draws], 0, &self.looks[..looks])?;
         drop(upload);
 
         let Buffers { schools, positions, motions, sorted_positions, sorted_motions, data, capacity, .. } =
@@ -195,7 +221,7 @@ impl Instances {
         }
         let most = device.limits().max_storage_buffer_binding_size.min(device.limits().max_buffer_size);
         if bytes.max(pose_bytes) > most {
-            let fish: u32 = fish.fish_by_look.iter().sum();
+            let fish: u32 = fish.fish_by_look.values().sum();
             let room = u64::from(fish) * most / bytes.max(pose_bytes);
             let fix = format!("this device can draw {room}; create it with `Instances::required_limits`");
             return Err(Error::invalid("fish", fish, fix));
@@ -228,14 +254,14 @@ fn instance_buffer(device: &wgpu::Device, bytes: u64) -> Result<wgpu::Buffer> {
 
 /// Gives each batch room for all its look's fish. Packed batches would need `first_instance` in indirect draws, which
 /// is an optional feature.
-fn plan_batches(fish_by_look: &[u32], with_far: bool) -> Vec<Batch> {
+fn plan_batches(fish_by_look: &BTreeMap<u32, u32>, with_far: bool) -> Vec<Batch> {
     let details = &[Detail::Near, Detail::Far][..1 + usize::from(with_far)];
     let mut batches: Vec<Batch> = Vec::new();
-    for (look, fish) in (0..).zip(fish_by_look).filter(|(_, fish)| **fish > 0) {
-        for (level, &detail) in (0..).zip(details) {
+    for (&look, fish) in fish_by_look.iter().filter(|(_, fish)| **fish > 0) {
+        for (level, &detail) in details.iter().enumerate() {
             let start = batches.last().map_or(0, |batch| batch.instances.end);
             let instances = start..start + u64::from(fish.next_multiple_of(BATCH_ALIGNMENT)) * INSTANCE_BYTES;
-            let arguments = u64::from(2 * look + level) * size_of::<DrawArguments>() as u64;
+            let arguments = (look as usize * size_of::<LookDraws>() + level * size_of::<DrawArguments>()) as u64;
             batches.push(Batch { look, detail, instances, arguments });
         }
     }

@@ -1,13 +1,16 @@
 //! Draws a simulation's fish.
 
+use std::collections::btree_map::{BTreeMap, Entry};
+
 use super::lighting::Scenery;
 use super::mesh::{Grids, Mesh};
-use super::models::{Painted, Painter};
+use super::painter::{Painted, Painter};
 use super::target::{Layer, Stages, Uniform};
-use super::{Lighting, Look, Model, Target};
+use super::{BakedModel, Lighting, Look, Model, Target};
+use crate::error::check;
 use crate::gpu::shader::shader_module;
 use crate::shaders::FISH;
-use crate::{Batch, Detail, Error, FishInstance, Instances, Result, Simulation, Species, View, wgpu};
+use crate::{Batch, Detail, FishInstance, Instances, Result, Simulation, Species, View, wgpu};
 
 /// The quads of each part, in the shader's order: body, tail, dorsal fin, anal fin, side fins.
 const NEAR_PARTS: &[[u32; 2]] = &[[16, 10], [2, 4], [3, 1], [3, 1], [2, 1], [2, 1]];
@@ -27,7 +30,9 @@ pub struct FishRenderer {
     near: Mesh,
     far: Mesh,
     scenery: Uniform,
-    looks: Vec<Dress>,
+    /// Those that have been changed, or do not begin as `plain`.
+    looks: BTreeMap<u32, Dress>,
+    plain: Dress,
     glowing: bool,
 }
 
@@ -38,11 +43,21 @@ struct Dress {
     is_visible: bool,
 }
 
+impl Dress {
+    fn at_first(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, index: u32) -> Result<Self> {
+        Ok(Self {
+            numbers: Uniform::new(device, layout, &Look::at_first(index).to_gpu()?),
+            model: None,
+            is_visible: true,
+        })
+    }
+}
+
 impl FishRenderer {
     /// A renderer whose looks 0, 1 and 2 are [silver](Look::silver), [koi](Look::koi) and [cruiser](Look::cruiser).
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the device cannot draw to, or blend into, the target.
+    /// [`Error::Invalid`](crate::Error::Invalid) if the device cannot draw to, or blend into, the target.
     pub fn new(device: &wgpu::Device, target: &Target) -> Result<Self> {
         let module = &shader_module(device, FISH.name, &FISH.text())?;
         let layout = Uniform::layout(device);
@@ -56,22 +71,21 @@ impl FishRenderer {
 
         let (near, far) = (mesh(device, NEAR_PARTS), mesh(device, FAR_PARTS));
         let mut instances = Instances::new(device)?;
-        let mut looks = Vec::new();
         for index in 0..Species::LOOKS {
             instances.set_mesh(index, Detail::Near, near.index_count)?;
             instances.set_mesh(index, Detail::Far, far.index_count)?;
-            let numbers = Uniform::new(device, &layout, &Look::at_first(index).to_gpu()?);
-            looks.push(Dress { numbers, model: None, is_visible: true });
         }
+        let dress = |index| Dress::at_first(device, &layout, index);
         Ok(Self {
             target: target.clone(),
             instances,
             body: pipeline("fish", Layer::Solid)?,
-            halo: pipeline("halo", Layer::Glow)?,
+            halo: pipeline("halo", Layer::Blended)?,
             near,
             far,
             scenery: Uniform::new(device, &layout, &Scenery::default()),
-            looks,
+            looks: BTreeMap::from([(1, dress(1)?), (2, dress(2)?)]),
+            plain: dress(0)?,
             glowing: false,
             device: device.clone(),
             layout,
@@ -82,52 +96,63 @@ impl FishRenderer {
     /// Sets how the species with this [`look`](Species::look) are drawn, from the queue's next submit.
     ///
     /// # Errors
-    /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on, or a number out of range.
+    /// [`Error::Invalid`](crate::Error::Invalid) for an index from [`Species::LOOKS`] on, or a number out of range.
     pub fn set_look(&mut self, queue: &wgpu::Queue, index: u32, look: &Look) -> Result<()> {
         queue.write_buffer(&self.dress(index)?.numbers.buffer, 0, bytemuck::bytes_of(&look.to_gpu()?));
         Ok(())
     }
 
     /// Draws the species with this [`look`](Species::look) as a model or, with `None`, procedurally again. Their
-    /// [`Look`] still gives their sway, shine and glow. Call it before [`prepare`](Self::prepare).
+    /// [`Look`] still gives their shine, glow and, with no clip, sway. Call it before [`prepare`](Self::prepare).
     ///
     /// # Errors
-    /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on, a model with no length toward its nose, or a part
-    /// that is too large for one of the device's buffers.
+    /// [`Error::Invalid`](crate::Error::Invalid) for an index from [`Species::LOOKS`] on, or a model that is too large for one of the device's
+    /// buffers, and those of [`Model::bake`].
     pub fn set_model(&mut self, queue: &wgpu::Queue, index: u32, model: Option<&Model>) -> Result<()> {
         self.dress(index)?;
-        let painted = model.map(|model| {
-            let painter =
-                self.painter.take().map_or_else(|| Painter::new(&self.device, &self.target, &self.layout), Ok)?;
-            self.painter.insert(painter).paint(&self.device, queue, model)
-        });
-        self.dress(index)?.model = painted.transpose()?;
-        Ok(())
+        match model {
+            Some(model) => self.set_baked(queue, index, &model.bake()?),
+            None => self.wear(index, None, None, 1.0),
+        }
+    }
+
+    pub(crate) fn set_baked(&mut self, queue: &wgpu::Queue, index: u32, model: &BakedModel) -> Result<()> {
+        let painter = self.painter.take().map_or_else(|| Painter::new(&self.device, &self.target, &self.layout), Ok)?;
+        let painted = self.painter.insert(painter).paint(&self.device, queue, model)?;
+        self.wear(index, Some(painted), model.clip.seconds, model.radius)
+    }
+
+    fn wear(&mut self, index: u32, model: Option<Painted>, seconds: Option<f32>, radius: f32) -> Result<()> {
+        self.instances.set_motion(index, seconds, radius)?;
+        self.dress(index).map(|dress| dress.model = model)
     }
 
     /// Hides a look, for a host that draws those fish itself, or shows it again.
     ///
     /// # Errors
-    /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on.
+    /// [`Error::Invalid`](crate::Error::Invalid) for an index from [`Species::LOOKS`] on.
     pub fn set_visible(&mut self, index: u32, is_visible: bool) -> Result<()> {
         self.dress(index).map(|dress| dress.is_visible = is_visible)
     }
 
     fn dress(&mut self, index: u32) -> Result<&mut Dress> {
-        let no_such_look = || Error::invalid("index", index, format!("use one below {}", Species::LOOKS));
-        self.looks.get_mut(index as usize).ok_or_else(no_such_look)
+        check("index", index, 0..=Species::LOOKS - 1)?;
+        Ok(match self.looks.entry(index) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Dress::at_first(&self.device, &self.layout, index)?),
+        })
     }
 
     fn visible(&self) -> impl Iterator<Item = (&Batch, &Dress)> {
-        let batches = self.instances.batches().iter().map(|batch| (batch, &self.looks[batch.look as usize]));
-        batches.filter(|(_, dress)| dress.is_visible)
+        let dressed = |batch: &Batch| self.looks.get(&batch.look).unwrap_or(&self.plain);
+        self.instances.batches().iter().map(move |batch| (batch, dressed(batch))).filter(|(_, dress)| dress.is_visible)
     }
 
     /// Readies a frame: call it once for each submit, after the steps and before the render pass. Fish beyond the
     /// view's [`detail_distance`](View::detail_distance) get a cheap mesh; 60 suits a screen 1,000 pixels high.
     ///
     /// # Errors
-    /// Those of [`Instances::update`], and [`Error::Invalid`] for a view with no camera or a light out of range.
+    /// Those of [`Instances::update`], and [`Error::Invalid`](crate::Error::Invalid) for a view with no camera or a light out of range.
     pub fn prepare(
         &mut self,
         queue: &wgpu::Queue,
@@ -150,15 +175,20 @@ impl FishRenderer {
     /// buffer, first two vertex buffers, and first two bind groups; with a model, the third too.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_bind_group(0, &self.scenery.group, &[]);
-        for is_halo in [false, true].into_iter().take(1 + usize::from(self.glowing)) {
+        for layer in [Layer::Solid, Layer::Blended] {
             for (batch, dress) in self.visible() {
                 pass.set_bind_group(1, &dress.numbers.group, &[]);
                 pass.set_vertex_buffer(1, self.instances.buffer().slice(batch.instances.clone()));
-                if let (Some(model), Some(painter), false) = (&dress.model, &self.painter, is_halo) {
-                    pass.set_pipeline(&painter.pipeline);
-                    model.draw(pass, batch);
+                if let Some((model, painter)) = dress.model.as_ref().zip(self.painter.as_ref()) {
+                    painter.draw(pass, model, batch, layer);
+                }
+                let (pipeline, is_drawn) = if layer == Layer::Solid {
+                    (&self.body, dress.model.is_none())
                 } else {
-                    pass.set_pipeline(if is_halo { &self.halo } else { &self.body });
+                    (&self.halo, self.glowing)
+                };
+                if is_drawn {
+                    pass.set_pipeline(pipeline);
                     if batch.detail == Detail::Near { &self.near } else { &self.far }.bind(pass);
                     pass.draw_indexed_indirect(self.instances.draw_arguments(), batch.arguments);
                 }

@@ -4,23 +4,30 @@
 //! through its public API, so their source is also an example of drawing with [`Instances`](crate::Instances).
 
 mod backdrop;
+mod baked;
+pub(crate) mod clip;
+mod distant;
 mod fish;
 mod lighting;
 mod look;
 mod mesh;
-pub(crate) mod model;
-mod models;
+mod model;
+mod painter;
+mod parts;
 mod picture;
 mod solids;
 mod target;
 
 pub use self::backdrop::Backdrop;
+pub use self::baked::{BakedClip, BakedModel};
 pub use self::fish::FishRenderer;
 pub use self::lighting::Lighting;
 pub use self::look::Look;
 pub use self::model::Model;
+pub use self::parts::{ModelPart, ModelVertex, Opacity, Paint};
+pub use self::picture::Picture;
 pub use self::target::Target;
 
 #[cfg(test)]
 pub(crate) const TWINS: [crate::tests::shaders::Twin; 3] =
-    [models::Paint::TWIN, lighting::Scenery::TWIN, look::uniform::Look::TWIN];
+    [painter::Coat::TWIN, lighting::Scenery::TWIN, look::uniform::Look::TWIN];

@@ -4,65 +4,28 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec2, Vec3, Vec4};
 
+use super::clip::{Clip, Frame};
 use super::lighting::check_colors;
+use super::parts::smooth_normals;
+use super::{ModelPart, ModelVertex, Opacity, Paint, Picture};
 use crate::error::check;
 use crate::{Error, Mesh, Result, limits};
 
-/// Triangles, a colour and a texture, for [`FishRenderer::set_model`](super::FishRenderer::set_model).
+/// Triangles, colours, textures and clips, for [`FishRenderer::set_model`](super::FishRenderer::set_model).
 ///
-/// It needs no rig, and may be of any size: it is centred, fitted to the body length and made to swim. Triangles are
-/// drawn from both sides.
+/// It may be of any size: it is centred and fitted to the body length. It plays its clip or, with none, swims with a
+/// wave. Triangles are drawn from both sides.
 #[derive(Clone)]
 pub struct Model {
-    pub(crate) parts: Vec<Part>,
-    nose: Vec3,
+    pub(super) vertices: Vec<ModelVertex>,
+    pub(super) parts: Vec<ModelPart>,
+    pub(super) clips: Vec<Clip>,
+    /// The one that plays, and whether the user has said which.
+    pub(super) clip: Option<usize>,
+    is_clip_chosen: bool,
+    nose: Option<Vec3>,
     pub(super) tints: [Vec3; 2],
     pub(super) distant: Option<Box<Model>>,
-}
-
-/// Triangles with one texture.
-#[derive(Clone)]
-pub(crate) struct Part {
-    pub vertices: Vec<Vertex>,
-    pub triangles: Vec<[u32; 3]>,
-    pub picture: Option<Arc<Picture>>,
-    pub repeats: bool,
-    /// What is less opaque than this is cut out.
-    pub cutoff: f32,
-}
-
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(crate) struct Vertex {
-    pub position: [f32; 3],
-    pub normal: [f32; 3],
-    pub uv: [f32; 2],
-    pub color: [f32; 4],
-}
-
-/// sRGB and alpha, row by row from the top.
-pub(crate) struct Picture {
-    pub size: [u32; 2],
-    pub pixels: Vec<[u8; 4]>,
-}
-
-impl Part {
-    /// White, with each normal the mean of the triangles' that share its vertex.
-    pub fn new<V: Into<Vec3> + Copy>(vertices: &[V], triangles: &[[u32; 3]]) -> Result<Self> {
-        let (positions, triangles) = Mesh::checked(vertices, triangles)?;
-        let mut normals = vec![glam::DVec3::ZERO; positions.len()];
-        for triangle in &triangles {
-            let [a, b, c] = triangle.map(|corner| positions[corner as usize].as_dvec3());
-            triangle.iter().for_each(|corner| normals[*corner as usize] += (b - a).cross(c - a));
-        }
-        let vertices = positions.iter().zip(normals).map(|(position, normal)| Vertex {
-            position: position.to_array(),
-            normal: normal.normalize_or_zero().as_vec3().to_array(),
-            uv: [0.0; 2],
-            color: [1.0; 4],
-        });
-        Ok(Self { vertices: vertices.collect(), triangles, picture: None, repeats: true, cutoff: 0.5 })
-    }
 }
 
 impl Model {
@@ -72,11 +35,32 @@ impl Model {
     /// # Errors
     /// As [`Mesh::new`].
     pub fn new<V: Into<Vec3> + Copy>(vertices: &[V], triangles: &[[u32; 3]]) -> Result<Self> {
-        Ok(Self::of_parts(vec![Part::new(vertices, triangles)?]))
+        let (positions, triangles) = Mesh::checked(vertices, triangles)?;
+        let vertices = positions.iter().zip(smooth_normals(&positions, &triangles)).map(|(position, normal)| {
+            ModelVertex { position: position.to_array(), normal: normal.to_array(), uv: [0.0; 2], color: [1.0; 4] }
+        });
+        Self::of_parts(vertices.collect(), vec![ModelPart::new(triangles, Paint::plain())], Vec::new())
     }
 
-    pub(crate) fn of_parts(parts: Vec<Part>) -> Self {
-        Self { parts, nose: Vec3::Z, tints: [Vec3::ONE; 2], distant: None }
+    /// It plays the clip with the shortest name that has "swim" in it, or else its only one.
+    pub(crate) fn of_parts(vertices: Vec<ModelVertex>, parts: Vec<ModelPart>, clips: Vec<Clip>) -> Result<Self> {
+        let is_finite = |vertex: &ModelVertex| bytemuck::cast::<_, [f32; 12]>(*vertex).iter().all(|x| x.is_finite());
+        if let Some(index) = vertices.iter().position(|vertex| !is_finite(vertex)) {
+            let vertex = format!("{:?}", vertices[index]);
+            return Err(Error::invalid(format_args!("vertices[{index}]"), vertex, "use finite numbers"));
+        }
+        let swims = (0..clips.len()).filter(|clip| clips[*clip].name.to_lowercase().contains("swim"));
+        let clip = swims.min_by_key(|clip| clips[*clip].name.len()).or((clips.len() == 1).then_some(0));
+        Ok(Self {
+            vertices,
+            parts,
+            clips,
+            clip,
+            is_clip_chosen: false,
+            nose: None,
+            tints: [Vec3::ONE; 2],
+            distant: None,
+        })
     }
 
     /// Gives each vertex its normal.
@@ -100,8 +84,9 @@ impl Model {
             return Err(Error::invalid("rgba", format!("{} bytes long", rgba.len()), fix));
         }
         let mut model = self.with_each("uvs", uvs.iter().map(|&uv| uv.into().to_array()), |vertex| &mut vertex.uv)?;
-        let picture = Arc::new(Picture { size, pixels: rgba.as_chunks().0.to_vec() });
-        model.parts.iter_mut().for_each(|part| (part.picture, part.cutoff) = (Some(picture.clone()), 0.5));
+        let picture = Some(Arc::new(Picture { size, rgba: rgba.to_vec() }));
+        let paint = Paint { picture, opacity: Opacity::CutOut(0.5), ..Paint::plain() };
+        model.parts.iter_mut().for_each(|part| part.paint = paint.clone());
         Ok(model)
     }
 
@@ -112,7 +97,7 @@ impl Model {
     pub fn with_color(mut self, color: impl Into<Vec3>) -> Result<Self> {
         let color = color.into();
         check_colors([("color", color)])?;
-        self.vertices_mut().for_each(|vertex| vertex.color = Vec4::from((color, 1.0)).to_array());
+        self.vertices.iter_mut().for_each(|vertex| vertex.color = Vec4::from((color, 1.0)).to_array());
         Ok(self)
     }
 
@@ -133,32 +118,100 @@ impl Model {
     pub fn with_nose(self, nose: impl Into<Vec3>) -> Result<Self> {
         let nose = nose.into();
         let no_direction = || Error::invalid("nose", nose, "use a finite vector that is not zero");
-        Ok(Self { nose: nose.try_normalize().ok_or_else(no_direction)?, ..self })
+        Ok(Self { nose: Some(nose.try_normalize().ok_or_else(no_direction)?), ..self })
     }
 
-    /// Has a simpler model drawn beyond the view's [`detail_distance`](crate::View::detail_distance). It takes this
-    /// one's nose and tints.
+    /// Chooses the clip of its file that it plays; "" is none. By default it is one with "swim" in its name, or the
+    /// only one.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], with the names that there are.
+    pub fn with_clip(self, name: &str) -> Result<Self> {
+        let find = |is_it: &dyn Fn(&str) -> bool| self.clips.iter().position(|clip| is_it(&clip.name));
+        match find(&|own| own == name).or_else(|| find(&|own| own.eq_ignore_ascii_case(name.trim()))) {
+            _ if name.is_empty() => Ok(Self { clip: None, is_clip_chosen: true, ..self }),
+            None => Err(Error::invalid("clip", format_args!("{name:.80?}"), format!("use {}", self.choices()))),
+            clip => Ok(Self { clip, is_clip_chosen: true, ..self }),
+        }
+    }
+
+    /// Gives it a clip of your own: each vertex's position at even times over so many seconds, after which the first
+    /// frame comes again. Their normals are worked out.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless there are two frames or more, each with a position for each vertex.
+    pub fn with_frames<V: Into<Vec3> + Copy>(self, seconds: f32, frames: &[impl AsRef<[V]>]) -> Result<Self> {
+        check("seconds", seconds, 1e-3..=1e6)?;
+        let count = self.vertices.len();
+        if frames.len() < 2 || frames.iter().any(|frame| frame.as_ref().len() != count) {
+            let fix = format!("give two or more, each with a position for each of the {count} vertices");
+            return Err(Error::invalid("frames", format!("{} long", frames.len()), fix));
+        }
+        let frames: Vec<Vec<Vec3>> =
+            frames.iter().map(|frame| frame.as_ref().iter().map(|&at| at.into()).collect()).collect();
+        let triangles = Vec::from_iter(self.parts.iter().flat_map(|part| part.near.iter().copied()));
+        let clip = Clip::new("frames".into(), seconds, move |time| {
+            let at = time / seconds * frames.len() as f32;
+            let [before, after] = [0, 1].map(|next| &frames[(at as usize + next) % frames.len()]);
+            let positions = Vec::from_iter(before.iter().zip(after).map(|(from, to)| from.lerp(*to, at.fract())));
+            Ok(Frame { normals: smooth_normals(&positions, &triangles), positions })
+        });
+        Ok(Self { clips: vec![clip], clip: Some(0), ..self })
+    }
+
+    /// Has this drawn beyond the view's [`detail_distance`](crate::View::detail_distance), in place of the simpler
+    /// model that is made for it. It takes this one's nose, tints and movement.
     #[must_use]
     pub fn with_distant(self, distant: Self) -> Self {
         Self { distant: Some(Box::new(distant)), ..self }
     }
 
-    fn vertices_mut(&mut self) -> impl Iterator<Item = &mut Vertex> {
-        self.parts.iter_mut().flat_map(|part| &mut part.vertices)
+    /// Reasons to think that it will not swim as its maker meant. Show these to the user.
+    pub fn warnings(&self) -> Vec<String> {
+        let [low, high] = bounds(self.turn(), &self.vertices, &self.parts);
+        let (size, nose) = (high - low, self.nose());
+        // A ray is wider than it is long, so a nose that is given is doubted only across the body's thinnest way.
+        let is_thinnest = 1.5 * size.z < size.x.min(size.y);
+        let is_sideways = if self.nose.is_some() { is_thinnest } else { 1.02 * size.z < size.max_element() };
+        let longest =
+            (self.turn().transpose() * Vec3::AXES[size.max_position()]).abs().map(|x| (100.0 * x).round() / 100.0);
+        let sideways = format!(
+            "its longest side is along {longest}, and its nose toward {nose}: \
+             say which way it faces with `mesh_nose` (or `with_nose`)"
+        );
+        let unplayed = format!("none of its clips is played: give `mesh_clip` (or `with_clip`) {}", self.choices());
+        let is_unplayed = !self.is_clip_chosen && self.clip.is_none() && !self.clips.is_empty();
+        [is_sideways.then_some(sideways), is_unplayed.then_some(unplayed)].into_iter().flatten().collect()
+    }
+
+    fn choices(&self) -> String {
+        let names = self.clips.iter().take(20).map(|clip| format!("{:.40?}, ", clip.name));
+        format!("{}{}\"\" for none", String::from_iter(names), if self.clips.is_empty() { "" } else { "or " })
+    }
+
+    pub(super) fn nose(&self) -> Vec3 {
+        self.nose.unwrap_or(Vec3::Z)
+    }
+
+    /// Takes its nose to +Z, and its back to +Y.
+    pub(super) fn turn(&self) -> Mat3 {
+        let nose = self.nose();
+        let side = if nose.y.abs() > 0.99 { Vec3::Z } else { Vec3::Y }.cross(nose).normalize();
+        Mat3::from_cols(side, nose.cross(side), nose).transpose()
     }
 
     fn with_each<const N: usize>(
         mut self,
         field: &str,
         values: impl ExactSizeIterator<Item = [f32; N]>,
-        pick: fn(&mut Vertex) -> &mut [f32; N],
+        pick: fn(&mut ModelVertex) -> &mut [f32; N],
     ) -> Result<Self> {
-        let count = self.vertices_mut().count();
+        let count = self.vertices.len();
         if values.len() != count {
             let fix = format!("give one for each of the {count} vertices");
             return Err(Error::invalid(field, format!("{} long", values.len()), fix));
         }
-        for (index, (vertex, value)) in self.vertices_mut().zip(values).enumerate() {
+        for (index, (vertex, value)) in self.vertices.iter_mut().zip(values).enumerate() {
             if !value.iter().all(|number| number.is_finite()) {
                 return Err(Error::invalid(format!("{field}[{index}]"), format!("{value:?}"), "use finite numbers"));
             }
@@ -166,34 +219,17 @@ impl Model {
         }
         Ok(self)
     }
+}
 
-    /// These parts as an instance needs them: one unit long and centred, with the nose toward +Z.
-    pub(crate) fn fit(&self, parts: &[Part]) -> Result<Vec<Part>> {
-        let side = if self.nose.y.abs() > 0.99 { Vec3::Z } else { Vec3::Y }.cross(self.nose).normalize();
-        let turn = Mat3::from_cols(side, self.nose.cross(side), self.nose).transpose();
-        let used =
-            parts.iter().flat_map(|part| part.triangles.as_flattened().iter().map(|at| part.vertices[*at as usize]));
-        let turned = used.map(|vertex| turn * Vec3::from(vertex.position));
-        let (low, high) = turned.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
-        let size = high - low;
-        if !(size.is_finite() && size.z > 1e-3 * size.max_element()) {
-            return Err(Error::invalid(
-                "nose",
-                self.nose,
-                "the model has no length that way: say where its nose points",
-            ));
-        }
-        let mut parts = parts.to_vec();
-        for vertex in parts.iter_mut().flat_map(|part| &mut part.vertices) {
-            vertex.position = ((turn * Vec3::from(vertex.position) - low.midpoint(high)) / size.z).to_array();
-            vertex.normal = (turn * Vec3::from(vertex.normal)).normalize_or_zero().to_array();
-        }
-        Ok(parts)
-    }
+/// The corners of the box round these parts, once they are turned.
+pub(super) fn bounds(turn: Mat3, vertices: &[ModelVertex], parts: &[ModelPart]) -> [Vec3; 2] {
+    let used = parts.iter().flat_map(|part| part.near.as_flattened()).map(|corner| vertices[*corner as usize].position);
+    used.map(|point| turn * Vec3::from(point))
+        .fold([Vec3::MAX, Vec3::MIN], |[low, high], at| [low.min(at), high.max(at)])
 }
 
 impl std::fmt::Debug for Model {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Model({} triangles)", self.parts.iter().map(|part| part.triangles.len()).sum::<usize>())
+        write!(f, "Model({} triangles)", self.parts.iter().map(|part| part.near.len()).sum::<usize>())
     }
 }

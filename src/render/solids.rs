@@ -60,7 +60,7 @@ impl Solids {
         Ok(Self {
             device: device.clone(),
             opaque: pipeline("solid", Layer::Solid)?,
-            glass: pipeline("glass", Layer::Glow)?,
+            glass: pipeline("glass", Layer::Blended)?,
             capsule: capsule.upload(device),
             meshes: HashMap::new(),
             instances: instance_buffer(device, 1),

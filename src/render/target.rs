@@ -14,10 +14,10 @@ pub struct Target {
 
 /// How a pipeline meets what is already drawn.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Layer {
+pub enum Layer {
     Background,
     Solid,
-    Glow,
+    Blended,
 }
 
 pub(super) struct Stages<'a> {
@@ -61,7 +61,7 @@ impl Target {
             immediate_size: 0,
         });
         let [vertex, fragment] = ["vertex", "fragment"].map(|stage| format!("{}_{stage}", stages.name));
-        let blend = (stages.layer == Layer::Glow).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let blend = (stages.layer == Layer::Blended).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let targets = &[Some(wgpu::ColorTargetState { format: self.color, blend, write_mask: wgpu::ColorWrites::ALL })];
         let descriptor = wgpu::RenderPipelineDescriptor {
             label,

@@ -6,7 +6,7 @@ mod order;
 mod ranges;
 mod work;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use self::history::Circle;
@@ -18,7 +18,7 @@ use self::work::Work;
 use crate::gpu::layout::{self, BLOCK_SLOTS, SINGLE_CELL_FISH};
 use crate::gpu::mirror::Mirror;
 use crate::world::bounds::Bounds;
-use crate::{Error, Path, Result, School, SchoolId, Species, limits};
+use crate::{Error, Path, Result, School, SchoolId, limits};
 
 /// With the holes between lists, this many pieces of paths still fit a default binding.
 const MAX_PATH_PIECES: u32 = 1 << 20;
@@ -50,7 +50,7 @@ pub struct Roster {
     list_space: Ranges,
     /// The indices whose records are out of date.
     stale: BTreeSet<u32>,
-    pub fish_by_look: [u32; Species::LOOKS as usize],
+    pub fish_by_look: BTreeMap<u32, u32>,
 }
 
 /// A change that has been checked, and cannot fail.
@@ -208,7 +208,7 @@ impl Roster {
 
     /// Counts a member in to, or out of, the lists and the totals.
     fn account_for(&mut self, member: &Member, entering: bool) {
-        let fish = &mut self.fish_by_look[member.school.species.look as usize];
+        let fish = self.fish_by_look.entry(member.school.species.look).or_default();
         let predator_grids = u32::from(member.school.fear_radius > 0.0 && member.school.count > SINGLE_CELL_FISH);
         let hunters = u32::from(member.school.fear_radius > 0.0 && member.school.species.hunt > 0.0);
         if entering {

@@ -1,5 +1,7 @@
 //! The one view of a simulation that drawing has.
 
+use std::collections::BTreeMap;
+
 use glam::DVec3;
 
 use crate::gpu::Gpu;
@@ -9,7 +11,7 @@ use crate::{Result, Simulation, wgpu};
 /// The fish as they are at a point in an encoder.
 pub struct Drawable<'a> {
     pub gpu: &'a mut Gpu,
-    pub fish_by_look: &'a [u32],
+    pub fish_by_look: &'a BTreeMap<u32, u32>,
     /// No fish lies in this slot or beyond.
     pub slots: u32,
     /// Those that may hold a fish in view.

@@ -157,7 +157,6 @@ fn every_shared_constant_matches_its_twin() {
             DIGITS,
             DIGIT_VALUES,
             CENSUS_SLOTS,
-            BATCHES,
             STARTLE_SHIFT,
             MAX_STARTLE,
             SINGLE_CELL_FISH,

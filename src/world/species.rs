@@ -254,7 +254,7 @@ species! {
 
 impl Species {
     /// The number of looks.
-    pub const LOOKS: u32 = 16;
+    pub const LOOKS: u32 = 1024;
 
     /// The names that [`preset`](Self::preset) knows.
     pub const PRESETS: &[&str] = &["shoal", "bait_ball", "koi", "cruiser", "herring"];

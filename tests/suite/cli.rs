@@ -45,7 +45,7 @@ impl Folder {
         String::from_utf8(output.stderr).unwrap()
     }
 
-    fn json(&self, line: &str) -> serde_json::Value {
+    pub fn json(&self, line: &str) -> serde_json::Value {
         serde_json::from_str(&self.run(line)).unwrap()
     }
 }

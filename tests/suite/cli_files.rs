@@ -63,6 +63,10 @@ fn an_output_keeps_its_mode_leaves_no_draft_and_is_no_folder() {
     folder.run("run bay.toml --seconds 0 --save state");
     assert_eq!(state.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     assert!(folder.read("state").starts_with(b"SHOALING"));
+
+    std::os::unix::fs::symlink("later", folder.0.path().join("link")).unwrap();
+    folder.run("run bay.toml --seconds 0 --save link");
+    assert!(folder.0.path().join("link").is_symlink() && folder.read("later") == folder.read("state"));
 }
 
 #[test]
@@ -74,6 +78,10 @@ fn absurd_scenes_get_short_refusals_that_name_the_cause() {
             &["bay.toml:5", "would fit"][..],
         ),
         (format!("seed = [{}]", "1,".repeat(1 << 20)), &["bay.toml:1", "too long"]),
+        (format!("seed = [{}]", "{a=1},".repeat(1 << 20)), &["bay.toml:1", "too many tables"]),
+        ("[a.b.c.d.e]\n".repeat(1 << 15), &["too many tables"]),
+        ("\n".repeat(15 << 20), &["too many words and lines"]),
+        ("\n".repeat(17 << 20), &["the limit is 16777216"]),
         (format!("{} = 1", "k".repeat(1 << 20)), &["unknown key", "step_rate"]),
         (SCENE.replace("koi", &"koi ".repeat(1 << 18)), &["preset", "herring"]),
         (SCENE.replace("floor = -9", "floor = 1660"), &["ground there is at 1660 m", "surface at 0 m"]),
@@ -89,9 +97,55 @@ fn absurd_scenes_get_short_refusals_that_name_the_cause() {
 fn a_warning_reaches_the_user_from_a_scene_and_from_a_terrain_file() {
     let folder = Folder::new();
     folder.write("level.asc", GRID);
-    folder.write("level.prj", "Zunits FEET");
-    folder.write("bay.toml", format!("{SCENE}\n[surface]\nfile = 'level.asc'"));
-    for line in ["run bay.toml --seconds 0", "terrain level.asc"] {
-        assert_mentions(String::from_utf8_lossy(&folder.command(line).output().unwrap().stderr), &["warning", "feet"]);
+    folder.write("bay.toml", format!("{SCENE}\n[surface]\nfile = 'level.asc'\nbig_endian = true"));
+    for line in ["run bay.toml --seconds 0", "terrain level.asc --big-endian"] {
+        let said = folder.command(line).output().unwrap().stderr;
+        assert_mentions(String::from_utf8_lossy(&said), &["warning", "`big_endian`"]);
     }
+}
+
+#[test]
+fn a_snapshot_of_another_world_or_of_nothing_is_refused() {
+    let folder = Folder::new();
+    let ground = |height| format!("ncols 2\nnrows 2\ncellsize 600\n-9 -9 -9 {height}");
+    let scene =
+        SCENE.replace("floor = -9", "file = 'bed.asc'\norigin = [-20, -20]") + "\n[[solid]]\nfile = 'net.obj'\n";
+    let write = |scene: &str, height: i32, top: i32| {
+        folder.write("bay.toml", scene);
+        folder.write("bed.asc", ground(height));
+        folder.write("net.obj", format!("v 9 0 0\nv 9 -9 0\nv 9 {top} 9\nf 1 2 3"));
+    };
+    write(&scene, -9, 0);
+    folder.run("run bay.toml --seconds 0.1 --save state");
+    folder.run("run bay.toml --seconds 0.1 --resume state");
+    for (scene, height, top, what) in [
+        (scene.clone(), -2, 0, "terrain"),
+        (scene.replace("-20]", "-21]"), -9, 0, "terrain"),
+        (scene.clone(), -9, 1, "solids"),
+        (format!("{scene}yaw = 9"), -9, 0, "solids"),
+        (format!("{scene}[surface]\nfile = 'bed.asc'"), -9, 0, "surface"),
+    ] {
+        write(&scene, height, top);
+        assert_mentions(folder.refusal("run bay.toml --seconds 0.1 --resume state"), &["state", "bay.toml", what]);
+    }
+    // It has no blocks on the disk, and could not be read into memory.
+    #[cfg(target_os = "linux")]
+    {
+        std::fs::File::create(folder.0.path().join("film")).unwrap().set_len(1 << 40).unwrap();
+        assert_mentions(folder.refusal("run bay.toml --seconds 0 --resume film"), &["film", "other kind of file"]);
+    }
+}
+
+#[test]
+fn mesh_says_what_was_read() {
+    let folder = Folder::new();
+    folder.write("manta.glb", std::fs::read(crate::gltf_files::MANTA).unwrap());
+    folder.write("net.obj", "v 0 0 0\nv 2 0 0\nv 2 0.1 0\nv 0 0.1 0\nv 9 9 9\nf 1 2 3 4");
+    let area = 2.0 * f64::from(0.1f32);
+    let net = serde_json::json!({ "triangles": 2, "area": area, "min": [0.0, 0.0, 0.0], "max": [2.0, 0.1, 0.0], "clips": [] });
+    assert_eq!(
+        (folder.json("mesh net.obj"), &folder.json("mesh manta.glb")["clips"]),
+        (net, &serde_json::json!(["Swim"]))
+    );
+    assert_mentions(folder.refusal("mesh gone.glb"), &["gone.glb"]);
 }

@@ -9,7 +9,7 @@ use shoaling::{Detail, FishInstance, Instances, School, Simulation, Species, Thr
 use crate::harness::*;
 
 /// Updates the instances, and returns each batch's visible fish by school and id.
-fn batches(instances: &mut Instances, simulation: &mut Simulation, view: &View) -> Vec<Vec<FishInstance>> {
+pub fn batches(instances: &mut Instances, simulation: &mut Simulation, view: &View) -> Vec<Vec<FishInstance>> {
     GPU.run(|encoder| instances.update(encoder, simulation, view)).unwrap();
     let (records, arguments) =
         (GPU.read_buffer(instances.buffer()).unwrap(), GPU.read_buffer(instances.draw_arguments()).unwrap());

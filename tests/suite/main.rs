@@ -1,5 +1,7 @@
 //! Tests through the public API, on a real adapter. Those marked `ignore` are long; `scripts/full-check` runs them.
 
+#[cfg(feature = "cli")]
+mod animals;
 mod casts;
 mod character;
 #[cfg(feature = "cli")]
@@ -11,6 +13,8 @@ mod encounters;
 mod every_number;
 mod fine_meshes;
 mod forces;
+#[cfg(feature = "cli")]
+mod gltf_files;
 mod groups;
 mod hard_cases;
 mod harness;
@@ -50,6 +54,8 @@ mod startle;
 mod streaming;
 mod swim;
 mod tanks;
+#[cfg(feature = "cli")]
+mod terrain_declared;
 #[cfg(feature = "cli")]
 mod terrain_files;
 #[cfg(feature = "cli")]

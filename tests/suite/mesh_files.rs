@@ -11,7 +11,7 @@ const SQUARE: &str =
     "# a square\nmtllib gone.mtl\nv 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\nvn 0 0 1\nusemtl glass\nf 1//1 2//1 3//1 4//1\n";
 const CORNERS: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [2.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
 
-fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<[Vec3; 3]>, Error> {
+pub fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<[Vec3; 3]>, Error> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), bytes).unwrap();
     std::fs::write(folder.path().join("my square.bin"), buffer()).unwrap();
@@ -19,7 +19,7 @@ fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<[Vec3; 3]>, Error> {
     Ok(mesh.triangles().iter().map(|triangle| triangle.map(|corner| mesh.vertices()[corner as usize])).collect())
 }
 
-fn square() -> Vec<[Vec3; 3]> {
+pub fn square() -> Vec<[Vec3; 3]> {
     [[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|corner: usize| CORNERS[corner].into())).into()
 }
 
@@ -27,7 +27,7 @@ fn buffer() -> Vec<u8> {
     [bytemuck::cast_slice(&CORNERS), bytemuck::cast_slice(&[0u16, 1, 2, 0, 2, 3])].concat()
 }
 
-fn document() -> Value {
+pub fn document() -> Value {
     json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0] }],
@@ -60,10 +60,28 @@ fn an_obj_reads_the_same_however_it_was_saved() {
         SQUARE.replace('\n', "\r\n\r\n"),
         SQUARE.replace('\n', "\r").replace(' ', "\t"),
         SQUARE.to_uppercase(),
+        SQUARE.replace("v 2 0 0", "v 2 0 0 0.5").replace("v 2 1 0", "v 2 1 0 1 0.5 0"),
+        format!("f 1 2 3 4\nmtllib C:\\skins\\\n{}", &SQUARE[..SQUARE.find("vn").unwrap()]),
+        SQUARE.replace("2//1 ", "2//1 \\\r\n"),
         SQUARE.replace("1//1 2//1 3//1 4//1", "-4 -3 \\\n -2 -1 # the face"),
     ];
     texts.iter().for_each(|text| assert_eq!(read("A.OBJ", text), Ok(square()), "{text}"));
     assert_eq!(read("a.obj", [b"o caf\xe9\n", SQUARE.as_bytes()].concat()), Ok(square()));
+}
+
+#[test]
+fn a_concave_face_covers_its_own_area_from_whichever_corner_it_starts() {
+    // A wall of 60 by 9, with a doorway of 6 by 6.
+    let corners = [[1, -30], [-8, -30], [-8, -3], [-2, -3], [-2, 3], [-8, 3], [-8, 30], [1, 30]];
+    let vertices = String::from_iter(corners.map(|[y, z]| format!("v {} {y} {z}\n", f64::from(z) * 0.75)));
+    for (first, way) in (0..8).flat_map(|first| [(first, 1), (first, 7)]) {
+        let face = String::from_iter((0..8).map(|at| format!(" {}", 1 + (first + way * at) % 8)));
+        let normals = Vec::from_iter(
+            read("a.obj", format!("{vertices}f{face}")).unwrap().iter().map(|[a, b, c]| (b - a).cross(c - a)),
+        );
+        assert_eq!(normals.iter().map(|normal| normal.length() / 2.0).sum::<f32>(), 1.25 * 504.0);
+        assert!(normals.iter().all(|normal| (normal.x < 0.0) == (way == 1)), "it faces as it did");
+    }
 }
 
 #[test]
@@ -95,14 +113,17 @@ fn a_gltf_s_nodes_place_its_parts() {
 #[test]
 fn a_bad_file_is_refused_with_its_cause() {
     let whole = glb(|_| ());
-    let draco = glb(|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]));
     let huge = glb(|file| {
         file["accessors"][1] = json!({ "componentType": 5123, "count": 4_000_000_000u32, "type": "SCALAR", "sparse": {
             "count": 1, "indices": { "bufferView": 1, "componentType": 5123 }, "values": { "bufferView": 1 } } });
     });
     for (name, bytes, words) in [
         ("a.glb", &whole[..whole.len() - 9], "cut short"),
-        ("a.glb", &draco, "KHR_draco_mesh_compression"),
+        ("a.glb", &glb(|file| file["extensionsRequired"] = json!(["EXT_unheard_of"])), "EXT_unheard_of"),
+        ("a.glb", &glb(|file| file["extensionsUsed"] = json!(["CESIUM_RTC"])), "CESIUM_RTC"),
+        ("a.glb", b"glTF\x01\0\0\0\x14\0\0\0\0\0\0\0\0\0\0\0", "glTF 1.0"),
+        ("a.gltf", br#"{"asset": {"version": "1.0"}, "nodes": {"fish": {}}}"#, "glTF 1.0"),
+        ("a.obj", format!("{SQUARE}surf 0 1 0 1 1 2 3 4").as_bytes(), "free-form"),
         ("a.glb", &huge, "2000000"),
         ("a.glb", &glb(|file| file["accessors"][0]["count"] = 3.into()), "index 3"),
         ("a.glb", &glb(|file| file["accessors"][0]["count"] = 5.into()), "accessor 0"),
@@ -123,7 +144,7 @@ fn a_bad_file_is_refused_with_its_cause() {
 }
 
 /// Replaces one number of a JSON value, if it has so many.
-fn replace_number(value: &mut Value, skip: &mut usize, new: u64) {
+pub fn replace_number(value: &mut Value, skip: &mut usize, new: u64) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| replace_number(item, skip, new)),
         Value::Object(items) => items.values_mut().for_each(|item| replace_number(item, skip, new)),

@@ -1,10 +1,11 @@
 //! Users' models: in the renderer, from files, and in scenes.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use shoaling::glam::Vec3;
 use shoaling::render::Model;
 use shoaling::{Error, Scene, Species};
 
+use crate::gltf_files::{floats, primitive, view};
 use crate::harness::*;
 use crate::mesh_files::glb;
 use crate::render::{PLAIN, picture_of};
@@ -65,7 +66,7 @@ fn a_bad_model_is_refused_by_name() {
             refused_field(renderer.set_model(GPU.queue(), 0, Some(&card().with_nose(Vec3::Z).unwrap()))),
             "nose"
         );
-        assert_eq!(refused_field(renderer.set_model(GPU.queue(), 16, Some(&card()))), "index");
+        assert_eq!(refused_field(renderer.set_model(GPU.queue(), Species::LOOKS, Some(&card()))), "index");
     });
 }
 
@@ -87,20 +88,76 @@ fn a_gltf_gives_its_texture_its_cut_outs_and_its_colour() {
     assert_eq!(seen(&read(&plain).unwrap(), 9.0, [[64, 64]]), "b");
 }
 
+/// The square, 90 pixels long, with a material. Its texture is one row, and spans half of it from the tail on.
+fn picture_with(material: Value, sampler: Value, row: &[[u8; 4]]) -> Vec<[u8; 4]> {
+    let mut png = Vec::new();
+    let mut encoder = png::Encoder::new(&mut png, row.len() as u32, 1);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(row.as_flattened()).unwrap();
+    let model = read(&glb(|file| {
+        (file["materials"], file["samplers"]) = (json!([material]), json!([sampler]));
+        (file["textures"], file["images"]) =
+            (json!([{ "source": 0, "sampler": 0 }]), json!([{ "bufferView": view(file, &png) }]));
+        primitive(file)["attributes"]["TEXCOORD_0"] = floats(file, &[0.0, 2.0, 2.0, 0.0].map(|u| [u, 0.5])).into();
+        primitive(file)["material"] = 0.into();
+    }));
+    let mut species = Species::shoal();
+    species.size_variation = 0.0;
+    picture_of(species, PLAIN, |renderer, _| renderer.set_model(GPU.queue(), 0, Some(&model.unwrap())).unwrap())
+}
+
+#[test]
+fn a_material_s_sampler_colour_and_opacity_are_as_the_file_says() {
+    let (red, blue, texture) = ([255, 0, 0, 255], [0, 0, 255, 255], json!({ "index": 0 }));
+    let textured = |mode: &str| json!({ "alphaMode": mode, "pbrMetallicRoughness": { "baseColorTexture": texture } });
+    let reds = |picture: Vec<[u8; 4]>| [30, 52, 75, 98].map(|x| picture[128 * 64 + x][0] > picture[128 * 64 + x][2]);
+    for (wrap, wanted) in
+        [(10497, [true, false, true, false]), (33648, [true, false, false, true]), (33071, [true, false, false, false])]
+    {
+        assert_eq!(reds(picture_with(textured("OPAQUE"), json!({ "wrapS": wrap }), &[red, blue])), wanted);
+    }
+    let purples = |filter: u32| {
+        let picture = picture_with(textured("OPAQUE"), json!({ "magFilter": filter }), &[red, blue]);
+        picture.iter().filter(|[red, _, blue, _]| *red > 70 && *blue > 90).count()
+    };
+    assert!(purples(9728) == 0 && purples(9729) > 500, "{}, {}", purples(9728), purples(9729));
+    let diffuse = json!({ "KHR_materials_pbrSpecularGlossiness": { "diffuseTexture": texture } });
+    assert_eq!(reds(picture_with(json!({ "extensions": diffuse }), json!({}), &[red])), [true; 4]);
+
+    let opacity = |material, row: &[[u8; 4]]| {
+        let total = |picture: Vec<[u8; 4]>| picture.iter().map(|pixel| f32::from(pixel[3])).sum::<f32>();
+        total(picture_with(material, json!({}), row)) / total(picture_with(json!({}), json!({}), &[red]))
+    };
+    let rays = Vec::from_iter((0..512).map(|at| [255, 0, 0, if at % 8 < 3 { 255 } else { 0 }]));
+    let glass = json!({ "extensions": { "KHR_materials_transmission": { "transmissionFactor": 1 } } });
+    for (material, row, wanted) in [
+        (textured("BLEND"), &[[255, 0, 0, 102]][..], 0.4),
+        (textured("BLEND"), &[red], 1.0),
+        (textured("OPAQUE"), &[[255, 0, 0, 0]], 1.0),
+        (textured("MASK"), &[[255, 0, 0, 140]; 512], 1.0),
+        (textured("MASK"), &rays, 0.375),
+        (glass, &[red], 0.15),
+    ] {
+        let shown = opacity(material.clone(), row);
+        assert!((shown - wanted).abs() < 0.025, "{material} covers {shown}");
+    }
+}
+
 #[test]
 fn a_gltf_that_cannot_be_drawn_says_why() {
-    let textured = |image: serde_json::Value| {
+    let painted = |texture: Value, image: Value| {
         glb(|file| {
             file["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]);
-            (file["textures"], file["images"]) = (json!([{ "source": 0 }]), json!([image]));
+            (file["textures"], file["images"]) = (json!([texture]), json!([image]));
             file["meshes"][0]["primitives"][0]["material"] = 0.into();
         })
     };
+    let textured = |image| painted(json!({ "source": 0 }), image);
     for (bytes, word) in [
         (textured(json!({ "uri": "my%20scales.png" })), "my scales.png"),
-        (textured(json!({ "bufferView": 0 })), "PNG or JPEG"),
+        (textured(json!({ "bufferView": 0 })), "PNG, JPEG or WebP"),
         (textured(json!({})), "no bytes"),
-        (glb(|file| file["extensionsRequired"] = json!(["KHR_texture_basisu"])), "KHR_texture_basisu"),
+        (painted(json!({ "extensions": { "KHR_texture_basisu": { "source": 0 } } }), json!({})), "KHR_texture_basisu"),
         (glb(|file| file["meshes"][0]["primitives"][0]["mode"] = 1.into()), "no triangles"),
     ] {
         assert_mentions(read(&bytes).unwrap_err(), &["a.glb", word]);
@@ -125,6 +182,8 @@ fn each_different_model_in_a_scene_has_a_look_of_its_own() {
     };
     let schools = ["", "mesh = FISH", "mesh = FISH\nmesh_distant = 'meshes/rock.obj'", "mesh = FISH", "look = 15"];
     assert_eq!(looks(&schools), Ok(vec![0, 14, 13, 14, 15]));
+    let tinted = Vec::from_iter((0..300).map(|red| format!("mesh = FISH\nmesh_tints = [[{red}, 1, 1], [1, 1, 1]]")));
+    assert_eq!(looks(&Vec::from_iter(tinted.iter().map(String::as_str))), Ok((0..16).rev().chain(16..300).collect()));
     assert_mentions(looks(&["", "mesh = FISH\nlook = 0"]).unwrap_err(), &["a.toml:13", "`look`"]);
     assert_mentions(looks(&["mesh = 'gone.glb'"]).unwrap_err(), &["a.toml:6", "gone.glb"]);
     assert_mentions(looks(&["mesh_nose = [1, 0, 0]"]).unwrap_err(), &["a.toml:6", "needs a `mesh`"]);

@@ -52,7 +52,7 @@ fn a_school_s_own_numbers_are_checked() {
         ("current", |school| school.current.y = f32::NAN),
         ("fear_radius", |school| school.fear_radius = -2.0),
         ("count", |school| school.count += 1),
-        ("look", |school| school.species.look = 16),
+        ("look", |school| school.species.look = Species::LOOKS),
         ("cruise_speed", |school| school.species.cruise_speed = 19.0),
     ];
     assert_harmless(|simulation| {

@@ -140,7 +140,7 @@ fn a_bad_target_look_or_view_is_an_error() {
     );
     let mut renderer = FishRenderer::new(GPU.device(), &Target::new(TextureFormat::Rgba16Float)).unwrap();
     let mut look = Look::koi();
-    assert_eq!(refused_field(renderer.set_look(GPU.queue(), 16, &look)), "index");
+    assert_eq!(refused_field(renderer.set_look(GPU.queue(), Species::LOOKS, &look)), "index");
     look.sway = f32::NAN;
     assert_eq!(refused_field(renderer.set_look(GPU.queue(), 0, &look)), "sway");
     let prepare = |encoder: &mut _| {

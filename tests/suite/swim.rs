@@ -9,27 +9,42 @@ const FISH: usize = 64;
 
 /// For each fish: a point of its tail now and before, then two points beside that, and the normal between them.
 const KERNEL: &str = "
-    @group(0) @binding(0) var<storage> fish: array<FishInstance>;
-    @group(0) @binding(1) var<storage, read_write> results: array<array<vec3f, 5>>;
-
-    @compute @workgroup_size(64)
-    fn main(@builtin(local_invocation_index) index: u32) {
-        let pose = fish_pose(fish[index]);
+    fn row_of(fish: FishInstance) -> array<vec3f, 5> {
+        let pose = fish_pose(fish);
         let point = vec3f(0.02, 0.1, -0.45);
         let normal = vec3f(0.8, 0.0, 0.6);
         let along = vec3f(-0.006, 0.0, 0.008);
-        results[fish[index].id] = array(
+        return array(
             fish_swim(pose, point, normal).position,
-            fish_swim(fish_previous_pose(fish[index]), point, normal).position,
+            fish_swim(fish_previous_pose(fish), point, normal).position,
             fish_swim(pose, point + along, normal).position,
             fish_swim(pose, point - along, normal).position,
             fish_swim(pose, point, normal).normal,
         );
     }";
 
+const MAIN: &str = "
+    @group(0) @binding(0) var<storage> all: array<FishInstance>;
+    @group(0) @binding(1) var<storage, read_write> results: array<array<vec3f, 5>>;
+
+    @compute @workgroup_size(64)
+    fn main(@builtin(local_invocation_index) index: u32) {
+        results[all[index].id] = row_of(all[index]);
+    }";
+
 fn swum(instances: &mut Instances, simulation: &mut Simulation) -> Vec<[Vec3; 5]> {
+    run_kernel(KERNEL, None, instances, simulation)
+}
+
+/// The kernel's `row_of` each fish. It may read a texture at binding 2.
+pub fn run_kernel(
+    kernel: &str,
+    texture: Option<&wgpu::TextureView>,
+    instances: &mut Instances,
+    simulation: &mut Simulation,
+) -> Vec<[Vec3; 5]> {
     let device = GPU.device();
-    let source = wgpu::ShaderSource::Wgsl([FishInstance::SWIM_WGSL, KERNEL].concat().into());
+    let source = wgpu::ShaderSource::Wgsl([FishInstance::SWIM_WGSL, kernel, MAIN].concat().into());
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: None,
@@ -42,8 +57,10 @@ fn swum(instances: &mut Instances, simulation: &mut Simulation) -> Vec<[Vec3; 5]
     let results = device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
     let work = |encoder: &mut wgpu::CommandEncoder| {
         instances.update(encoder, simulation, &View::default())?;
-        let entries = &[(0, instances.buffer()), (1, &results)]
-            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
+        let buffers = [instances.buffer(), &results].map(wgpu::Buffer::as_entire_binding);
+        let resources = buffers.into_iter().chain(texture.map(wgpu::BindingResource::TextureView));
+        let entries =
+            &Vec::from_iter((0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }));
         let layout = &pipeline.get_bind_group_layout(0);
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&pipeline);

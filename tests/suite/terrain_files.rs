@@ -157,7 +157,7 @@ fn geotiff_gives_its_heights_no_data_and_units() {
     }
     let field = |keys| read("a.tif", geotiff(Compression::Lzw, keys), |_| ()).unwrap().into_heightfield(None);
     assert_eq!(field(&[1024, 0, 1, 1]).unwrap().cell_size(), 10.0);
-    assert_eq!(field(&[1024, 0, 1, 1, 3076, 0, 1, 9002]).unwrap().cell_size(), 3.048);
+    assert_eq!(field(&[1024, 0, 1, 1, 3076, 0, 1, 9002, 4099, 0, 1, 9001]).unwrap().cell_size(), 3.048);
     assert_mentions(field(&[1024, 0, 1, 2]).unwrap_err(), &["degrees"]);
 
     let (mut floats, mut colour) = (Cursor::new(Vec::new()), Cursor::new(Vec::new()));

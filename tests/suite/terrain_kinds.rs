@@ -1,9 +1,7 @@
 //! One ground as other tools save it, and what is said when a file cannot be honoured.
 
-use std::io::Cursor;
-
 use shoaling::{Scene, TerrainFile, TerrainOptions};
-use tiff::encoder::{Compression, TiffEncoder, colortype};
+use tiff::encoder::Compression;
 use tiff::tags::Tag;
 
 use crate::harness::*;
@@ -15,7 +13,7 @@ macro_rules! kinds {
 
 /// 12 columns by 8 rows: a slope with a pool in it, and a last cell of `hole`.
 #[track_caller]
-fn assert_is_the_ground(name: &str, file: &TerrainFile, hole: f32, tolerance: f32) {
+pub fn assert_is_the_ground(name: &str, file: &TerrainFile, hole: f32, tolerance: f32) {
     for (index, height) in (0u8..).zip(file.heights()) {
         let (row, column) = (index / 12, index % 12);
         let is_pool = (1..=3).contains(&row) && (1..=5).contains(&column);
@@ -99,43 +97,11 @@ fn a_missing_strip_is_no_data_and_an_unknown_compression_is_named() {
 }
 
 #[test]
-fn what_cannot_be_honoured_is_named_in_a_warning() {
-    let warnings = |bytes: &[u8]| read("a.tif", bytes, |_| ()).unwrap().warnings().concat();
-    for (keys, word) in [
-        (&[4099, 0, 1, 9005][..], "EPSG:9005"),
-        (&[4096, 0, 1, 32767], "datum"),
-        (&[1024, 0, 1, 1, 3072, 0, 1, 2227], "EPSG:2227"),
-        (&[1024, 0, 1, 1, 3072, 0, 1, 3994, 3076, 0, 1, 9001], "Mercator"),
-    ] {
-        assert_mentions(warnings(&geotiff(Compression::Lzw, keys)), &["a.tif", word]);
-    }
-    let mut rotated = Cursor::new(Vec::new());
-    let mut encoder = TiffEncoder::new(&mut rotated).unwrap();
-    let mut image = encoder.new_image::<colortype::GrayI16>(2, 2).unwrap();
-    let transform = [[8.0, 6.0, 0.0, 0.0], [6.0, -8.0, 0.0, 0.0], [0.0; 4], [0.0, 0.0, 0.0, 1.0]];
-    image.encoder().write_tag(Tag::ModelTransformationTag, transform.as_flattened()).unwrap();
-    image.write_data(&[-5; 4]).unwrap();
-    assert_mentions(warnings(rotated.get_ref()), &["rotation"]);
-
+fn a_key_that_a_file_has_no_use_for_gets_a_warning() {
     let idle = read("a.asc", GRID, |options| (options.size, options.big_endian) = (Some([3, 2]), true));
     assert_mentions(idle.unwrap().warnings().concat(), &["`size`", "`big_endian`"]);
     let scene = Scene::from_text("a.toml", &crate::scenes::SCENE.replace("floor = -9", "floor = -9\ncell_size = 2"));
     assert_mentions(scene.unwrap().warnings().concat(), &["a.toml:5", "`cell_size`"]);
-}
-
-#[test]
-fn what_a_file_beside_it_declares_is_reported() {
-    let said = |name: &str, text: &str| {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("bay.asc"), GRID).unwrap();
-        std::fs::write(folder.path().join(name), text).unwrap();
-        TerrainFile::read(folder.path().join("bay.asc"), &TerrainOptions::default()).unwrap().warnings().concat()
-    };
-    assert_mentions(said("bay.PRJ", r#"PROJCS["A",UNIT["Foot_US",0.3048006]]"#), &["bay.PRJ", "feet"]);
-    assert_mentions(said("bay.prj", "Projection STATEPLANE\r\nZunits FEET\r\n"), &["feet"]);
-    let band = "<PAMRasterBand band=\"1\"><Offset>0</Offset><Scale>0.01</Scale><UnitType>ft</UnitType></PAMRasterBand>";
-    assert_mentions(said("bay.asc.aux.xml", band), &["scale of 0.01", "unit ft"]);
-    assert_eq!(said("bay.prj", r#"PROJCS["A",PROJECTION["Transverse_Mercator"],UNIT["Meter",1.0]]"#), "");
 }
 
 #[test]

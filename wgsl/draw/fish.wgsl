@@ -20,7 +20,7 @@ fn fish_vertex(@location(0) vertex: vec3f, input: FishPackedInput) -> Skin {
     let along = rest_point(inner + vec3f(0.01, 0.0, 0.0), fish.tail_phase) - base;
     let across = rest_point(inner + vec3f(0.0, 0.01, 0.0), fish.tail_phase) - base;
     let rest = rest_point(vertex, fish.tail_phase);
-    let swum = swimming(fish, rest, 1e6 * cross(across, along) + vec3f(1e-9, 0.0, 0.0));
+    let swum = fish_swim(pose_of(fish), rest, 1e6 * cross(across, along) + vec3f(1e-9, 0.0, 0.0));
     let clip = scenery.clip_from_origin * vec4f(swum.position, 1.0);
     return Skin(clip, swum.position, swum.normal, rest, vertex, traits_of(fish));
 }

@@ -2,7 +2,10 @@
 //
 // Uses shared/gait, shared/instance, shared/stretches.
 
-const BATCHES = 32u;
+// A batch is twice its look, and one more if it is far.
+const UNSEEN = 0xffffffffu;
+// The batches that a workgroup counts for itself.
+const TALLIES = 32u;
 // Body lengths swum in one tail beat, and the beats a second of a fish at rest.
 const STRIDE = 0.9;
 const IDLE_BEATS = 0.25;
@@ -13,6 +16,9 @@ const FAST_SPEEDS = vec2f(1.5, 2.75);
 // The tail beats from this many cycles before a burst until that many after it began, fading in and out.
 const STROKE_IN = vec2f(-0.1, 0.02);
 const STROKE_OUT = vec2f(0.25, 0.5);
+// The mean of that, and the share of its rate that a clip keeps in a glide.
+const MEAN_STROKE = 0.415;
+const GLIDING_RATE = 0.35;
 // The bend that a whole startle gives, as it comes on.
 const DART_BEND = 2.5;
 // Radians of bank for each radian per body length of curvature, and the most.
@@ -37,7 +43,6 @@ struct View {
     dt: f32,
     threads: u32,
     stretches: array<vec4u, STRETCHES>,
-    batch_starts: array<vec4u, 8>,
 }
 
 // What a drawn fish remembers between frames. Poses are in id order, so sorting does not move them.
@@ -54,6 +59,13 @@ struct DrawArguments {
     zeros: array<u32, 3>,
 }
 
+struct LookDraws {
+    arguments: array<DrawArguments, 2>,
+    starts: array<u32, 2>, // its batches' first instances
+    clip_rate: f32,        // cycles a second at cruising speed, or zero for a look that has no clip
+    radius: f32,           // of a ball that holds its mesh in every pose, in body lengths
+}
+
 @group(0) @binding(0) var<uniform> task: View;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
 @group(0) @binding(2) var<storage, read> positions: array<Position>;
@@ -62,10 +74,11 @@ struct DrawArguments {
 @group(0) @binding(5) var<storage, read> previous_motions: array<Motion>;
 @group(0) @binding(6) var<storage, read_write> poses: array<Pose>;
 @group(0) @binding(7) var<storage, read_write> instances: array<FishInstance>;
-@group(0) @binding(8) var<storage, read_write> draws: array<DrawArguments, BATCHES>;
+@group(0) @binding(8) var<storage, read_write> draws: array<LookDraws>;
 
-var<workgroup> batch_counts: array<atomic<u32>, BATCHES>;
-var<workgroup> batch_firsts: array<u32, BATCHES>;
+var<workgroup> tallied: array<atomic<u32>, TALLIES>;
+var<workgroup> tallies: array<atomic<u32>, TALLIES>;
+var<workgroup> firsts: array<u32, TALLIES>;
 
 fn multiply(a: vec4f, b: vec4f) -> vec4f {
     return vec4f(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
@@ -92,6 +105,20 @@ fn beats_a_second(speed: f32) -> f32 {
     );
 }
 
+// How much of a glide a school's fish make, from 0 to 1.
+fn glides_of(school: u32) -> f32 {
+    let has_gait = schools[school].burst_rate > 0u && schools[school].awake_count > 0u;
+    return select(0.0, sqrt(schools[school].species.burst), has_gait);
+}
+
+// A wave dies down in a glide. A clip cannot, so it slows, and still takes its own length on the whole.
+fn cycles_a_second(school: u32, speed: f32, cruise_speed: f32, stroke: f32) -> f32 {
+    let clip_rate = draws[schools[school].look].clip_rate;
+    let strokes = mix(vec2f(GLIDING_RATE), vec2f(1.0), vec2f(stroke, mix(1.0, MEAN_STROKE, glides_of(school))));
+    let of_clip = clip_rate * strokes.x / (strokes.y * beats_a_second(cruise_speed));
+    return beats_a_second(speed) * select(1.0, of_clip, clip_rate > 0.0);
+}
+
 // How hard the tail beats, `behind` steps before the last.
 fn stroke_of(school: u32, seed: u32, behind: f32, startle: f32) -> f32 {
     let rate = schools[school].burst_rate;
@@ -102,13 +129,12 @@ fn stroke_of(school: u32, seed: u32, behind: f32, startle: f32) -> f32 {
     let strokes = smoothstep(vec2f(STROKE_IN.x), vec2f(STROKE_IN.y), since)
         - smoothstep(vec2f(STROKE_OUT.x), vec2f(STROKE_OUT.y), since);
     let effort = saturate(max(max(strokes.x, strokes.y), 3.0 * startle));
-    let glides = select(0.0, sqrt(schools[school].species.burst), rate > 0u && schools[school].awake_count > 0u);
-    return mix(1.0, effort, glides);
+    return mix(1.0, effort, glides_of(school));
 }
 
-// In 256ths. These two are what `fish_previous_pose` reads.
-fn beat_since(last: Pose, now: Pose) -> u32 {
-    return ((now.phase_and_bend - last.phase_and_bend + 0x80u) >> 8u) & 0xffu;
+// These two are what `fish_previous_pose` reads.
+fn beat_since(last: Pose, now: Pose) -> f32 {
+    return sqrt(f32((now.phase_and_bend - last.phase_and_bend) & 0xffffu) / 65536.0);
 }
 
 fn turn_since(last: Pose, now: Pose) -> u32 {
@@ -141,7 +167,6 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let speed = select(length(velocity) / scale, 0.0, state_of(motion.tag) == STRANDED);
     let turned = cross2(bearing_of(motion.velocity, seed), bearing_of(before, seed));
     let curvature = clamp(turned / (task.dt * max(speed, 1e-3)), -MAX_BEND, MAX_BEND);
-    phase = (phase + u32(fract(beats_a_second(speed) * elapsed) * 65536.0)) & 0xffffu;
     // A dart begins with a curl, to the side of its turn.
     let startles = vec2f(startle_of(positions[slot].owner), startle_of(previous_positions[slot].packed_velocity));
     let startle = mix(startles.x, startles.y, behind);
@@ -150,6 +175,8 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let packed_bend = pack2x16snorm(vec2f(0.0, mix(curvature, bend, exp(-speed * elapsed / BEND_LAG)) + curl));
     let stroke = select(stroke_of(school, seed, behind, startle), 1.0, state_of(motion.tag) == HELD);
     bend = unpack2x16snorm(packed_bend).y;
+    let cycles = cycles_a_second(school, speed, species.cruise_speed / scale, stroke) * elapsed;
+    phase = (phase + u32(round(fract(cycles) * 65536.0))) & 0xffffu;
 
     // A fish that is farther from its last pose than it could have come is new, and has no motion to blur.
     let moved = to_metres(difference(fixed, pose.fixed));
@@ -178,35 +205,40 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
         id,
         state_of(motion.tag),
         0u,
-        pack4x8unorm(vec4f(startle, stroke, last.stroke, 0.0)) | (beat_since(last, now) << 24u),
+        pack4x8unorm(vec4f(startle, stroke, last.stroke, beat_since(last, now))),
         turn_since(last, now),
     );
 }
 
-// BATCHES for a fish that is not seen.
 fn batch_of(instance: FishInstance, look: u32) -> u32 {
     let distance = length(instance.position - task.eye);
-    var seen = distance - instance.scale <= task.max_distance;
+    let radius = instance.scale * draws[look].radius;
+    var seen = distance - radius <= task.max_distance;
     for (var plane = 0u; plane < 6u; plane++) {
-        seen = seen && dot(task.planes[plane], vec4f(instance.position, 1.0)) >= -instance.scale;
+        seen = seen && dot(task.planes[plane], vec4f(instance.position, 1.0)) >= -radius;
     }
-    return select(BATCHES, 2u * look + select(0u, 1u, distance / instance.scale > task.detail_distance), seen);
+    return select(UNSEEN, 2u * look + select(0u, 1u, distance / instance.scale > task.detail_distance), seen);
 }
 
-// Each workgroup claims room once for each batch, so that a million fish do not queue on one counter.
+// The first of so many more instances of a batch.
+fn claim(batch: u32, count: u32) -> u32 {
+    return draws[batch / 2u].starts[batch % 2u] + atomicAdd(&draws[batch / 2u].arguments[batch % 2u].instances, count);
+}
+
+// Each workgroup claims room once for a batch, so that a million fish do not queue on one counter. Where two batches
+// want the same tally, the fish of the later one claim their own.
 // Register budget: 64
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn fill(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let slot = slot_of_thread(thread_index(group, lane));
-    let thread = lane;
-    if thread < BATCHES {
-        atomicStore(&batch_counts[thread], 0u);
+    if lane < TALLIES {
+        atomicStore(&tallied[lane], UNSEEN);
+        atomicStore(&tallies[lane], 0u);
     }
     workgroupBarrier();
 
     var instance: FishInstance;
-    var batch = BATCHES;
-    var rank = 0u;
+    var batch = UNSEEN;
     if slot != NO_SLOT {
         let school = school_of(positions[slot].owner);
         if slot - schools[school].first < schools[school].count && state_of(motions[slot].tag) != REMOVED {
@@ -214,21 +246,28 @@ fn fill(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             batch = batch_of(instance, schools[school].look);
         }
     }
-    if batch < BATCHES {
-        rank = atomicAdd(&batch_counts[batch], 1u);
+    let tally = batch % TALLIES;
+    atomicMin(&tallied[tally], batch);
+    workgroupBarrier();
+
+    let is_tallied = batch != UNSEEN && atomicLoad(&tallied[tally]) == batch;
+    var rank = 0u;
+    if is_tallied {
+        rank = atomicAdd(&tallies[tally], 1u);
     }
     workgroupBarrier();
 
-    if thread < BATCHES {
-        let count = atomicLoad(&batch_counts[thread]);
-        if count > 0u {
-            let start = task.batch_starts[thread / 4u][thread % 4u];
-            batch_firsts[thread] = start + atomicAdd(&draws[thread].instances, count);
-        }
+    if is_tallied && rank == 0u {
+        firsts[tally] = claim(batch, atomicLoad(&tallies[tally]));
     }
     workgroupBarrier();
 
-    if batch < BATCHES {
-        instances[batch_firsts[batch] + rank] = instance;
+    if is_tallied {
+        rank += firsts[tally];
+    } else if batch != UNSEEN {
+        rank = claim(batch, 1u);
+    }
+    if batch != UNSEEN {
+        instances[rank] = instance;
     }
 }

@@ -32,10 +32,10 @@ fn traits_of(fish: FishInstance) -> vec4f {
     return vec4f(own, fish.glow * (pulse + startle) * (0.5 + own.x * own.x), startle);
 }
 
-fn swimming(fish: FishInstance, point: vec3f, normal: vec3f) -> FishVertex {
+fn pose_of(fish: FishInstance) -> FishPose {
     var pose = fish_pose(fish);
     pose.sway = look.sway;
-    return fish_swim(pose, point, normal);
+    return pose;
 }
 
 // Flanks mirror the water, and flash when they catch the sun or dart. `lit_normal` is the one for diffuse light.

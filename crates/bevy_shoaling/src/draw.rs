@@ -15,7 +15,7 @@ use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery
 use bevy::render::sync_world::RenderEntity;
 use bevy::render::view::{ViewDepthTexture, ViewTarget};
 use shoaling::render::{FishRenderer, Target};
-use shoaling::{Species, View, wgpu};
+use shoaling::{View, wgpu};
 
 use crate::complaint::Complaint;
 use crate::models::Models;
@@ -37,17 +37,27 @@ struct Painter {
     target: Target,
     /// A refusal is kept, so that the shaders are not compiled again in every frame.
     renderer: shoaling::Result<FishRenderer>,
+    /// The looks that Bevy draws.
+    hidden: Vec<u32>,
     complaint: Complaint,
 }
 
 impl Painter {
     fn new(device: &RenderDevice, target: Target) -> Self {
-        Self { renderer: FishRenderer::new(device.wgpu_device(), &target), target, complaint: Complaint::default() }
+        Self {
+            renderer: FishRenderer::new(device.wgpu_device(), &target),
+            target,
+            hidden: Vec::new(),
+            complaint: Complaint::default(),
+        }
     }
 
-    fn hide(&mut self, looks: &[bool]) -> shoaling::Result<()> {
+    fn hide(&mut self, looks: &[u32]) -> shoaling::Result<()> {
         let renderer = self.renderer.as_mut().map_err(|error| error.clone())?;
-        (0..).zip(looks).try_for_each(|(look, is_hidden)| renderer.set_visible(look, !is_hidden))
+        std::mem::replace(&mut self.hidden, looks.to_vec())
+            .into_iter()
+            .try_for_each(|look| renderer.set_visible(look, true))?;
+        looks.iter().try_for_each(|look| renderer.set_visible(*look, false))
     }
 
     fn prepare(&mut self, sea: &mut Sea, queue: &wgpu::Queue, view: &View, light: &Daylight) -> shoaling::Result<()> {
@@ -83,7 +93,7 @@ fn prepare(
         let daylight = world.get_resource::<Daylight>().cloned().unwrap_or_default();
         let mut models = world.resource_mut::<Models>();
         models.pose(&mut sea, device.wgpu_device());
-        let has_model = Vec::from_iter((0..Species::LOOKS).map(|look| models.has_look(look)));
+        let has_model = Vec::from_iter(models.looks());
         type Drawing = (With<Camera3d>, Without<HideFish>);
         let mut cameras = world.query_filtered::<(Entity, RenderEntity, &Camera, &GlobalTransform, &Msaa), Drawing>();
         for (entity, render_entity, camera, transform, msaa) in cameras.iter(world) {

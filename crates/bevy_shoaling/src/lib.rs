@@ -20,7 +20,7 @@
 //!     .run();
 //! ```
 //!
-//! With a [`FishModel`], a school's fish are meshes of Bevy's, with your material. Without one the plugin draws its
+//! With a [`FishModel`], a school's fish are meshes of Bevy's, which play your clip. Without one the plugin draws its
 //! own, which share only colour and depth with Bevy's: they are lit and fogged by [`Daylight`] alone, cast no shadows,
 //! are in no prepass, and are tone mapped only by `Hdr` cameras.
 
@@ -46,7 +46,7 @@ pub use crate::daylight::Daylight;
 pub use crate::direction::{Affects, FishData, Force, Groups, SwimPath};
 pub use crate::draw::HideFish;
 pub use crate::floor::Floor;
-pub use crate::models::FishModel;
+pub use crate::models::{FishModel, ModelFile};
 pub use crate::schools::School;
 pub use crate::sea::Sea;
 pub use crate::solids::{Inside, Solid};

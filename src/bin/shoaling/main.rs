@@ -1,6 +1,8 @@
 //! The `shoaling` command. Results go to standard output, and progress and warnings to standard error.
 
 mod bench;
+mod drafts;
+mod mesh;
 mod outcome;
 mod output;
 mod parse;
@@ -23,6 +25,8 @@ enum Command {
     Run(run::Arguments),
     /// Describe a terrain file, as JSON
     Terrain(terrain::Arguments),
+    /// Describe a mesh file, as JSON
+    Mesh(mesh::Arguments),
     /// Draw a scene, as a PNG picture or a GIF animation
     Render(picture::Arguments),
 }
@@ -32,6 +36,7 @@ fn main() -> ExitCode {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Terrain(arguments) => terrain::run(&arguments),
+        Command::Mesh(arguments) => mesh::run(&arguments),
         Command::Render(arguments) => picture::run(&arguments),
     };
     match outcome {

@@ -1,8 +1,13 @@
 //! Where results and messages go.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+
+use crate::drafts::Draft;
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 /// A line on standard error. Unlike `eprintln!`, it does not panic when that is closed.
 pub fn tell(message: std::fmt::Arguments<'_>) {
@@ -11,6 +16,11 @@ pub fn tell(message: std::fmt::Arguments<'_>) {
 
 pub fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+}
+
+/// For JSON, so that 13.339 does not print as 13.33899974822998.
+pub fn shortest(number: f32) -> Option<f64> {
+    number.to_string().parse().ok()
 }
 
 pub fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
@@ -28,13 +38,12 @@ pub fn progress_bar(steps: u64) -> indicatif::ProgressBar {
 pub struct Output {
     writer: BufWriter<Box<dyn Write>>,
     name: String,
-    /// The draft has no name, so that an interrupt leaves nothing behind.
-    replacement: Option<(File, PathBuf)>,
+    draft: Option<Draft>,
 }
 
 impl Output {
     pub fn stdout() -> Self {
-        Self { writer: BufWriter::new(Box::new(io::stdout())), name: "standard output".into(), replacement: None }
+        Self { writer: BufWriter::new(Box::new(io::stdout())), name: "standard output".into(), draft: None }
     }
 
     /// Refuses to overwrite any of `keep`. `flag` is the one that named the path.
@@ -50,43 +59,35 @@ impl Output {
         if let Some(kept) = keep.into_iter().find(|kept| is_same_file(path, kept)) {
             return Err(format!("{flag} is {name}, which would overwrite {}: name another file", kept.display()).into());
         }
-        let (file, replacement) = open(path).map_err(|error| naming(&name, &error))?;
-        Ok(Self { writer: BufWriter::new(Box::new(file)), name, replacement })
+        let (file, draft) = open(path).map_err(|error| naming(&name, &error))?;
+        Ok(Self { writer: BufWriter::new(Box::new(file)), name, draft })
     }
 
     pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;
-        let Some((draft, path)) = self.replacement else { return Ok(()) };
-        replace(&path, draft).map_err(|error| naming(&self.name, &error))
+        self.draft.map_or(Ok(()), Draft::put_in_place).map_err(|error| naming(&self.name, &error))
     }
 }
 
-fn open(path: &Path) -> io::Result<(File, Option<(File, PathBuf)>)> {
+fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
     // A device or a pipe cannot be replaced.
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Ok((File::create(path)?, None));
     }
-    let path = resolve(path)?;
-    let draft = tempfile::tempfile_in(path.with_file_name(""))?;
-    Ok((draft.try_clone()?, Some((draft, path))))
-}
-
-fn replace(path: &Path, mut draft: File) -> io::Result<()> {
-    let mut named = tempfile::Builder::new().make_in(path.with_file_name(""), |named| File::create_new(named))?;
-    if let Ok(old) = path.metadata() {
-        named.as_file().set_permissions(old.permissions())?;
-    }
-    draft.rewind()?;
-    io::copy(&mut draft, named.as_file_mut())?;
-    named.as_file().sync_all()?;
-    Ok(named.persist(path).map(drop)?)
+    Draft::of(&resolve(path)?).map(|(file, draft)| (file, Some(draft)))
 }
 
 /// A path without links, of a file that need not exist yet.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    path.canonicalize()
-        .or_else(|_| Ok(path.with_file_name("").canonicalize()?.join(path.file_name().unwrap_or_default())))
+    let follow = |link: &PathBuf| Some(link.with_file_name("").join(link.read_link().ok()?));
+    let path =
+        std::iter::successors(Some(std::path::absolute(path)?), follow).take(MOST_LINKS).last().unwrap_or_default();
+    match path.canonicalize() {
+        Err(_) if !path.is_symlink() => {
+            Ok(path.with_file_name("").canonicalize()?.join(path.file_name().unwrap_or_default()))
+        }
+        resolved => resolved,
+    }
 }
 
 fn is_same_file(first: &Path, second: &Path) -> bool {

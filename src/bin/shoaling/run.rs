@@ -1,7 +1,7 @@
 //! `shoaling run`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use shoaling::Snapshot;
 
@@ -38,8 +38,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut save = save.as_ref().map(|save| Output::create("--save", save, scene.files())).transpose()?;
     let mut playback = Playback::new(scene, |scene, gpu| match &arguments.resume {
         Some(path) => {
-            let resumed = read_snapshot(path).and_then(|snapshot| Ok(scene.resume(gpu.device(), &snapshot)?));
-            resumed.map_err(|error| format!("{}: {error}", path.display()).into())
+            let snapshot = Snapshot::read(path)?;
+            scene.resume(gpu.device(), &snapshot).map_err(|error| format!("{}: {error}", path.display()).into())
         }
         None => Ok(scene.start(gpu.device())?),
     })?;
@@ -65,13 +65,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         csv.finish()?;
     }
     Ok(save.map_or(Ok(()), Output::finish).map_err(unsaved)?)
-}
-
-fn read_snapshot(path: &Path) -> Result<Snapshot> {
-    if !path.metadata()?.is_file() {
-        return Err("it is not a regular file".into());
-    }
-    Ok(Snapshot::from_bytes(&std::fs::read(path)?)?)
 }
 
 /// The steps to write at, counted from the start. An interval under a step gives each step once.

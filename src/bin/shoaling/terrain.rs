@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use shoaling::{TerrainFile, TerrainOptions};
 
 use crate::outcome::Result;
-use crate::output::{tell, warn};
+use crate::output::{shortest, tell, warn};
 use crate::parse::{parse_pair, parse_size};
 
 #[derive(clap::Args)]
@@ -19,6 +19,9 @@ pub struct Arguments {
     /// For levels: the heights of 0 and of the largest value, or of 1 for floats, in metres
     #[arg(long, value_name = "LOW,HIGH", value_parser = parse_range, allow_hyphen_values = true)]
     height_range: Option<[f32; 2]>,
+    /// The metres in a unit of its heights, in place of the file's: 0.3048 for feet, and below zero for depths
+    #[arg(long, value_name = "METRES", allow_hyphen_values = true)]
+    height_unit: Option<f64>,
     /// RAW has its most significant byte first
     #[arg(long)]
     big_endian: bool,
@@ -35,6 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut options = TerrainOptions::default();
     options.size = arguments.size;
     options.height_range = arguments.height_range;
+    options.height_unit = arguments.height_unit;
     options.big_endian = arguments.big_endian;
     options.nodata = arguments.nodata;
     let file = TerrainFile::read(&arguments.file, &options)?;
@@ -48,8 +52,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
 
     let known = || file.heights().iter().copied().filter(|height| !height.is_nan());
-    // Through text, so that 13.339 does not print as 13.33899974822998.
-    let shortest = |height: f32| height.to_string().parse::<f64>().ok();
     let summary = serde_json::json!({
         "columns": file.size()[0],
         "rows": file.size()[1],

@@ -12,8 +12,8 @@ use crate::world::heightfield::Floor;
 use crate::world::point::check_height;
 use crate::{Flow, Heightfield, Mesh, Solid, TerrainFile, TerrainOptions, limits};
 
-const FILE_KEYS: [&str; 8] =
-    ["file", "cell_size", "origin", "height_range", "size", "big_endian", "flip_rows", "nodata"];
+const FILE_KEYS: [&str; 9] =
+    ["file", "cell_size", "origin", "height_range", "height_unit", "size", "big_endian", "flip_rows", "nodata"];
 
 /// The scene's own file, and every other that reading it looks at.
 pub fn all_named(root: &Table<'_>, scene_path: &Path) -> Result<Vec<PathBuf>, Fault> {
@@ -58,6 +58,7 @@ fn heightfield(table: &Table<'_>, scene_path: &Path, warnings: &mut Vec<String>)
     let options = TerrainOptions {
         size: table.counts("size")?,
         height_range: table.numbers("height_range")?.map(|range: [f64; 2]| range.map(|height| height as f32)),
+        height_unit: table.number("height_unit")?,
         big_endian: table.flag("big_endian")?.unwrap_or(false),
         flip_rows: table.flag("flip_rows")?.unwrap_or(false),
         nodata: table.float("nodata")?,

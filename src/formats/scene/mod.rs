@@ -4,6 +4,8 @@ mod files;
 mod models;
 mod oversights;
 mod parse;
+mod resume;
+mod size;
 mod table;
 mod timed;
 
@@ -21,10 +23,7 @@ use crate::world::heightfield::Floor;
 use crate::world::moving::{Moves, Moving};
 use crate::world::point::check_point;
 use crate::world::surroundings::Surroundings;
-use crate::{
-    Error, Flow, Heightfield, Obstacle, Parameter, Pipelines, Result, School, Simulation, Snapshot, Solid, Species,
-    Threat, limits, wgpu,
-};
+use crate::{Error, Flow, Heightfield, Obstacle, Pipelines, Result, School, Simulation, Solid, Threat, limits, wgpu};
 
 /// A scene file, read and checked.
 ///
@@ -120,41 +119,6 @@ impl Scene {
             Some((index, count)) => Err(self.fault_of(index, Error::TooManyFish { count, room })),
             None => Ok(()),
         }
-    }
-
-    /// Makes the scene's simulation from a snapshot of it.
-    ///
-    /// # Errors
-    /// Those of [`Simulation::load`], and [`Error::Snapshot`] if it was saved from some other scene.
-    pub fn resume(&self, device: &wgpu::Device, snapshot: &Snapshot) -> Result<Simulation> {
-        self.check_room(device)?;
-        let mut simulation = Simulation::new(device, self.step_rate)?;
-        simulation.load(snapshot)?;
-        let step = simulation.steps();
-        let mut saved = Vec::from_iter(simulation.schools().map(|(_, school)| school));
-        saved.sort_by_key(|school| school.label);
-        let due = Vec::from_iter((0..self.schools.len()).filter(|index| self.schools[*index].steps.contains(&step)));
-        let all_match =
-            due.len() == saved.len() && due.iter().zip(saved).all(|(index, saved)| self.made(*index, step, saved));
-        if simulation.step_rate() != self.step_rate || !all_match {
-            let scene = self.path.display();
-            return Err(Error::snapshot(format!(
-                "its schools or its step rate are not those of {scene}: use the scene that it was saved from"
-            )));
-        }
-        self.apply(&mut simulation)?;
-        Ok(simulation)
-    }
-
-    /// Whether a saved school came from this table. It brings its own seed, and the numbers that its preset had in the
-    /// release that saved it. No release has changed a preset's size, speed or look, which tell them apart.
-    fn made(&self, index: usize, step: u64, saved: &School) -> bool {
-        let own = self.school(index, step);
-        let lasting = |species: &Species| (species.body_length, species.cruise_speed, species.look);
-        let is_kept = |parameter: &&Parameter| parameter.get(&own.species) == parameter.get(&saved.species);
-        lasting(&own.species) == lasting(&saved.species)
-            && self.schools[index].item.stated.iter().all(is_kept)
-            && School { seed: saved.seed, species: saved.species.clone(), ..own } == *saved
     }
 
     /// Sets the threats, obstacles and solids of the simulation's present step, and spawns and despawns the schools

@@ -7,15 +7,18 @@ use super::timed::{SceneSchool, Timed};
 use crate::Species;
 use crate::formats::file::Fault;
 #[cfg(all(feature = "render", feature = "mesh"))]
-use crate::render::{FishRenderer, Look, Model};
+use crate::render::{BakedModel, FishRenderer, Look, Model};
 
-pub const KEYS: [&str; 4] = ["mesh", "mesh_distant", "mesh_nose", "mesh_tints"];
+pub const KEYS: [&str; 5] = ["mesh", "mesh_distant", "mesh_nose", "mesh_tints", "mesh_clip"];
+/// Models take these looks from the last down, and then the others. A snapshot knows a school's model by its look.
+const FIRST_LOOKS: usize = 16;
 
 /// What a school's table says of its model.
 #[derive(Clone, PartialEq)]
 struct Description {
     files: [Option<PathBuf>; 2],
-    nose: [f64; 3],
+    nose: Option<[f64; 3]>,
+    clip: Option<String>,
     tints: [[f64; 3]; 2],
     /// The preset's own look, which gives the model its sway, shine and glow.
     base: u32,
@@ -26,11 +29,17 @@ pub struct Dress {
     look: u32,
     description: Description,
     #[cfg(all(feature = "render", feature = "mesh"))]
-    model: Model,
+    model: std::sync::Arc<BakedModel>,
 }
 
 /// Gives each different model a look that no other school has, unless its table names one.
-pub fn dresses(tables: &[Table<'_>], schools: &mut [Timed<SceneSchool>], path: &Path) -> Result<Vec<Dress>, Fault> {
+#[cfg_attr(not(all(feature = "render", feature = "mesh")), expect(unused_variables, clippy::ptr_arg))]
+pub fn dresses(
+    tables: &[Table<'_>],
+    schools: &mut [Timed<SceneSchool>],
+    path: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Dress>, Fault> {
     let mut is_taken = [false; Species::LOOKS as usize];
     let mut is_plain = is_taken;
     for (table, school) in tables.iter().zip(&*schools) {
@@ -44,7 +53,8 @@ pub fn dresses(tables: &[Table<'_>], schools: &mut [Timed<SceneSchool>], path: &
         let look = &mut school.item.school.species.look;
         if !table.has("look") {
             let known = dresses.iter().find(|dress| dress.description == description).map(|dress| dress.look);
-            let free = || is_taken.iter().rposition(|is_taken| !is_taken).map(|look| look as u32);
+            let mut in_turn = (0..FIRST_LOOKS).rev().chain(FIRST_LOOKS..is_taken.len());
+            let free = || in_turn.find(|look| !is_taken[*look]).map(|look| look as u32);
             let none_left =
                 || table.fault("mesh", format!("this `mesh` needs a look, and all {} are taken", Species::LOOKS));
             *look = known.or_else(free).ok_or_else(none_left)?;
@@ -55,7 +65,8 @@ pub fn dresses(tables: &[Table<'_>], schools: &mut [Timed<SceneSchool>], path: &
             None if !is_plain[*look as usize] => dresses.push(Dress {
                 look: *look,
                 #[cfg(all(feature = "render", feature = "mesh"))]
-                model: read_model(table, &description)?,
+                model: read_model(table, &description, |doubt| warnings.push(table.warning(path, "mesh", doubt)))?
+                    .into(),
                 description,
             }),
             _ => {
@@ -75,29 +86,35 @@ fn describe(table: &Table<'_>, base: u32, path: &Path) -> Result<Option<Descript
     let not_two = |_| table.fault("mesh_tints", "`mesh_tints` must be two colours, each [red, green, blue]");
     Ok(Some(Description {
         files: [table.text("mesh")?, table.text("mesh_distant")?].map(|file| Some(path.with_file_name("").join(file?))),
-        nose: table.numbers("mesh_nose")?.unwrap_or([0.0, 0.0, 1.0]),
+        nose: table.numbers("mesh_nose")?,
+        clip: table.text("mesh_clip")?.map(Into::into),
         tints: table.points("mesh_tints")?.map_or(Ok([[1.0; 3]; 2]), TryInto::try_into).map_err(not_two)?,
         base,
     }))
 }
 
 #[cfg(all(feature = "render", feature = "mesh"))]
-fn read_model(table: &Table<'_>, description: &Description) -> Result<Model, Fault> {
+fn read_model(table: &Table<'_>, description: &Description, warn: impl FnMut(String)) -> Result<BakedModel, Fault> {
     let at = |key: &'static str| move |error| table.fault(key, format!("`{key}`: {error}"));
     let single = |vector: [f64; 3]| vector.map(|number| number as f32);
     let [near, distant] = description.files.each_ref().map(|file| file.as_ref().map(Model::read).transpose());
     let model = table.require("mesh", |_, _| near.map_err(at("mesh")))?;
-    let model = model.with_nose(single(description.nose)).map_err(at("mesh_nose"))?;
-    let distant = distant.map_err(at("mesh_distant"))?;
-    distant.iter().chain([&model]).try_for_each(|shown| model.fit(&shown.parts).map(drop)).map_err(at("mesh_nose"))?;
+    let model = description.nose.map(single).into_iter().try_fold(model, Model::with_nose).map_err(at("mesh_nose"))?;
+    let model = description.clip.as_deref().into_iter().try_fold(model, Model::with_clip).map_err(at("mesh_clip"))?;
+    let model = distant.map_err(at("mesh_distant"))?.into_iter().fold(model, Model::with_distant);
     let [first, second] = description.tints.map(single);
-    distant.into_iter().fold(model, Model::with_distant).with_tints(first, second).map_err(at("mesh_tints"))
+    let model = model.with_tints(first, second).map_err(at("mesh_tints"))?;
+    model.warnings().iter().map(|doubt| format!("`mesh`: {doubt}")).for_each(warn);
+    model.bake().map_err(|error| match &error {
+        crate::Error::Invalid { field, .. } if field == "clip" => at("mesh_clip")(error),
+        _ => at("mesh_nose")(error),
+    })
 }
 
 #[cfg(all(feature = "render", feature = "mesh"))]
 impl Dress {
     pub fn put_on(&self, queue: &crate::wgpu::Queue, renderer: &mut FishRenderer) -> crate::Result<()> {
         renderer.set_look(queue, self.look, &Look::at_first(self.description.base))?;
-        renderer.set_model(queue, self.look, Some(&self.model))
+        renderer.set_baked(queue, self.look, &self.model)
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::oversights::oversights;
 use super::table::Table;
 use super::timed::{SceneSchool, Timed, first_past};
-use super::{Scene, files, models};
+use super::{Scene, files, models, size};
 use crate::error::check;
 use crate::formats::file::{Fault, read_file, text_of};
 use crate::world::clock::check_step_rate;
@@ -14,8 +14,6 @@ use crate::world::heightfield::Floor;
 use crate::world::surroundings::DEFAULT_FLOOR;
 use crate::{Obstacle, Parameter, Path, Result, School, Species, Threat, limits};
 
-/// In tokens, with room to spare: a point of a path takes up to fifteen.
-const LONGEST_VALUE: u32 = 64 * limits::PATH_POINTS;
 /// A path's radius where none is given, in body lengths.
 const PATH_RADIUS: f32 = 10.0;
 /// The room that a school has to spawn in at the start of its path where no `home_radius` is given, in body lengths.
@@ -63,7 +61,7 @@ impl Scene {
 }
 
 fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
-    refuse_long_values(text)?;
+    size::check(text)?;
     let entries = toml::de::DeTable::parse(text).map_err(|cause| {
         let offset = cause.span().map_or(0, |span| span.start);
         let line = text.get(..offset).unwrap_or(text).rfind('\n').map_or(text, |end| &text[end + 1..]).lines().next();
@@ -105,13 +103,13 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         return Err(table.fault("inside", format!("`inside` is {inside}: {fix}")));
     }
     let (tables, mut schools) = (&schools, timed(&schools, "schools", limits::SCHOOLS, step_rate, school)?);
-    let dresses = models::dresses(tables, &mut schools, path)?;
+    let mut warnings = Vec::new();
+    let dresses = models::dresses(tables, &mut schools, path, &mut warnings)?;
     let mut copies = HashMap::new();
     for Timed { item, steps } in &mut schools {
         let earlier = copies.entry((item.school.seed, steps.start)).or_insert(0);
         item.copy = std::mem::replace(earlier, *earlier + 1);
     }
-    let mut warnings = Vec::new();
     let floor = root.table("terrain")?.map(|table| files::floor(&table, path, &mut warnings)).transpose()?;
     let surface = root.table("surface")?.map(|table| files::surface(&table, path, &mut warnings)).transpose()?;
     let mut scene = Scene {
@@ -132,24 +130,6 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
     };
     scene.warnings.extend(oversights(&root, &scene)?);
     Ok(scene)
-}
-
-/// The parser takes some seventy times a list's length in memory, so one that no key could need is refused unparsed.
-fn refuse_long_values(text: &str) -> Result<(), Fault> {
-    use toml_parser::lexer::TokenKind;
-    let (mut start, mut tokens) = (0, 0);
-    for token in toml_parser::Source::new(text).lex() {
-        match token.kind() {
-            TokenKind::Equals => (start, tokens) = (token.span().start(), 0),
-            TokenKind::Whitespace | TokenKind::Comment | TokenKind::Newline => {}
-            _ if tokens < LONGEST_VALUE => tokens += 1,
-            _ => {
-                let fix = format!("the longest that a scene takes is a `path` of {} points", limits::PATH_POINTS);
-                return Err(Fault::at(text.as_bytes(), start, format!("this value is too long: {fix}")));
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Reads tables that have a `start` and an `end`, of which only so many may be there at one time.

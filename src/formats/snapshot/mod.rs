@@ -3,6 +3,12 @@
 mod read;
 mod write;
 
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::file::{Fault, file_length, read_file};
 use crate::{Error, Result, Snapshot};
 
 const MAGIC: &[u8; 8] = b"SHOALING";
@@ -10,6 +16,7 @@ const VERSION: u32 = 3;
 /// The magic, the version and the file's length.
 const HEADER_BYTES: usize = 20;
 const CHECKSUM_BYTES: usize = 8;
+const DAMAGED: &str = "it is damaged: its checksum or its length does not match";
 
 impl Snapshot {
     /// The bytes of its file.
@@ -27,31 +34,51 @@ impl Snapshot {
     /// # Errors
     /// [`Error::Snapshot`] if they are cut short, damaged, from a newer format, or not a snapshot.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let refuse = |cause: String| Err(Error::snapshot(cause));
-        if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-            return refuse("it does not begin with `SHOALING`, so it is some other kind of file".into());
-        }
-        if bytes.len() < HEADER_BYTES + CHECKSUM_BYTES {
-            return refuse(format!("it is cut short, at {} bytes", bytes.len()));
-        }
-        let mut header = read::Reader(&bytes[MAGIC.len()..]);
-        let (version, length) = (header.u32()?, header.u64()?);
-        if version > VERSION {
-            return refuse(format!(
-                "its format is version {version}, newer than this release's {VERSION}: upgrade shoaling"
-            ));
-        }
-        if length > bytes.len() as u64 {
-            return refuse(format!("it is cut short, at {} of {length} bytes", bytes.len()));
-        }
+        let version = check_header(bytes, bytes.len() as u64)?;
         let (checked, stored) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
-        if version == 0 || length != bytes.len() as u64 || stored != checksum(checked).to_le_bytes() {
-            return refuse("it is damaged: its checksum or its length does not match".into());
+        if stored != checksum(checked).to_le_bytes() {
+            return Err(Error::snapshot(DAMAGED));
         }
-        read::snapshot(&checked[HEADER_BYTES..], version).or_else(|error| match error {
-            Error::Snapshot { .. } => Err(error),
-            other => refuse(other.to_string()),
+        read::snapshot(&checked[HEADER_BYTES..], version).map_err(|error| match error {
+            Error::Snapshot { .. } => error,
+            other => Error::snapshot(other),
         })
+    }
+
+    /// Opens a file. One that is no snapshot, or is not as long as it says, is refused at its first bytes.
+    ///
+    /// # Errors
+    /// [`Error::File`], with the cause.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let (length, mut header) = (file_length(path)?, Vec::new());
+        let refuse = |error: &dyn Display| Fault::new(error).in_file(path);
+        let start = File::open(path).and_then(|file| file.take(HEADER_BYTES as u64).read_to_end(&mut header));
+        start.map_err(|cause| refuse(&format_args!("it cannot be read: {cause}")))?;
+        check_header(&header, length).map_err(|error| refuse(&error))?;
+        Self::from_bytes(&read_file(path, length)?).map_err(|error| refuse(&error))
+    }
+}
+
+/// The version of a file that begins with these bytes and is so long.
+fn check_header(start: &[u8], actual_length: u64) -> Result<u32> {
+    let refuse = |cause: String| Err(Error::snapshot(cause));
+    if !MAGIC.starts_with(&start[..start.len().min(MAGIC.len())]) {
+        return refuse("it does not begin with `SHOALING`, so it is some other kind of file".into());
+    }
+    if start.len() < HEADER_BYTES || actual_length < (HEADER_BYTES + CHECKSUM_BYTES) as u64 {
+        return refuse(format!("it is cut short, at {actual_length} bytes"));
+    }
+    let mut header = read::Reader(&start[MAGIC.len()..]);
+    match (header.u32()?, header.u64()?) {
+        (version, _) if version > VERSION => {
+            refuse(format!("its format is version {version}, newer than this release's {VERSION}: upgrade shoaling"))
+        }
+        (_, length) if length > actual_length => {
+            refuse(format!("it is cut short, at {actual_length} of {length} bytes"))
+        }
+        (version @ 1.., length) if length == actual_length => Ok(version),
+        _ => refuse(DAMAGED.into()),
     }
 }
 

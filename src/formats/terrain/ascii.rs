@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::stored::{Spacing, Stored, USUAL_NO_DATA, checked_size, guess_spacing};
+use glam::DAffine2;
+
+use super::declared::Declared;
+use super::stored::{Samples, Stored, checked_size};
 use crate::formats::file::{Fault, text_of};
 
 const KEYS: [&str; 10] =
@@ -69,11 +72,12 @@ fn read_text(text: &str) -> Result<Stored, Fault> {
     }
 
     let either = |keys: [&str; 2]| keys.into_iter().find_map(|key| header.get(key).copied());
-    let corner = [["xllcorner", "xllcenter"], ["yllcorner", "yllcenter"]].map(|keys| either(keys).unwrap_or(0.0));
-    let spacing = match (either(["cellsize", "dx"]), either(["cellsize", "dy"])) {
-        (Some(x), Some(z)) if x > 0.0 => guess_spacing([x, z], corner),
-        _ => Spacing::Unknown,
-    };
-    let nodata = Some(header.get("nodata_value").map_or(USUAL_NO_DATA, |value| *value as f32));
-    Ok(Stored { nodata, spacing, ..Stored::in_metres(size, values) })
+    let [east, south] =
+        [["xllcorner", "xllcenter"], ["yllcorner", "yllcenter"]].map(|keys| either(keys).unwrap_or(0.0));
+    let cell = either(["cellsize", "dx"]).zip(either(["cellsize", "dy"])).filter(|(x, y)| *x > 0.0 && *y > 0.0);
+    let placing =
+        cell.map(|(x, y)| Ok(DAffine2::from_cols_array(&[x, 0.0, 0.0, -y, east, south + y * f64::from(size[1])])));
+    let declared =
+        Declared { placing, nodata: header.get("nodata_value").map(|value| *value as f32), ..Declared::default() };
+    Ok(Stored { declared, ..Stored::new(size, values, Samples::Floats) })
 }

@@ -1,23 +1,32 @@
-//! Terrain files. `docs/scenes.md` lists the formats.
+//! Terrain files. `docs/terrain.md` lists the formats.
 
 mod ascii;
+mod declared;
+mod gdal_xml;
+#[cfg(feature = "geotiff")]
+mod geokeys;
 #[cfg(feature = "geotiff")]
 mod geotiff;
+mod heights;
+mod map;
 #[cfg(feature = "png")]
 mod png;
 mod raw;
-#[cfg(feature = "geotiff")]
-mod reference;
 mod sidecars;
 mod stored;
 #[cfg(feature = "geotiff")]
+mod tiff_mask;
+#[cfg(feature = "geotiff")]
 mod tiff_samples;
+mod wkt;
 
 use std::path::{Path, PathBuf};
 
+use self::map::Spacing;
+use self::sidecars::Sidecars;
+use self::stored::Stored;
 pub use self::stored::TerrainOptions;
-use self::stored::{Spacing, Stored};
-use crate::formats::file::{Fault, read_file};
+use crate::formats::file::{Fault, extension_of, read_file};
 use crate::{Heightfield, Result, limits};
 
 /// The heights in a terrain file.
@@ -32,14 +41,16 @@ pub struct TerrainFile {
 
 impl TerrainFile {
     /// Reads a file, in the format that its extension names: `.asc`, `.raw`, `.r8`, `.r16`, `.r32`, and with their
-    /// features `.png` and `.tif`.
+    /// features `.png` and `.tif`. What an `.aux.xml`, a `.prj`, a `.msk` or a world file beside it says is applied too.
     ///
     /// # Errors
     /// [`Error::File`](crate::Error::File), which names the cause and the fix.
     pub fn read(path: impl AsRef<Path>, options: &TerrainOptions) -> Result<Self> {
-        let mut file = Self::from_bytes(&path, &read_file(path.as_ref(), limits::TERRAIN_FILE_BYTES)?, options)?;
-        file.warnings.extend(sidecars::warnings(path.as_ref()));
-        Ok(file)
+        let path = path.as_ref();
+        let stored = decode(path, &read_file(path, limits::TERRAIN_FILE_BYTES)?, options);
+        stored
+            .and_then(|stored| Self::of(path, stored, &Sidecars::of(path), options))
+            .map_err(|fault| fault.in_file(path))
     }
 
     /// As [`read`](Self::read), for a file that is already in memory. `name` gives its extension.
@@ -48,91 +59,41 @@ impl TerrainFile {
     /// As [`read`](Self::read).
     pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], options: &TerrainOptions) -> Result<Self> {
         let path = name.as_ref();
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let stored = match extension.as_str() {
-            "asc" | "txt" | "grd" => ascii::read(bytes),
-            "raw"
-                if options
-                    .size
-                    .is_some_and(|[columns, rows]| u64::from(columns) * u64::from(rows) == bytes.len() as u64) =>
-            {
-                raw::read_bytes(bytes, options)
-            }
-            "r8" => raw::read_bytes(bytes, options),
-            "raw" | "r16" => raw::read_levels(bytes, options),
-            "r32" => raw::read_floats(bytes, options),
-            #[cfg(feature = "png")]
-            "png" => png::read(bytes, options),
-            #[cfg(feature = "geotiff")]
-            "tif" | "tiff" => geotiff::read(bytes, options),
-            _ => Err(Fault::new(format!(
-                "`.{extension}` is not a terrain format of this build: use .asc, .raw, .r8, .r16 or .r32; \
-                 .png with the feature `png`; or .tif with the feature `geotiff`"
-            ))),
-        };
-        let mut stored =
-            stored.and_then(|stored| stored.with_unit_floats_spread(options)).map_err(|fault| fault.in_file(path))?;
-        let is_raw = extension.starts_with('r');
-        for (key, is_idle, why) in [
-            (
-                "height_range",
-                options.height_range.is_some() && !stored.has_used_range,
-                "its values are heights, and not levels",
-            ),
-            ("size", options.size.is_some() && !is_raw, "it has a size of its own"),
-            ("big_endian", options.big_endian && !is_raw, "only RAW has an unknown byte order"),
-        ] {
-            stored.warnings.extend(is_idle.then(|| format!("`{key}` is ignored: {why}")));
-        }
-        Self::from_stored(path, stored, options).map_err(|fault| fault.in_file(path))
+        let file =
+            decode(path, bytes, options).and_then(|stored| Self::of(path, stored, &Sidecars::default(), options));
+        file.map_err(|fault| fault.in_file(path))
     }
 
-    fn from_stored(path: &Path, stored: Stored, options: &TerrainOptions) -> Result<Self, Fault> {
-        let Stored {
-            size,
-            values: mut heights,
-            nodata,
-            scale_and_offset: [scale, offset],
-            spacing,
-            reversed,
-            warnings,
-            ..
-        } = stored;
-        let columns = size[0] as usize;
-        for (index, sample) in heights.iter_mut().enumerate() {
-            let value = *sample;
-            let missing = [nodata, options.nodata].contains(&Some(value));
-            *sample = if missing { Heightfield::NO_DATA } else { (f64::from(value) * scale + offset) as f32 };
-            if sample.abs() > limits::HEIGHT {
-                return Err(Fault::new(format!(
-                    "row {}, column {} is {sample:?} m, beyond ±{}: check its units and byte order or, \
-                     if {value:?} means no data, give it as `nodata` (or --nodata)",
-                    index / columns,
-                    index % columns,
-                    limits::HEIGHT
-                )));
-            }
+    fn of(path: &Path, mut stored: Stored, sidecars: &Sidecars, options: &TerrainOptions) -> Result<Self, Fault> {
+        stored.declared = sidecars.around(stored.declared);
+        if let Some(mask) = &sidecars.mask {
+            apply_mask(mask, &mut stored).map_err(|fault| Fault::new(fault.in_file(mask)))?;
         }
-        let flips_rows = options.flip_rows || reversed[0];
-        if flips_rows {
-            heights.reverse();
-        }
-        if flips_rows != reversed[1] {
-            heights.chunks_mut(columns).for_each(<[f32]>::reverse);
+        let spacing = match (stored.declared.placing.clone(), stored.declared.map.clone().transpose()) {
+            (None, _) => Spacing::Unclear("it has no cell size".into()),
+            (Some(Err(cause)), _) | (_, Err(cause)) => Spacing::Unclear(cause),
+            (Some(Ok(placing)), Ok(map)) => map::spacing(placing, map.as_ref(), stored.size),
+        };
+        let mut warnings = heights::convert(&mut stored, options)?;
+        if !extension_of(path).starts_with('r') {
+            warnings.extend(options.size.map(|_| "`size` is ignored: it has a size of its own".into()));
+            warnings.extend(
+                options.big_endian.then(|| "`big_endian` is ignored: only RAW has an unknown byte order".into()),
+            );
         }
         let warnings = warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect();
-        Ok(Self { path: path.into(), size, heights, spacing, warnings })
+        Ok(Self { path: path.into(), size: stored.size, heights: stored.values, spacing, warnings })
     }
 
-    /// What the file, a file beside it or an option says that was not honoured. Show these to the user.
+    /// Options that could not apply, and doubts about what the file means. Show these to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
     /// The files beside one that may say more about it.
     #[cfg(feature = "scene")]
-    pub(crate) fn files_beside(path: &Path) -> Vec<PathBuf> {
-        sidecars::beside(path)
+    pub(crate) fn files_beside(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+        Sidecars::of(path).paths()
     }
 
     /// The number of columns and rows.
@@ -159,9 +120,8 @@ impl TerrainFile {
         let refuse = |cause: String| Fault::new(format!("{cause}: give `cell_size`, in metres")).in_file(&self.path);
         let cell_size = match (cell_size, self.spacing) {
             (Some(given), _) => given,
-            (None, Spacing::Metres([x, z])) if (x / z - 1.0).abs() < 1e-3 => x,
-            (None, Spacing::Metres([x, z])) => return Err(refuse(format!("its cells are {x} by {z}, not square"))),
-            (None, Spacing::Unknown) => return Err(refuse("it has no cell size".into())),
+            (None, Spacing::Metres(side)) => side,
+            (None, Spacing::Unclear(cause)) => return Err(refuse(cause)),
             (None, Spacing::Degrees(degrees)) => {
                 let metres = degrees * 111_320.0;
                 return Err(refuse(format!("its cell size of {degrees} seems to be in degrees (about {metres:.1} m)")));
@@ -169,6 +129,42 @@ impl TerrainFile {
         };
         Heightfield::new(self.size, cell_size, self.heights)
     }
+}
+
+fn decode(path: &Path, bytes: &[u8], options: &TerrainOptions) -> Result<Stored, Fault> {
+    let extension = extension_of(path);
+    match extension.as_str() {
+        "asc" | "txt" | "grd" => ascii::read(bytes),
+        "raw"
+            if options
+                .size
+                .is_some_and(|[columns, rows]| u64::from(columns) * u64::from(rows) == bytes.len() as u64) =>
+        {
+            raw::read_bytes(bytes, options)
+        }
+        "r8" => raw::read_bytes(bytes, options),
+        "raw" | "r16" => raw::read_levels(bytes, options),
+        "r32" => raw::read_floats(bytes, options),
+        #[cfg(feature = "png")]
+        "png" => png::read(bytes),
+        #[cfg(feature = "geotiff")]
+        "tif" | "tiff" => geotiff::read(bytes),
+        _ => Err(Fault::new(format!(
+            "`.{extension}` is not a terrain format of this build: use .asc, .raw, .r8, .r16 or .r32; \
+                 .png with the feature `png`; or .tif with the feature `geotiff`"
+        ))),
+    }
+}
+
+#[cfg(feature = "geotiff")]
+fn apply_mask(path: &Path, stored: &mut Stored) -> Result<(), Fault> {
+    let bytes = read_file(path, limits::TERRAIN_FILE_BYTES).map_err(Fault::new)?;
+    tiff_mask::apply_file(&bytes, stored.size, &mut stored.values)
+}
+
+#[cfg(not(feature = "geotiff"))]
+fn apply_mask(_: &Path, _: &mut Stored) -> Result<(), Fault> {
+    Err(Fault::new("this build reads no masks: enable the feature `geotiff`"))
 }
 
 impl std::fmt::Debug for TerrainFile {

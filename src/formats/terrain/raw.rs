@@ -1,23 +1,23 @@
 //! Headerless RAW: 8-bit or 16-bit levels, or float32 metres.
 
-use super::stored::{Stored, TerrainOptions, checked_size};
+use super::stored::{Samples, Stored, TerrainOptions, checked_size};
 use crate::formats::file::Fault;
 
 pub fn read_bytes(bytes: &[u8], options: &TerrainOptions) -> Result<Stored, Fault> {
     let (size, values) = read(bytes, options, |[level]| level.into())?;
-    Stored::in_levels(size, values, u8::MAX.into(), options)
+    Ok(Stored::new(size, values, Samples::Levels(u8::MAX.into())))
 }
 
 pub fn read_levels(bytes: &[u8], options: &TerrainOptions) -> Result<Stored, Fault> {
     let decode = if options.big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
     let (size, values) = read(bytes, options, |sample| decode(sample).into())?;
-    Stored::in_levels(size, values, u16::MAX, options)
+    Ok(Stored::new(size, values, Samples::Levels(u16::MAX)))
 }
 
 pub fn read_floats(bytes: &[u8], options: &TerrainOptions) -> Result<Stored, Fault> {
     let (size, values) =
         read(bytes, options, if options.big_endian { f32::from_be_bytes } else { f32::from_le_bytes })?;
-    Ok(Stored::in_metres(size, values))
+    Ok(Stored::new(size, values, Samples::Floats))
 }
 
 fn read<const BYTES: usize>(

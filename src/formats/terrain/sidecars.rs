@@ -1,67 +1,106 @@
-//! What the files beside a terrain file declare. It is reported and not applied, so a scene means what it always has.
+//! The files beside a terrain file that say more about it.
 
 use std::path::{Path, PathBuf};
 
-use crate::formats::file::read_file;
+use glam::{DAffine2, DVec2};
+
+use super::declared::{Declared, unit_named};
+use super::gdal_xml;
+use super::map::{Map, Projection};
+use crate::formats::file::{extension_of, read_file};
 
 /// Beyond their first few kilobytes they hold only statistics.
 const MOST_BYTES: u64 = 16 << 20;
 
 /// Those that exist.
-pub fn beside(path: &Path) -> Vec<PathBuf> {
-    let named = |ending: String| {
-        let mut appended = path.as_os_str().to_owned();
-        appended.push(format!(".{ending}"));
-        [PathBuf::from(appended), path.with_extension(ending)]
-    };
-    let find =
-        |ending: &str| [ending.into(), ending.to_uppercase()].into_iter().flat_map(named).find(|path| path.is_file());
-    ["prj", "aux.xml", "msk", "tfw", "pgw"].into_iter().filter_map(find).collect()
+#[derive(Default)]
+pub struct Sidecars {
+    gdal: Option<PathBuf>,
+    system: Option<PathBuf>,
+    world: Option<PathBuf>,
+    pub mask: Option<PathBuf>,
 }
 
-pub fn warnings(path: &Path) -> impl Iterator<Item = String> {
-    beside(path).into_iter().filter_map(move |sidecar| {
-        let text = String::from_utf8_lossy(&read_file(&sidecar, MOST_BYTES).unwrap_or_default()).to_lowercase();
-        let declared = match sidecar.extension()?.to_ascii_lowercase().to_str()? {
-            "msk" => vec!["a mask".into()],
-            "tfw" | "pgw" => in_world_file(&text),
-            _ => in_description(&text),
+impl Sidecars {
+    pub fn of(path: &Path) -> Self {
+        let find = |endings: &[&str]| {
+            let spellings = endings.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]);
+            let mut paths = spellings.flat_map(|ending| {
+                let mut appended = path.as_os_str().to_owned();
+                appended.push(format!(".{ending}"));
+                [PathBuf::from(appended), path.with_extension(ending)]
+            });
+            paths.find(|path| path.is_file())
         };
-        let (file, sidecar, declared) = (path.display(), sidecar.display(), declared.join(" and "));
-        (!declared.is_empty()).then(|| {
-            format!(
-                "{file}: {sidecar} declares {declared}, which is not applied: convert the file to heights in metres"
-            )
-        })
-    })
-}
+        let world: &[&str] = match extension_of(path).as_str() {
+            "tif" | "tiff" => &["tfw", "tifw", "tiffw", "wld"],
+            "png" => &["pgw", "pngw", "wld"],
+            _ => &["wld"],
+        };
+        Self { gdal: find(&["aux.xml"]), system: find(&["prj"]), world: find(world), mask: find(&["msk"]) }
+    }
 
-/// A world file is the six numbers of a transform.
-fn in_world_file(text: &str) -> Vec<String> {
-    match Vec::from_iter(text.split_whitespace().map_while(|word| word.parse::<f64>().ok()))[..] {
-        [_, 0.0, 0.0, down, ..] if down > 0.0 => vec!["that its first row is the southern one".into()],
-        [_, first, second, ..] if [first, second] != [0.0; 2] => vec!["a rotation".into()],
-        _ => Vec::new(),
+    #[cfg(feature = "scene")]
+    pub fn paths(self) -> impl Iterator<Item = PathBuf> {
+        [self.gdal, self.system, self.world, self.mask].into_iter().flatten()
+    }
+
+    /// As in GDAL, an `.aux.xml` overrules the file, which overrules the others.
+    pub fn around(&self, own: Declared) -> Declared {
+        let gdal = declared_in(&self.gdal, gdal_xml::read).unwrap_or_else(Declared::unreadable);
+        let placing = declared_in(&self.world, world_file)
+            .unwrap_or_else(|cause| Declared { placing: Some(Err(cause)), ..Declared::default() });
+        // Beside a file that has a system of its own, it may well be another file's.
+        let has_system = own.map.is_some() || gdal.map.is_some();
+        let system = declared_in(&self.system, projection_file);
+        gdal.or(own).or(placing).or(if has_system {
+            system.unwrap_or_default()
+        } else {
+            system.unwrap_or_else(Declared::unreadable)
+        })
     }
 }
 
-/// Well-known text or ESRI's older form, alone or within GDAL's XML.
-fn in_description(text: &str) -> Vec<String> {
-    let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
-    let element = |name: &str| Some(text.split_once(&format!("<{name}"))?.1.split(['>', '<']).nth(1)?.trim());
-    let number = |name, neutral: f64| element(name).filter(|value| value.parse() != Ok(neutral));
-    let declared = [
-        has(&["foot", "feet", "ftus"]).then(|| "feet".into()),
-        has(&["\"direction\",-1", "\",down]"]).then(|| "depths".into()),
-        (has(&["mercator"]) && !has(&["transverse", "oblique"])).then(|| "Mercator's stretched metres".into()),
-        element("unittype")
-            .filter(|unit| !unit.starts_with("met") && !["m", ""].contains(unit))
-            .map(|unit| format!("the unit {unit:.40}")),
-        number("scale", 1.0).map(|scale| format!("a scale of {scale:.40}")),
-        number("offset", 0.0).map(|offset| format!("an offset of {offset:.40}")),
-        element("nodatavalue")
-            .filter(|value| !["nan"].contains(value) && value.parse() != Ok(-9999.0))
-            .map(|value| format!("the no-data value {value:.40}")),
-    ];
-    declared.into_iter().flatten().collect()
+fn declared_in(path: &Option<PathBuf>, parse: fn(&str) -> Result<Declared, String>) -> Result<Declared, String> {
+    let Some(path) = path else { return Ok(Declared::default()) };
+    let bytes = read_file(path, MOST_BYTES).map_err(|error| error.to_string())?;
+    match String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim() {
+        "" => Ok(Declared::default()),
+        text => parse(text).map_err(|cause| format!("{} cannot be read: {cause}", path.display())),
+    }
+}
+
+/// Six numbers, of which the last two are the middle of the first cell.
+fn world_file(text: &str) -> Result<Declared, String> {
+    let numbers = text.split_whitespace().take(6).map_while(|word| word.replace(',', ".").parse().ok());
+    let numbers = Vec::from_iter(numbers).try_into().map_err(|_| "it is not six numbers")?;
+    let placing = DAffine2::from_cols_array(&numbers) * DAffine2::from_translation(DVec2::splat(-0.5));
+    Ok(Declared { placing: Some(Ok(placing)), ..Declared::default() })
+}
+
+/// Well-known text, or Arc/Info's lines of a key and a value.
+fn projection_file(text: &str) -> Result<Declared, String> {
+    if let Some(declared) = Declared::of_wkt(text) {
+        return Ok(declared);
+    }
+    let value = |key: &str| {
+        let pairs = text.split(['\n', '\r']).filter_map(|line| line.trim().split_once(char::is_whitespace));
+        { pairs }.find(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| value.trim().to_uppercase())
+    };
+    // A number is the units in a metre.
+    let unit = |key| {
+        value(key)
+            .and_then(|unit| unit.parse().map_or_else(|_| unit_named(&unit), |count: f64| Some(Ok(count.recip()))))
+    };
+    let projected = |projection| unit("Units").unwrap_or(Ok(1.0)).map(|metres| Map::Projected { metres, projection });
+    let map = match value("Projection").as_deref() {
+        Some("GEOGRAPHIC") => Some(Ok(Map::Degrees)),
+        Some("UTM" | "STATEPLANE" | "TRANSVERSE" | "LAMBERT" | "ALBERS") => Some(projected(Projection::Regional)),
+        Some(_) => Some(projected(Projection::Unknown)),
+        None => value("Units").map(|_| projected(Projection::Regional)),
+    };
+    if map.is_none() && value("Zunits").is_none() {
+        return Err("it is neither well-known text in UTF-8 nor Arc/Info's form".into());
+    }
+    Ok(Declared { map, height_unit: unit("Zunits"), ..Declared::default() })
 }

@@ -1,19 +1,15 @@
-//! The samples of a TIFF: one band or grey, with NaN where an alpha band, a mask or a missing tile says there are none.
+//! The samples of a TIFF: one band or grey, with NaN where an alpha band or a missing tile says there are none.
 
 use std::io::Cursor;
 
 use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
-use tiff::tags::{ByteOrder, Tag};
+use tiff::tags::Tag;
 use tiff::{ColorType, TiffError};
 
 use super::stored::grey_of;
 use crate::formats::file::Fault;
 
 pub type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
-
-const MASK_IMAGE: u32 = 4;
-/// Overviews and their masks follow the mask that matters, so it is among the first few images.
-const MOST_IMAGES: usize = 32;
 
 pub fn unreadable(cause: TiffError) -> Fault {
     Fault::new(format!("it is not a TIFF that can be read: {cause}"))
@@ -130,45 +126,4 @@ fn to_floats(samples: DecodingResult) -> Vec<f32> {
         };
     }
     convert!(U8, U16, U32, U64, I8, I16, I32, I64, F64)
-}
-
-/// Blanks what the file's mask hides, if it has one.
-pub fn apply_mask(mut tiff: Tiff<'_>, bytes: &[u8], size: [u32; 2], values: &mut [f32]) -> Result<(), Fault> {
-    let is_mask = |tiff: &mut Tiff<'_>| tiff.get_tag_u32(Tag::NewSubfileType).is_ok_and(|kind| kind == MASK_IMAGE);
-    let mut images =
-        (1..MOST_IMAGES).map_while(|_| tiff.more_images().then(|| tiff.next_image().map(|()| is_mask(&mut tiff))));
-    let Some(before) = images.position(|is_mask| is_mask.unwrap_or(true)) else { return Ok(()) };
-    let relabelled = as_grey(&mut tiff, bytes).ok_or_else(|| Fault::new("an image after its first is damaged"))?;
-    let mut mask = with_room_for(Decoder::new(Cursor::new(&relabelled[..])).map_err(unreadable)?, size, bytes.len())?;
-    mask.seek_to_image(before + 1).map_err(unreadable)?;
-    let bits = match (mask.colortype().map_err(unreadable)?, mask.dimensions().map_err(unreadable)?) {
-        (ColorType::Gray(bits @ (1 | 8)), own) if own == size.into() => usize::from(bits),
-        _ => return Err(Fault::new("its mask is not one of its own size")),
-    };
-
-    let mut is_shown = vec![false; values.len()];
-    each_chunk(&mut mask, size, |mask, [index, _], [left, top], [width, height]| {
-        let chunk = to_floats(mask.read_chunk(index).map_err(unreadable)?);
-        for (row, stored) in (top..top + height).zip(chunk.chunks((width * bits).div_ceil(8))) {
-            for (column, shown) in is_shown[row * size[0] as usize + left..][..width].iter_mut().enumerate() {
-                let byte = stored.get(column * bits / 8).map_or(0, |byte| *byte as u8);
-                *shown = byte & if bits == 1 { 0x80 >> (column % 8) } else { 0xff } != 0;
-            }
-        }
-        Ok(())
-    })?;
-    values.iter_mut().zip(is_shown).filter(|(_, is_shown)| !is_shown).for_each(|(value, _)| *value = f32::NAN);
-    Ok(())
-}
-
-/// The file with its present image marked as grey. The decoder refuses one that is marked as a mask.
-fn as_grey(tiff: &mut Tiff<'_>, bytes: &[u8]) -> Option<Vec<u8>> {
-    let short = if tiff.byte_order() == ByteOrder::BigEndian { u16::to_be_bytes } else { u16::to_le_bytes };
-    let (head, entry, value) = if bytes[2..4] == short(43) { (8, 20, 12) } else { (2, 12, 8) };
-    let first = usize::try_from(tiff.ifd_pointer()?.0).ok()?.checked_add(head)?;
-    let mut bytes = bytes.to_vec();
-    let tag = short(Tag::PhotometricInterpretation.to_u16());
-    let entry = bytes.get_mut(first..)?.chunks_exact_mut(entry).find(|entry| entry.starts_with(&tag))?;
-    entry[value..value + 2].copy_from_slice(&short(1));
-    Some(bytes)
 }

@@ -4,28 +4,30 @@ use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 
+use super::component::FishModel;
+
 /// An entity draws as many fish as make up about this many vertices, within these bounds.
 const VERTICES: usize = 1 << 15;
 const COPIES: (usize, usize) = (16, 128);
 
 pub struct Copies {
-    pub mesh: Mesh,
+    pub mesh: Handle<Mesh>,
     pub count: u32,
     pub vertices_each: u32,
 }
 
 impl Copies {
-    pub fn of(source: &Mesh, nose: Dir3) -> Result<Self, BevyError> {
-        let one = fitted(source, nose)?;
+    pub fn of(one: &Mesh, meshes: &mut Assets<Mesh>) -> Result<Self, BevyError> {
         let count = (VERTICES / one.count_vertices()).clamp(COPIES.0, COPIES.1);
         let mut mesh = one.clone();
-        (1..count).try_for_each(|_| mesh.merge(&one))?;
-        Ok(Self { mesh, count: count as u32, vertices_each: one.count_vertices() as u32 })
+        (1..count).try_for_each(|_| mesh.merge(one))?;
+        Ok(Self { mesh: meshes.add(mesh), count: count as u32, vertices_each: one.count_vertices() as u32 })
     }
 }
 
 /// One unit long and centred, with its nose toward +Z. It has normals and colours, and no rig.
-fn fitted(source: &Mesh, nose: Dir3) -> Result<Mesh, BevyError> {
+pub fn fitted(source: &Mesh, model: &FishModel) -> Result<Mesh, BevyError> {
+    let nose = model.nose;
     if source.primitive_topology() != PrimitiveTopology::TriangleList {
         return Err("it is not a list of triangles".into());
     }
@@ -54,6 +56,9 @@ fn fitted(source: &Mesh, nose: Dir3) -> Result<Mesh, BevyError> {
     let size = high - low;
     if !(size.is_finite() && size.z > 1e-3 * size.max_element()) {
         return Err(format!("it has no length toward {nose:?}: say where its nose points").into());
+    }
+    if model.given_nose().is_none() && 1.02 * size.z < size.max_element() {
+        warn!("a fish model's longest side is not along +Z: say which way it faces with `FishModel::with_nose`");
     }
     mesh.translate_by(-low.midpoint(high));
     mesh.scale_by(Vec3::splat(size.z.recip()));

@@ -16,30 +16,33 @@ struct Copies {
     first_tint: vec4f,
     second_tint: vec4f,
     vertices_each: u32,
+    first_vertex: u32, // in the clip
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<storage, read> shoal: Shoal;
 @group(#{MATERIAL_BIND_GROUP}) @binding(101) var<uniform> copies: Copies;
+@group(#{MATERIAL_BIND_GROUP}) @binding(102) var frames: texture_2d_array<u32>;
 
 // The depth of the prepass and of the main pass must agree, and so both come from this.
-fn swum_vertex(fish: FishInstance, vertex: Vertex) -> FishVertex {
+fn swum_vertex(pose: FishPose, vertex: Vertex, in_clip: u32) -> FishVertex {
     var normal = vec3f(0.0, 1.0, 0.0);
 #ifdef VERTEX_NORMALS
     normal = vertex.normal;
 #endif
-    return fish_swim(fish_pose(fish), vertex.position, normal);
+    return fish_play(pose, vertex.position, normal, frames, in_clip);
 }
 
 @vertex
 fn vertex(vertex: Vertex, @builtin(vertex_index) vertex_index: u32) -> VertexOutput {
     var out: VertexOutput;
-    let copy = (vertex_index - mesh[vertex.instance_index].first_vertex_index) / copies.vertices_each;
-    let index = mesh_functions::get_tag(vertex.instance_index) + copy;
+    let in_mesh = vertex_index - mesh[vertex.instance_index].first_vertex_index;
+    let in_clip = copies.first_vertex + in_mesh % copies.vertices_each;
+    let index = mesh_functions::get_tag(vertex.instance_index) + in_mesh / copies.vertices_each;
     if index >= shoal.count {
         return out;
     }
     let fish = shoal.fish[index];
-    let swum = swum_vertex(fish, vertex);
+    let swum = swum_vertex(fish_pose(fish), vertex, in_clip);
     out.world_position = vec4f(swum.position, 1.0);
     out.position = position_world_to_clip(swum.position);
     out.color = vertex.color * mix(copies.first_tint, copies.second_tint, fish_variation(fish));
@@ -62,7 +65,7 @@ fn vertex(vertex: Vertex, @builtin(vertex_index) vertex_index: u32) -> VertexOut
 #endif
 #ifdef PREPASS_PIPELINE
 #ifdef MOTION_VECTOR_PREPASS
-    out.previous_world_position = vec4f(fish_swim(fish_previous_pose(fish), vertex.position, vec3f()).position, 1.0);
+    out.previous_world_position = vec4f(swum_vertex(fish_previous_pose(fish), vertex, in_clip).position, 1.0);
 #endif
 #ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
     out.unclipped_depth = out.position.z;

@@ -8,7 +8,8 @@ use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, TextureFormat};
 use bevy::shader::ShaderRef;
-use bevy_shoaling::{FishModel, Floor, School, Sea, Species};
+use bevy_shoaling::shoaling::render::Model;
+use bevy_shoaling::{FishModel, Floor, ModelFile, School, Sea, Species};
 
 use crate::harness::*;
 
@@ -155,4 +156,63 @@ fn every_fish_of_a_growing_school_has_a_copy_of_one_mesh_and_material() {
         app.world_mut().resource_mut::<Sea>().simulation_mut().place_fish(id, &places).unwrap();
         assert!(colour_at(&mut app, camera, [32, 32]).y > 0.2, "fish {shown}");
     }
+}
+
+#[test]
+fn a_model_plays_its_clip_in_the_light_and_in_the_motion_vectors() {
+    let (mut app, school) = one_fish();
+    // A card that stands and sinks by a fifth of its length, once a second.
+    let card = |y: f32| [[0.0, y - 0.1, -0.5], [0.0, y - 0.1, 0.5], [0.0, y + 0.1, 0.5], [0.0, y + 0.1, -0.5]];
+    let model = Model::new(&card(0.0), &[[0, 2, 1], [0, 3, 2]]).unwrap().with_frames(1.0, &[card(0.2), card(-0.2)]);
+    let file = app.world_mut().add_asset(ModelFile(model.unwrap()));
+    app.world_mut().entity_mut(school).insert(FishModel::from_file(file));
+    let camera = camera(&mut app, Transform::from_translation(FISH + 4.0 * Vec3::Z));
+    sun(&mut app, Color::WHITE, Vec3::NEG_Z);
+    let heights = (0..10).map(|_| {
+        app.world_mut().resource_mut::<Time<Virtual>>().unpause();
+        app.update();
+        app.world_mut().resource_mut::<Time<Virtual>>().pause();
+        place(&mut app, school, FISH);
+        let picture = picture(&mut app, camera);
+        (0..SIDE).find(|y| picture.get_color_at(32, *y).unwrap().to_linear().green > 0.1).expect("no lit fish")
+    });
+    let heights = Vec::from_iter(heights);
+    assert!(heights.iter().max().unwrap() - heights.iter().min().unwrap() >= 9, "{heights:?}");
+
+    let upward = PROBE_WGSL.replace(
+        "10.0 * prepass_motion_vector(in.position, 0u).x",
+        "10.0 * abs(prepass_motion_vector(in.position, 0u).y)",
+    );
+    app.world_mut().resource_mut::<Assets<Shader>>().insert(&PROBE, Shader::from_wgsl(upward, "probe")).unwrap();
+    app.world_mut().entity_mut(camera).insert((DepthPrepass, NormalPrepass, MotionVectorPrepass));
+    let pane = Mesh3d(app.world_mut().add_asset(Mesh::from(Rectangle::new(9.0, 9.0))));
+    let probe = MeshMaterial3d::<Probe>(app.world_mut().add_asset(Probe {}));
+    app.world_mut().spawn((pane, probe, Transform::from_translation(FISH + 3.0 * Vec3::Z)));
+    app.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    // It moves 0.16 m in a frame, which is 0.048 of the picture's height, but for the frames in which it turns back.
+    let fastest = (0..3).map(|_| {
+        place(&mut app, school, FISH);
+        let picture = picture(&mut app, camera);
+        (0..SIDE).map(|y| picture.get_color_at(32, y).unwrap().to_linear().red).fold(0.0, f32::max)
+    });
+    let fastest = fastest.fold(0.0, f32::max);
+    assert!((0.3..0.9).contains(&fastest), "{fastest}");
+}
+
+#[test]
+fn a_file_loads_as_a_model_beside_bevy_s_own_reading_of_it() {
+    let (mut app, school) = one_fish();
+    let assets = app.world().resource::<AssetServer>().clone();
+    let (file, mesh): (Handle<ModelFile>, Handle<Mesh>) =
+        (assets.load("fish.glb"), assets.load("fish.glb#Mesh0/Primitive0"));
+    wait_for(&mut app, || (assets.is_loaded(&file) && assets.is_loaded(&mesh)).then_some(()));
+    app.world_mut().entity_mut(school).insert(FishModel::from_file(file).with_nose(Dir3::X));
+    let camera = camera(&mut app, Transform::from_translation(FISH + 4.0 * Vec3::Z));
+    sun(&mut app, Color::WHITE, Vec3::NEG_Z);
+    let picture = picture(&mut app, camera);
+    let row = Vec::from_iter((0..SIDE).map(|x| picture.get_color_at(x, 32).unwrap().to_linear()));
+    assert!(
+        row.iter().any(|color| color.red > 0.2 && color.blue < 0.5 * color.red),
+        "it has no orange stripe: {row:?}"
+    );
 }

@@ -33,7 +33,9 @@ impl Camera {
             subject.tank.as_ref().map(ball_round).filter(|(_, radius)| *radius < TANK_RADIUS * subject.body_length);
         let (target, radius) = tank.map_or((target, radius), |(centre, radius)| (centre, 0.9 * radius));
         let aspect = f64::from(width) / f64::from(height);
-        let fit = (radius + subject.body_length) / ((FIELD_OF_VIEW / 2.0).tan() * aspect.min(1.3));
+        // A lone fish may be a ray, with a wing toward the camera.
+        let fit = (radius.max(0.8 * subject.body_length) + subject.body_length)
+            / ((FIELD_OF_VIEW / 2.0).tan() * aspect.min(1.3));
         let distance = fit.min(MAX_DISTANCE * subject.body_length) / zoom;
 
         // Fish at the surface are seen from above, as in a pond, and deeper ones from the side.

@@ -1,0 +1,6 @@
+<PAMDataset>
+  <PAMRasterBand band="1">
+    <Offset>-20</Offset>
+    <Scale>0.01</Scale>
+  </PAMRasterBand>
+</PAMDataset>
