@@ -1,7 +1,7 @@
 //! `cargo bench -- [SECTION]... [FISH]` prints Markdown tables.
 //!
-//! The sections are `baseline`, `workloads`, `neighbours`, `host`, `meshes`, `drawing`, `sizes` and `scaling`; the
-//! default is the first two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter,
+//! The sections are `baseline`, `workloads`, `walls`, `neighbours`, `host`, `meshes`, `drawing`, `sizes` and `scaling`;
+//! the default is the first two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter,
 //! unless given.
 
 mod baseline;
@@ -42,9 +42,10 @@ const BATCH_ROUNDS: u32 = 7;
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("baseline", |bench| bench.beside_baseline(34.0, &[Variant::Textbook, Variant::Strips, Variant::Clipped])),
     ("workloads", Bench::workloads),
+    ("walls", Bench::walls),
     ("neighbours", |bench| {
         [7.0, 65.0].into_iter().try_for_each(|count| bench.beside_baseline(count, &[Variant::Textbook]))
     }),
@@ -197,6 +198,18 @@ impl Bench {
                 "| `{name}` | {schools} | {mean_neighbours:.1} | {sampled_fish} | {ms_per_step:.3} | {ms_p99:.3} | \
                  {ms_in_batch:.3} | {pass_ms:.3?} | {ms_to_record:.3} |"
             );
+        }
+        Ok(())
+    }
+
+    fn walls(&self) -> Result<()> {
+        let kinds = [("ocean", Workload::Ocean), ("reef", Workload::Reef), ("turning-reef", Workload::TurningReef)];
+        let worlds = kinds.iter().map(|(_, workload)| workload.build(&self.gpu, self.fish, 34.0));
+        let mut worlds = worlds.collect::<Result<Vec<_>>>()?;
+        let rounds = Rounds::take(kinds.len(), 11, |kind| Ok(time_step(&self.gpu, &mut worlds[kind])?.0))?;
+        table("Walls against open water, in turns", &["workload", "neighbours", "ms", "time ÷ `ocean` (quartiles)"]);
+        for (kind, ((name, _), world)) in kinds.iter().zip(&mut worlds).enumerate() {
+            println!("| `{name}` | {:.1} | {} |", neighbours(&self.gpu, world)?.0, rounds.cells(kind));
         }
         Ok(())
     }

@@ -51,7 +51,7 @@ impl FishInstance {
     /// | `FishPackedInput`, `fish_instance(input)` | A vertex shader's parameter, and the `FishInstance` in it |
     /// | `fish_pose(fish)`, `fish_previous_pose(fish)` | Its `FishPose` in this update and the last |
     /// | `fish_swim(pose, point, normal)` | A `FishVertex`: the `position` and `normal` of a mesh's vertex |
-    /// | `fish_play(pose, point, normal, clip, index)` | The same for a baked model, with its own clip if it has one |
+    /// | `fish_play(pose, point, normal, clip, index)` | The same for a baked model, with its clip if it has one |
     /// | `fish_data(fish)`, `fish_startle(fish)`, `fish_variation(fish)` | Your word, its startle, and a random number |
     ///
     /// Later releases may add fields and names, and pack the last words in another way. So get the structs from these

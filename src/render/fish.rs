@@ -7,6 +7,8 @@ use super::mesh::{Grids, Mesh};
 use super::painter::{Painted, Painter};
 use super::target::{Layer, Stages, Uniform};
 use super::{BakedModel, Lighting, Look, Model, Target};
+#[cfg(doc)]
+use crate::Error;
 use crate::error::check;
 use crate::gpu::shader::shader_module;
 use crate::shaders::FISH;
@@ -57,7 +59,7 @@ impl FishRenderer {
     /// A renderer whose looks 0, 1 and 2 are [silver](Look::silver), [koi](Look::koi) and [cruiser](Look::cruiser).
     ///
     /// # Errors
-    /// [`Error::Invalid`](crate::Error::Invalid) if the device cannot draw to, or blend into, the target.
+    /// [`Error::Invalid`] if the device cannot draw to, or blend into, the target.
     pub fn new(device: &wgpu::Device, target: &Target) -> Result<Self> {
         let module = &shader_module(device, FISH.name, &FISH.text())?;
         let layout = Uniform::layout(device);
@@ -96,7 +98,7 @@ impl FishRenderer {
     /// Sets how the species with this [`look`](Species::look) are drawn, from the queue's next submit.
     ///
     /// # Errors
-    /// [`Error::Invalid`](crate::Error::Invalid) for an index from [`Species::LOOKS`] on, or a number out of range.
+    /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on, or a number out of range.
     pub fn set_look(&mut self, queue: &wgpu::Queue, index: u32, look: &Look) -> Result<()> {
         queue.write_buffer(&self.dress(index)?.numbers.buffer, 0, bytemuck::bytes_of(&look.to_gpu()?));
         Ok(())
@@ -106,7 +108,7 @@ impl FishRenderer {
     /// [`Look`] still gives their shine, glow and, with no clip, sway. Call it before [`prepare`](Self::prepare).
     ///
     /// # Errors
-    /// [`Error::Invalid`](crate::Error::Invalid) for an index from [`Species::LOOKS`] on, or a model that is too large for one of the device's
+    /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on, or a model that is too large for one of the device's
     /// buffers, and those of [`Model::bake`].
     pub fn set_model(&mut self, queue: &wgpu::Queue, index: u32, model: Option<&Model>) -> Result<()> {
         self.dress(index)?;
@@ -130,7 +132,7 @@ impl FishRenderer {
     /// Hides a look, for a host that draws those fish itself, or shows it again.
     ///
     /// # Errors
-    /// [`Error::Invalid`](crate::Error::Invalid) for an index from [`Species::LOOKS`] on.
+    /// [`Error::Invalid`] for an index from [`Species::LOOKS`] on.
     pub fn set_visible(&mut self, index: u32, is_visible: bool) -> Result<()> {
         self.dress(index).map(|dress| dress.is_visible = is_visible)
     }
@@ -152,7 +154,7 @@ impl FishRenderer {
     /// view's [`detail_distance`](View::detail_distance) get a cheap mesh; 60 suits a screen 1,000 pixels high.
     ///
     /// # Errors
-    /// Those of [`Instances::update`], and [`Error::Invalid`](crate::Error::Invalid) for a view with no camera or a light out of range.
+    /// Those of [`Instances::update`], and [`Error::Invalid`] for a view with no camera or a light out of range.
     pub fn prepare(
         &mut self,
         queue: &wgpu::Queue,

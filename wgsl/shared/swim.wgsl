@@ -50,7 +50,7 @@ fn fish_pose(fish: FishInstance) -> FishPose {
 
 // Its pose at the last update, for motion vectors: to about a five-hundredth of its length.
 fn fish_previous_pose(fish: FishInstance) -> FishPose {
-    // The turn back and the changes of bend and phase are stored as square roots, so that small ones are the most exact.
+    // The turn back and the changes of bend and phase are square roots, so that small ones are the most exact.
     let roots = unpack4x8snorm(fish.turn_back);
     let change = roots * abs(roots);
     let back = vec4f(change.xyz, sqrt(max(1.0 - dot(change.xyz, change.xyz), 0.0)));

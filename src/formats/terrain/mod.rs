@@ -41,7 +41,8 @@ pub struct TerrainFile {
 
 impl TerrainFile {
     /// Reads a file, in the format that its extension names: `.asc`, `.raw`, `.r8`, `.r16`, `.r32`, and with their
-    /// features `.png` and `.tif`. What an `.aux.xml`, a `.prj`, a `.msk` or a world file beside it says is applied too.
+    /// features `.png` and `.tif`. What an `.aux.xml`, a `.prj`, a `.msk` or a world file beside it says is applied
+    /// too.
     ///
     /// # Errors
     /// [`Error::File`](crate::Error::File), which names the cause and the fix.

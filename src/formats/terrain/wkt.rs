@@ -52,7 +52,8 @@ impl<'a> Wkt<'a> {
 
     /// Whether it has this name or label at a place, in any case.
     pub fn says(&self, place: usize, word: &str) -> bool {
-        matches!(self.items.get(place), Some(Attribute::Quoted(own) | Attribute::Label(own)) if own.eq_ignore_ascii_case(word))
+        let Some(Attribute::Quoted(own) | Attribute::Label(own)) = self.items.get(place) else { return false };
+        own.eq_ignore_ascii_case(word)
     }
 
     pub fn number(&self, place: usize) -> Option<f64> {

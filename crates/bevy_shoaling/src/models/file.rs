@@ -9,8 +9,8 @@ use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 use shoaling::render::Model;
 
-/// A glTF or OBJ file as an animal, for [`FishModel::from_file`](crate::FishModel::from_file). Load it by its path, with
-/// no label, or add a [`Model`] of your own making.
+/// A glTF or OBJ file as an animal, for [`FishModel::from_file`](crate::FishModel::from_file). Load it by its path,
+/// with no label, or add a [`Model`] of your own making.
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct ModelFile(pub Model);
 

@@ -1,8 +1,9 @@
 //! Fish that Bevy draws itself, from the user's mesh and material.
 //!
-//! Each different [`FishModel`] takes a look that no other school has. Each of its meshes is repeated, and enough entities share
-//! the result to give every fish a copy, which a vertex shader moves to that fish. Bevy batches them into one draw in
-//! each pass. A draw command of our own would need no entities, but would have to be written again for every pass.
+//! Each different [`FishModel`] takes a look that no other school has. Each of its meshes is repeated, and enough
+//! entities share the result to give every fish a copy, which a vertex shader moves to that fish. Bevy batches them
+//! into one draw in each pass. A draw command of our own would need no entities, but would have to be written again for
+//! every pass.
 
 mod component;
 mod copies;
