@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use crate::SchoolId;
 
@@ -38,6 +38,16 @@ pub enum Error {
         floor: Option<f32>,
         /// The height of the water there.
         surface: f32,
+    },
+    /// No way was found through the water.
+    #[non_exhaustive]
+    NoRoute {
+        /// Where it was to start, in metres.
+        from: DVec3,
+        /// And to end.
+        to: DVec3,
+        /// What is in the way, and the fix.
+        cause: &'static str,
     },
     /// The device's limits leave no room for so many fish.
     #[non_exhaustive]
@@ -151,6 +161,7 @@ impl Display for Error {
                 "`home` {home} has too little water for {count} fish (at most {room} fit): \
                  lower `count` or `body_length`, widen `home_radius` or raise `surface`"
             ),
+            Self::NoRoute { from, to, cause } => write!(f, "there is no way from {from:.2} to {to:.2}: {cause}"),
             Self::TooManyFish { count, room } => write!(
                 f,
                 "`count` is {count}, and {room} fish would fit within this device's limits: \

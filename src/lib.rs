@@ -42,6 +42,7 @@ mod collision;
 mod shaders;
 
 mod gpu;
+mod route;
 mod spawn;
 
 mod roster;
@@ -78,10 +79,12 @@ pub use headless::Headless;
 pub use id::SchoolId;
 pub use instances::{Batch, Detail, FishInstance, Instances, View};
 pub use questions::answers::{Census, Fish, Found, Hit, SchoolSummary};
+pub use questions::events::{Event, EventKind, Events};
 pub use questions::pending::Pending;
 pub use simulation::Simulation;
 pub use simulation::pipelines::Pipelines;
 pub use simulation::snapshot::Snapshot;
+pub use world::arrival::Arrival;
 pub use world::capsule::{Obstacle, Threat};
 pub use world::clock::Clock;
 pub use world::flow::Flow;

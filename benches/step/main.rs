@@ -1,14 +1,16 @@
 //! `cargo bench -- [SECTION]... [FISH]` prints Markdown tables.
 //!
-//! The sections are `baseline`, `workloads`, `walls`, `neighbours`, `host`, `meshes`, `drawing`, `sizes` and `scaling`;
-//! the default is the first two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000 on a software adapter,
-//! unless given.
+//! The sections are `baseline`, `workloads`, `walls`, `sharks`, `routes`, `neighbours`, `host`, `meshes`, `drawing`,
+//! `sizes` and `scaling`; the default is the first two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000
+//! on a software adapter, unless given.
 
 mod baseline;
 mod drawing;
 #[cfg(all(feature = "render", feature = "mesh"))]
 mod frames;
 mod meshes;
+mod routes;
+mod sharks;
 
 // These belong to `shoaling bench`, which reads more of a measurement than the tables do.
 #[cfg(all(feature = "render", feature = "mesh"))]
@@ -42,10 +44,12 @@ const BATCH_ROUNDS: u32 = 7;
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("baseline", |bench| bench.beside_baseline(34.0, &[Variant::Textbook, Variant::Strips, Variant::Clipped])),
     ("workloads", Bench::workloads),
     ("walls", Bench::walls),
+    ("sharks", sharks::report),
+    ("routes", |bench| routes::report(&bench.gpu)),
     ("neighbours", |bench| {
         [7.0, 65.0].into_iter().try_for_each(|count| bench.beside_baseline(count, &[Variant::Textbook]))
     }),

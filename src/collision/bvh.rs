@@ -4,7 +4,7 @@
 //! clusters, and walks would visit a third more nodes. Trying all three sides gains nothing more. What moves is split
 //! at the median all the same: its tree is built again for every step, and the heuristic nearly doubles that time.
 
-use glam::{DVec3, IVec3, UVec3};
+use glam::{DVec3, UVec3};
 
 use super::hull::Hull;
 use crate::world::bounds::Bounds;
@@ -108,17 +108,24 @@ pub fn leaves(tree: &[Vector]) -> impl Iterator<Item = usize> {
 }
 
 /// What the leaves hold whose boxes, widened by `margin`, meet a line. Everything is at rest, and in the tree's units.
-pub fn along(tree: &[Vector], start: DVec3, travel: DVec3, margin: DVec3) -> impl Iterator<Item = &[Vector]> {
+/// Centres wrap, and each is taken to be the one that is nearest to `near`.
+pub fn along(
+    tree: &[Vector],
+    near: DVec3,
+    start: DVec3,
+    travel: DVec3,
+    margin: DVec3,
+) -> impl Iterator<Item = &[Vector]> {
     let per_travel = travel.map(|step| if step == 0.0 { 1e30 } else { step.recip() });
-    let mut rest = tree;
+    let (near, mut rest) = (near.as_i64vec3(), tree);
     std::iter::from_fn(move || {
         loop {
             let [x, y, z, link] = *rest.first()?;
             let words = UVec3::new(x, y, z);
-            let centre: IVec3 = (words & !0xff).as_ivec3().wrapping_sub(start.as_i64vec3().as_ivec3());
+            let centre =
+                (words & !0xff).as_ivec3().wrapping_sub(near.as_ivec3()).as_dvec3() + (near.as_dvec3() - start);
             let half_width = words.to_array().map(|word| f32::from_bits(((word & 0xff) << 20) + 1f32.to_bits()).into());
-            let (middle, reach) =
-                (centre.as_dvec3() * per_travel, (DVec3::from(half_width) + margin + 1.0) * per_travel.abs());
+            let (middle, reach) = (centre * per_travel, (DVec3::from(half_width) + margin + 1.0) * per_travel.abs());
             let met = (middle - reach).max_element().max(0.0) <= (middle + reach).min_element().min(1.0);
             let (node, after) = rest.split_at((link % LEAF) as usize);
             let hull = node[1..].first_chunk().filter(|_| link & HULL != 0);

@@ -45,7 +45,7 @@ impl Mesh {
     /// The triangles that may come within `margin` of a line, each as a corner and two edges. All are in its own units.
     pub(crate) fn along(&self, start: DVec3, travel: DVec3, margin: DVec3) -> impl Iterator<Item = [DVec3; 3]> {
         let read = |[x, y, z, _]: Vector| Vec3::from([x, y, z].map(f32::from_bits)).as_dvec3();
-        let leaves = bvh::along(self.bvh(), start, travel, margin);
+        let leaves = bvh::along(self.bvh(), DVec3::ZERO, start, travel, margin);
         leaves.flat_map(move |leaf| leaf.as_chunks().0.iter().map(move |triangle| triangle.map(read)))
     }
 }

@@ -2,7 +2,7 @@
 
 pub mod bvh;
 pub mod enclosure;
-mod floor;
+pub mod floor;
 mod hull;
 pub mod identity;
 mod mesh;

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::bvh::{self, Vector};
 use super::floor;
-use super::shapes::{Touch, approach, off_triangle};
+use super::shapes::{Touch, approach, crossing, off_triangle};
 use crate::Solid;
 use crate::world::bounds::Bounds;
 use crate::world::capsule::Capsule;
@@ -48,7 +48,8 @@ impl<'a> Walls<'a> {
 
     /// Those that may come within `margin` metres of a line.
     pub fn along(&self, start: DVec3, travel: DVec3, margin: f64) -> impl Iterator<Item = Wall<'_>> {
-        bvh::along(&self.bvh, start * UNITS, travel * UNITS, DVec3::splat(margin * UNITS)).map(|leaf| {
+        let start = start * UNITS;
+        bvh::along(&self.bvh, start, start, travel * UNITS, DVec3::splat(margin * UNITS)).map(|leaf| {
             let index = leaf[0][0] as usize;
             self.capsules
                 .get(index)
@@ -58,6 +59,29 @@ impl<'a> Walls<'a> {
 
     pub fn solids_along(&self, start: DVec3, travel: DVec3) -> impl Iterator<Item = &Solid> {
         self.along(start, travel, 0.0).filter_map(|wall| if let Wall::Solid(solid) = wall { Some(solid) } else { None })
+    }
+
+    /// Whether a ball touches any obstacle or solid on its way. It is quicker than finding the first.
+    pub fn any_in_the_way(&self, start: DVec3, travel: DVec3, radius: f64) -> bool {
+        self.along(start, travel, radius).any(|wall| match wall {
+            Wall::Capsule(capsule) => {
+                approach(travel, radius + f64::from(capsule.radius), |point| capsule.off_axis(start + point)).is_some()
+            }
+            Wall::Solid(solid) => solid
+                .along(start, travel, radius)
+                .any(|triangle| approach(travel, radius, |point| off_triangle(point, triangle)).is_some()),
+        })
+    }
+
+    /// Whether the ground, or a solid that is not clear, lies between a point and an eye. The map's edge hides nothing.
+    pub fn hides(&self, point: DVec3, eye: DVec3) -> bool {
+        let travel = eye - point;
+        let is_crossed = |solid: &Solid| {
+            let mut shares = solid.along(point, travel, 0.0).filter_map(|triangle| crossing(triangle, travel));
+            solid.opaque != Some(false) && shares.any(|share| (0.0..1.0).contains(&share))
+        };
+        floor::trace(&self.around.floor, point, travel).is_some_and(|(_, normal)| normal.y > 0.0)
+            || self.solids_along(point, travel).any(is_crossed)
     }
 
     /// The first wall that a ball touches. With no travel, that says whether it is clear where it is.

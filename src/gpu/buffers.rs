@@ -7,6 +7,9 @@ use crate::{Error, Result, wgpu};
 const WORD: u64 = 4;
 pub const RECORD_BYTES: u64 = 16;
 pub const COUNTER_BYTES: u64 = size_of::<layout::Counters>() as u64;
+/// The part of `news` that holds the events. Each school's unrest follows.
+pub const EVENT_BYTES: u64 =
+    (size_of::<layout::NewsHead>() + layout::EVENTS as usize * size_of::<layout::Event>()) as u64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Capacity {
@@ -17,11 +20,18 @@ pub struct Capacity {
     pub bvh_vectors: u32,
     /// Whether there is a word of data for each slot.
     pub has_data: bool,
+    /// And a word of drives.
+    pub has_drives: bool,
 }
 
 impl Capacity {
     pub const LEAST: Self =
-        Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256, bvh_vectors: 256, has_data: false };
+        Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256, bvh_vectors: 256, has_data: false, has_drives: false };
+
+    /// Where `memories` has the drives, in words, or zero.
+    pub fn drives_at(self) -> u32 {
+        if self.has_drives { self.slots } else { 0 }
+    }
 
     /// In words, after the grid's counters. Two cells for each slot come first.
     pub fn regions(self) -> GridRegions {
@@ -31,8 +41,9 @@ impl Capacity {
         let school_boxes = (school_bounds + 6 * self.schools).next_multiple_of(4);
         let tile_sums = school_boxes + 2 * self.schools.next_power_of_two();
         let ranks = tile_sums + 4 * self.slots.div_ceil(SCAN_SLOTS * WORKGROUP_SIZE);
-        let (predator_links, neighbour_counts) = (ranks, ranks);
+        let [predator_links, claims, neighbour_counts] = [ranks; 3];
         GridRegions {
+            padding: [0; 3],
             crowd_counters,
             predator_buckets,
             school_bounds,
@@ -40,6 +51,7 @@ impl Capacity {
             tile_sums,
             ranks,
             predator_links,
+            claims,
             neighbour_counts,
         }
     }
@@ -55,9 +67,10 @@ pub struct Buffers {
     pub sorted_motions: wgpu::Buffer,
     pub grid: wgpu::Buffer,
     pub coarse_points: wgpu::Buffer,
-    /// These two are in id order.
-    pub progress: wgpu::Buffer,
+    /// These two are in id order. The first has each fish's progress along its path, and then its drives.
+    pub memories: wgpu::Buffer,
     pub data: wgpu::Buffer,
+    pub news: wgpu::Buffer,
     pub lists: wgpu::Buffer,
     pub bvh: wgpu::Buffer,
 }
@@ -85,21 +98,25 @@ impl Buffers {
                 |old| &old.grid,
             )?,
             coarse_points: buffer("shoaling coarse points", slots * WORD, |old| &old.coarse_points)?,
-            progress: buffer("shoaling progress", slots * WORD, |old| &old.progress)?,
+            memories: buffer("shoaling memories", (slots + u64::from(capacity.drives_at())) * WORD, |old| {
+                &old.memories
+            })?,
+            news: buffer("shoaling news", Self::unrest_offset(capacity.schools), |old| &old.news)?,
             data: buffer("shoaling data", if capacity.has_data { slots * WORD } else { WORD }, |old| &old.data)?,
             lists: buffer("shoaling lists", u64::from(capacity.list_words) * WORD, |old| &old.lists)?,
             bvh: buffer("shoaling bvh", u64::from(capacity.bvh_vectors) * RECORD_BYTES, |old| &old.bvh)?,
         })
     }
 
-    fn fish(&self) -> [&wgpu::Buffer; 6] {
-        [&self.positions, &self.motions, &self.sorted_positions, &self.sorted_motions, &self.progress, &self.data]
+    /// Those that are kept whole when they grow.
+    fn lasting(&self) -> [&wgpu::Buffer; 6] {
+        [&self.positions, &self.motions, &self.sorted_positions, &self.sorted_motions, &self.data, &self.news]
     }
 
     pub fn bytes(&self) -> u64 {
-        self.fish()
+        self.lasting()
             .into_iter()
-            .chain([&self.schools, &self.grid, &self.coarse_points, &self.lists, &self.bvh])
+            .chain([&self.memories, &self.schools, &self.grid, &self.coarse_points, &self.lists, &self.bvh])
             .map(wgpu::Buffer::size)
             .sum()
     }
@@ -109,6 +126,16 @@ impl Buffers {
         COUNTER_BYTES + u64::from(self.capacity.regions().neighbour_counts + slot) * WORD
     }
 
+    /// The offset in `news` of a school's unrest.
+    pub fn unrest_offset(index: u32) -> u64 {
+        EVENT_BYTES + u64::from(index) * size_of::<layout::Unrest>() as u64
+    }
+
+    /// The offset in `memories` of a slot's drives, if there are any.
+    pub fn drives_offset(&self, slot: u32) -> Option<u64> {
+        self.capacity.has_drives.then(|| u64::from(self.capacity.drives_at() + slot) * WORD)
+    }
+
     /// Copies what outlives a step from smaller buffers that these replace.
     pub fn carry_from(&self, old: &Self, encoder: &mut wgpu::CommandEncoder) {
         let mut copy = |source: &wgpu::Buffer, from, target: &wgpu::Buffer, to, size: u64| {
@@ -116,7 +143,7 @@ impl Buffers {
                 encoder.copy_buffer_to_buffer(source, from, target, to, size);
             }
         };
-        for (source, target) in old.fish().into_iter().zip(self.fish()) {
+        for (source, target) in old.lasting().into_iter().zip(self.lasting()) {
             copy(source, 0, target, 0, source.size());
         }
         copy(
@@ -126,6 +153,11 @@ impl Buffers {
             self.neighbour_count_offset(0),
             u64::from(old.capacity.slots) * WORD,
         );
+        let words = u64::from(old.capacity.slots) * WORD;
+        copy(&old.memories, 0, &self.memories, 0, words);
+        if let Some((from, to)) = old.drives_offset(0).zip(self.drives_offset(0)) {
+            copy(&old.memories, from, &self.memories, to, words);
+        }
         copy(&old.bvh, 0, &self.bvh, 0, old.bvh.size());
         copy(&old.grid, 0, &self.grid, 0, COUNTER_BYTES);
     }

@@ -16,10 +16,17 @@ pub enum Edit {
     Carry(Box<[Buffers; 2]>),
     /// Overwrite the slots from `first`.
     Fish { first: u32, positions: Vec<Position>, motions: Vec<Motion> },
-    /// Overwrite how far along their path the fish from `first` are.
-    Progress { first: u32, words: Vec<f32> },
+    /// Overwrite the words of a region from `first`.
+    Words { region: Region, first: u32, words: Vec<u32> },
     /// Upload this stored rectangle of a heightfield as it then is.
     Heights(Sheet, Rect),
+}
+
+#[derive(Clone, Copy)]
+pub enum Region {
+    Progress,
+    Drives,
+    News,
 }
 
 #[derive(Default)]

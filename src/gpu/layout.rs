@@ -17,6 +17,20 @@ pub const MAX_STARTLE: u32 = 31;
 pub const SWIMMING: u32 = 0;
 pub const HELD: u32 = 2;
 pub const REMOVED: u32 = 3;
+pub const UNCHANGED: u32 = 4;
+pub const EVENTS: u32 = crate::limits::EVENTS;
+pub const EATEN: u32 = 0;
+pub const STARTLED: u32 = 1;
+pub const LURED: u32 = 2;
+pub const AGROUND: u32 = 3;
+pub const CALM_SECONDS: f32 = 3.0;
+pub const MOST_TICKS: u32 = 1023;
+pub const PHASE_SHIFT: u32 = 30;
+pub const RESTING: u32 = 2;
+pub const HUNTERS_AN_ENTRY: u32 = 8;
+pub const CLEAR: f32 = 0.0;
+pub const OPAQUE_FROM_WITHOUT: f32 = 1.0;
+pub const OPAQUE: f32 = 2.0;
 pub const WORKGROUP_SIZE: u32 = 128;
 pub const DISPATCH_ROW: u32 = 4096;
 pub const BLOCK_SLOTS: u32 = crate::limits::BLOCK_SLOTS;
@@ -149,7 +163,7 @@ twins! {
         size: [f32; 3],
         strength: f32,
         velocity: [f32; 3],
-        padding: u32,
+        shelter: f32,
     }
 
     pub struct Body {
@@ -176,6 +190,7 @@ twins! {
     }
 
     pub struct GridRegions {
+        padding: [u32; 3],
         crowd_counters: u32,
         predator_buckets: u32,
         school_bounds: u32,
@@ -183,6 +198,7 @@ twins! {
         tile_sums: u32,
         ranks: u32,
         predator_links: u32,
+        claims: u32,
         neighbour_counts: u32,
     }
 
@@ -192,7 +208,6 @@ twins! {
         dt: f32,
         terrain: Terrain,
         surface: Terrain,
-        regions: GridRegions,
         awake_blocks: [u32; 2],
         small_blocks: [u32; 2],
         large_groups: [u32; 2],
@@ -205,9 +220,11 @@ twins! {
         time: f32,
         vicinity: f32,
         has_force: u32,
-        padding: [u32; 3],
+        hunters: [u32; 2],
+        drives_at: u32,
         any_fresh: u32,
         force_uniforms: [[f32; 4]; 8],
+        regions: GridRegions,
     }
 
     pub struct Counters {
@@ -215,6 +232,33 @@ twins! {
         most_sampled: u32,
         clamps_low: u32,
         clamps_high: u32,
+    }
+
+    pub struct Name {
+        serial: u32,
+        school: u32,
+        id: u32,
+    }
+
+    pub struct Event {
+        fixed: [i32; 3],
+        step_and_kind: u32,
+        home_metres: [i32; 2],
+        fish: Name,
+        by: Name,
+    }
+
+    pub struct NewsHead {
+        written: u32,
+        lost_low: u32,
+        lost_high: u32,
+        padding: u32,
+    }
+
+    pub struct Unrest {
+        serial: u32,
+        last_fright: u32,
+        first_fish: u32,
     }
 
     pub struct Query {
@@ -228,7 +272,8 @@ twins! {
         id: u32,
         new_state: u32,
         threads: u32,
-        padding: u32,
+        groups: u32,
+        solid: Body,
         stretches: [[u32; 4]; 32],
     }
 

@@ -22,6 +22,7 @@ use glam::UVec2;
 use self::buffers::{Buffers, Capacity};
 use self::epoch::{Confirm, Epochs};
 use self::heights::Heights;
+pub use self::journal::Region;
 use self::journal::{Edit, Journal};
 use self::layout::{BLOCK_SLOTS, FLOW_ROW};
 use self::tables::Tables;
@@ -86,6 +87,7 @@ impl Gpu {
             list_words: now.list_words.max(least.list_words.next_power_of_two()),
             bvh_vectors: now.bvh_vectors.max(least.bvh_vectors.next_power_of_two()),
             has_data: now.has_data || least.has_data,
+            has_drives: now.has_drives || least.has_drives,
         };
         if capacity != now {
             let grown = Buffers::new(&self.device, capacity, Some(&self.buffers))?;
@@ -104,8 +106,13 @@ impl Gpu {
         self.epochs.write_guarded(&mut self.uploads.begin(encoder), target, value)
     }
 
-    pub fn write_progress(&mut self, first: u32, words: Vec<f32>) {
-        self.journal.waiting.extend((!words.is_empty()).then_some(Edit::Progress { first, words }));
+    /// Fish have no drives until this is called, so that a world without predators or lures does not pay for them.
+    pub fn make_room_for_drives(&mut self) -> Result<()> {
+        self.resize(Capacity { has_drives: true, ..Capacity::LEAST })
+    }
+
+    pub fn write_words(&mut self, region: Region, first: u32, words: Vec<u32>) {
+        self.journal.waiting.extend((!words.is_empty()).then_some(Edit::Words { region, first, words }));
     }
 
     /// A heightfield of the same size keeps its texture, so that one can be set in every frame.
@@ -159,13 +166,20 @@ impl Gpu {
                     // The sorted copy is the previous state, which a new fish is drawn from.
                     upload.write(&[&buffers.positions, &buffers.sorted_positions], *first, positions)?;
                     upload.write(&[&buffers.motions, &buffers.sorted_motions], *first, motions)?;
-                    upload.encoder.clear_buffer(
-                        &buffers.grid,
-                        buffers.neighbour_count_offset(*first),
-                        Some(4 * motions.len() as u64),
-                    );
+                    let bytes = Some(4 * motions.len() as u64);
+                    upload.encoder.clear_buffer(&buffers.grid, buffers.neighbour_count_offset(*first), bytes);
+                    if let Some(drives) = buffers.drives_offset(*first) {
+                        upload.encoder.clear_buffer(&buffers.memories, drives, bytes);
+                    }
                 }
-                Edit::Progress { first, words } => upload.write(&[&buffers.progress], *first, words)?,
+                Edit::Words { region, first, words } => {
+                    let (target, start) = match region {
+                        Region::Progress => (&buffers.memories, 0),
+                        Region::Drives => (&buffers.memories, buffers.capacity.drives_at()),
+                        Region::News => (&buffers.news, 0),
+                    };
+                    upload.write(&[target], start + first, words)?;
+                }
                 Edit::Heights(sheet, rect) => {
                     let write = |field| self.heights[*sheet as usize].write(&mut upload, *sheet, field, *rect);
                     around.field(*sheet).map_or(Ok(()), write)?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::layout::STRETCHES;
+use super::layout::{Query, REMOVED, STRETCHES, UNCHANGED};
 
 #[derive(Clone, Copy)]
 pub struct Stretches {
@@ -35,7 +35,10 @@ impl Stretches {
         Self::covering(std::iter::once(slots))
     }
 
-    pub fn query(self) -> super::layout::Query {
-        super::layout::Query { threads: self.threads, stretches: self.table, ..Default::default() }
+    /// A query for all their fish.
+    pub fn query(self) -> Query {
+        let (skipped_states, new_state) = (1 << REMOVED, UNCHANGED);
+        let Self { threads, table: stretches } = self;
+        Query { skipped_states, new_state, threads, groups: u32::MAX, stretches, ..Default::default() }
     }
 }

@@ -4,7 +4,8 @@ use glam::{DVec3, IVec3, UVec3, Vec3};
 
 use crate::gpu::fixed;
 use crate::gpu::layout::{
-    self, ALARM_SHIFT, HEADING_UNITS, ID_MASK, MAX_ALARM, MAX_STARTLE, STARTLE_SHIFT, STATE_SHIFT, UNITS_PER_METRE,
+    self, ALARM_SHIFT, HEADING_UNITS, ID_MASK, MAX_ALARM, MAX_STARTLE, MOST_TICKS, PHASE_SHIFT, STARTLE_SHIFT,
+    STATE_SHIFT, UNITS_PER_METRE,
 };
 use crate::{FishState, SchoolId};
 
@@ -16,7 +17,7 @@ pub struct Fish {
     pub school: SchoolId,
     /// Its number within the school, which never changes.
     pub id: u32,
-    /// In metres, to 1/65,536.
+    /// Of its centre or, while it is held, of its mouth. In metres, to 1/65,536.
     pub position: DVec3,
     /// Through the water, in metres a second: a current adds to it. Zero unless the fish is swimming.
     pub velocity: Vec3,
@@ -38,10 +39,34 @@ pub(crate) struct FishRecord {
     pub alarm: f32,
     pub startle: f32,
     pub data: u32,
-    /// One more than the pieces of its school's path that it has passed, or zero until it has joined that.
+    /// One more than the pieces of its school's path that it has passed, or zero until it has joined that. It is
+    /// below zero while the fish is turned back.
     pub progress: f32,
+    pub drives: Drives,
     /// `None` once it is removed.
     pub state: Option<FishState>,
+}
+
+/// What a fish is busy with, as `wgsl/shared/drives.wgsl` packs it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Drives(pub u32);
+
+impl Drives {
+    const TIMER_SHIFTS: [u32; 3] = [0, 10, 20];
+
+    /// The timers are for hiding, feeding and hunting, in eighths of a second.
+    pub fn new(timers: [u32; 3], phase: u32) -> Self {
+        let timers = timers.into_iter().zip(Self::TIMER_SHIFTS).map(|(ticks, shift)| ticks << shift);
+        Self(timers.sum::<u32>() | phase << PHASE_SHIFT)
+    }
+
+    pub fn timers(self) -> [u32; 3] {
+        Self::TIMER_SHIFTS.map(|shift| self.0 >> shift & MOST_TICKS)
+    }
+
+    pub fn phase(self) -> u32 {
+        self.0 >> PHASE_SHIFT
+    }
 }
 
 /// In the order of the state bits of a tag.

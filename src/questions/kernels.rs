@@ -10,11 +10,11 @@ use crate::{Result, wgpu};
 const HEAD_BYTES: u64 = size_of::<layout::AnswerHead>() as u64;
 
 shader! {
-    pub struct QueryKernels { sift, narrow, set_state, census }
+    pub struct QueryKernels { enclose, sift, narrow, set_state, census }
     module: QUERY,
     bindings: Resources {
         task: Uniform, schools: Read, positions: Write, motions: Write, sorted_positions: Write, answer: Write,
-        grid: Read, data: Read,
+        grid: Read, data: Read, bvh: Read,
     },
 }
 
@@ -27,11 +27,12 @@ struct Resources<'a> {
     answer: &'a wgpu::Buffer,
     grid: &'a wgpu::Buffer,
     data: &'a wgpu::Buffer,
+    bvh: &'a wgpu::Buffer,
 }
 
 #[derive(Clone, Copy)]
 pub enum Task {
-    /// Lists the fish in a sphere, or the nearest of them.
+    /// Lists the fish that match, or the nearest of them.
     Select,
     /// Finds one fish by its id.
     SetState,
@@ -45,11 +46,16 @@ pub struct Question {
 }
 
 impl Question {
+    fn has_a_solid(&self) -> bool {
+        self.query.solid.mesh_end != 0
+    }
+
     /// The bytes of its answer, and those that its kernels use in all.
     fn bytes(&self) -> (u64, u64) {
         let listing = HEAD_BYTES + u64::from(self.query.capacity) * size_of::<layout::FoundFish>() as u64;
+        let enclosure_words = if self.has_a_solid() { self.query.threads.div_ceil(32) } else { 0 };
         match self.task {
-            Task::Select => (listing, listing + 4 * u64::from(DIGIT_VALUES)),
+            Task::Select => (listing, listing + 4 * u64::from(DIGIT_VALUES + enclosure_words)),
             Task::SetState => (listing, listing),
             Task::Census(schools) => {
                 let tallies = HEAD_BYTES + u64::from(schools) * size_of::<layout::Tally>() as u64;
@@ -65,6 +71,9 @@ impl QueryKernels {
         self.bind(pass, resources);
         match question.task {
             Task::Select => {
+                if question.has_a_solid() {
+                    self.enclose.dispatch(pass, slots);
+                }
                 for _ in 0..DIGITS {
                     self.sift.dispatch(pass, slots);
                     self.narrow.dispatch(pass, 1);
@@ -114,9 +123,9 @@ impl Asker {
         gpu.write_uniform(encoder, &self.query, &query)?;
         encoder.clear_buffer(&self.answer, 0, Some(question.bytes().1));
 
-        let Buffers { schools, positions, motions, sorted_positions, grid, data, .. } = &gpu.buffers;
+        let Buffers { schools, positions, motions, sorted_positions, grid, data, bvh, .. } = &gpu.buffers;
         let (task, answer) = (&self.query, &self.answer);
-        let resources = Resources { task, schools, positions, motions, sorted_positions, answer, grid, data };
+        let resources = Resources { task, schools, positions, motions, sorted_positions, answer, grid, data, bvh };
         self.kernels.clone().record(&mut begin_pass(encoder, None), &resources, question);
         Ok(())
     }

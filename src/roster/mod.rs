@@ -15,7 +15,7 @@ pub use self::member::{Member, Whereabouts};
 use self::order::Order;
 use self::ranges::Ranges;
 use self::work::Work;
-use crate::gpu::layout::{self, BLOCK_SLOTS, SINGLE_CELL_FISH};
+use crate::gpu::layout::{self, BLOCK_SLOTS, HUNTERS_AN_ENTRY, SINGLE_CELL_FISH};
 use crate::gpu::mirror::Mirror;
 use crate::world::bounds::Bounds;
 use crate::{Error, Path, Result, School, SchoolId, limits};
@@ -37,14 +37,17 @@ pub struct Roster {
     pub roused_at: Option<u64>,
     /// The schools that are large enough, and frightening, to need a predator grid.
     predator_grids: u32,
+    predators: u32,
     hunters: u32,
     path_pieces: u32,
     pub sleeping_fish: u32,
     /// The schools that have an `inside`.
     pub enclosed: BTreeSet<SchoolId>,
+    /// Whether any `inside` may have changed since this was last cleared.
+    pub has_new_tanks: bool,
     work: Work,
     /// Where `lists` holds each of its lists.
-    listed_work: [Range<u32>; 4],
+    listed_work: [Range<u32>; 5],
     /// The slots from the first awake block to the last.
     pub awake_span: Range<u32>,
     list_space: Ranges,
@@ -87,7 +90,13 @@ impl Roster {
             self.enclosed.remove(&id);
             self.enclosed.extend(inside.map(|_| id));
             self.stale.insert(id.index);
+            self.has_new_tanks = true;
         }
+    }
+
+    /// The solids that a school lives in.
+    pub fn tanks(&self) -> BTreeSet<u32> {
+        self.enclosed.iter().filter_map(|id| self.get(*id).ok()?.school.inside).collect()
     }
 
     pub fn in_spawn_order(&self) -> Vec<&Member> {
@@ -111,7 +120,15 @@ impl Roster {
     }
 
     pub fn any_predator_grids(&self) -> bool {
-        self.predator_grids > 0 && self.listed_work[3].len() > 1
+        self.predator_grids > 0 && self.listed_work[4].len() > 1
+    }
+
+    pub fn any_paths(&self) -> bool {
+        self.path_pieces > 0
+    }
+
+    pub fn any_predators(&self) -> bool {
+        self.predators > 0
     }
 
     pub fn any_hunters(&self) -> bool {
@@ -209,18 +226,22 @@ impl Roster {
     /// Counts a member in to, or out of, the lists and the totals.
     fn account_for(&mut self, member: &Member, entering: bool) {
         let fish = self.fish_by_look.entry(member.school.species.look).or_default();
-        let predator_grids = u32::from(member.school.fear_radius > 0.0 && member.school.count > SINGLE_CELL_FISH);
-        let hunters = u32::from(member.school.fear_radius > 0.0 && member.school.species.hunt > 0.0);
+        let predators = u32::from(member.school.feared_within() > 0.0);
+        let predator_grids = predators * u32::from(member.school.count > SINGLE_CELL_FISH);
+        let hunters = u32::from(member.school.hunts());
+        self.has_new_tanks |= member.school.inside.is_some();
         if entering {
             self.enclosed.extend(member.school.inside.map(|_| member.id));
             self.path_pieces += path_pieces(&member.school);
             self.hunters += hunters;
+            self.predators += predators;
             self.predator_grids += predator_grids;
             *fish += member.school.count;
         } else {
             self.enclosed.remove(&member.id);
             self.path_pieces -= path_pieces(&member.school);
             self.hunters -= hunters;
+            self.predators -= predators;
             self.predator_grids -= predator_grids;
             *fish -= member.school.count;
         }
@@ -228,7 +249,7 @@ impl Roster {
             self.order.toggle(member.id, Circle::of(&member.school).centre);
         }
         match (member.school.asleep, entering) {
-            (false, _) => self.work.count(member.id.index, member.slots(), entering),
+            (false, _) => self.work.count(member.id.index, member.slots(), member.school.hunts(), entering),
             (true, true) => self.sleeping_fish += member.school.count,
             (true, false) => self.sleeping_fish -= member.school.count,
         }
@@ -251,7 +272,7 @@ impl Roster {
                 .map_or(0..0, |(first, last)| first * BLOCK_SLOTS..(last + 1) * BLOCK_SLOTS);
         }
         if let Some(order) = self.order.take_changes() {
-            relist(&mut self.listed_work[3], &order);
+            relist(&mut self.listed_work[4], &order);
         }
         for index in std::mem::take(&mut self.stale) {
             let record = self.members[index as usize].as_mut().map(|member| {
@@ -263,14 +284,16 @@ impl Roster {
         }
     }
 
-    /// The frame's `awake_blocks`, `small_blocks`, `large_groups` and `school_order`.
-    pub fn work(&self) -> [[u32; 2]; 4] {
-        let [awake, small, large, order] = self.listed_work.clone().map(|listed| (listed.start, listed.len() as u32));
+    /// The frame's `awake_blocks`, `small_blocks`, `large_groups`, `hunters` and `school_order`.
+    pub fn work(&self) -> [[u32; 2]; 5] {
+        let [awake, small, large, hunters, order] =
+            self.listed_work.clone().map(|listed| (listed.start, listed.len() as u32));
         let unused = self.awake_span.end.saturating_sub(self.slot_end());
         [
             [awake.0, (awake.1 * BLOCK_SLOTS).saturating_sub(unused)],
             [small.0, small.1 * BLOCK_SLOTS],
             [large.0, large.1 / 2],
+            [hunters.0, hunters.1 / 2 * HUNTERS_AN_ENTRY],
             order.into(),
         ]
     }

@@ -3,9 +3,11 @@
 mod catching;
 mod custom;
 pub mod drawing;
+mod events;
 pub mod pipelines;
 mod questions;
 mod reading;
+mod routes;
 mod saving;
 mod schools;
 mod sleepers;
@@ -24,6 +26,7 @@ use crate::Error;
 use crate::collision::tracks::WallTracks;
 use crate::gpu::Gpu;
 use crate::questions::kernels::Asker;
+use crate::questions::newsreader::Newsreader;
 use crate::roster::Roster;
 use crate::step::{Bvhs, Inputs, Stage, Stages, Uniforms};
 use crate::world::clock::check_step_rate;
@@ -36,7 +39,7 @@ use crate::{Census, Pending, Result, wgpu};
 /// the next call that takes one. So everything happens in the order of the calls, even within one encoder.
 ///
 /// Submit encoders in the order that they were recorded in. If one is dropped instead, or its submit is rejected, its
-/// steps, removals and holds never happen, though [`steps`](Self::steps) has counted the steps, and its questions end
+/// steps, removals, holds and revivals never happen, though [`steps`](Self::steps) has counted the steps, and its questions end
 /// in [`Error::NotSubmitted`]. Spawns, edits and terrain are not lost: once the loss is known, the next encoder carries
 /// them again. Work that was recorded before then and relies on them does nothing, and its questions end the same way.
 ///
@@ -48,6 +51,7 @@ pub struct Simulation {
     stages: Stages,
     uniforms: Uniforms,
     asker: Option<Asker>,
+    newsreader: Newsreader,
     /// A census of the schools that have lately fallen asleep.
     survey: Option<Pending<Census>>,
     around: Surroundings,
@@ -85,6 +89,7 @@ impl Simulation {
             stages: pipelines.stages(),
             uniforms: Uniforms::new(pipelines.device())?,
             asker: None,
+            newsreader: Newsreader::new(pipelines.device(), pipelines.forget())?,
             survey: None,
             around: Surroundings::default(),
             tracks: WallTracks::default(),
@@ -114,7 +119,13 @@ impl Simulation {
 
     fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder, timestamps: Option<&wgpu::QuerySet>) -> Result<()> {
         let passages = self.tracks.passages(&self.around, self.step_rate);
+        if std::mem::take(&mut self.roster.has_new_tanks) {
+            self.bvhs.set_tanks(self.roster.tanks());
+        }
         self.bvhs.update(&mut self.gpu.tables.bvh, &self.around, &passages, self.step_rate);
+        if self.bvhs.any_lures || self.roster.any_hunters() {
+            self.gpu.make_room_for_drives()?;
+        }
         self.sync(encoder)?;
         let inputs = Inputs {
             step: self.steps,

@@ -6,6 +6,7 @@ use crate::gpu::epoch::Confirm;
 use crate::gpu::layout::{self, WORKGROUP_SIZE};
 use crate::gpu::uploads::PIECE_BYTES;
 use crate::questions::kernels::QueryKernels;
+use crate::questions::newsreader::Forget;
 use crate::step::Stages;
 use crate::{Error, Result, wgpu};
 
@@ -32,6 +33,7 @@ struct Shared {
     device: wgpu::Device,
     stages: Stages,
     confirm: Confirm,
+    forget: Forget,
     queries: OnceLock<Result<QueryKernels>>,
 }
 
@@ -49,6 +51,7 @@ impl Pipelines {
             device: device.clone(),
             stages: Stages::new(device)?,
             confirm: Confirm::new(device)?,
+            forget: Forget::new(device)?,
             queries: OnceLock::new(),
         })))
     }
@@ -63,6 +66,10 @@ impl Pipelines {
 
     pub(super) fn confirm(&self) -> Confirm {
         self.0.confirm.clone()
+    }
+
+    pub(super) fn forget(&self) -> Forget {
+        self.0.forget.clone()
     }
 
     pub(super) fn queries(&self) -> Result<QueryKernels> {

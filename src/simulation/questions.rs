@@ -5,16 +5,19 @@ use glam::DVec3;
 use crate::error::check;
 use crate::gpu::Gpu;
 use crate::gpu::fixed::split;
-use crate::gpu::layout::{self, SWIMMING};
+use crate::gpu::layout::{self, REMOVED, UNCHANGED};
 use crate::gpu::readback::Readback;
 use crate::gpu::stretches::Stretches;
 use crate::questions::answers::{records, state_bits};
 use crate::questions::kernels::{Asker, Question, Task};
+use crate::spawn::habitat::check_inside;
 use crate::wgpu::CommandEncoder;
+use crate::world::moving::Moves;
 use crate::world::point::check_point;
+use crate::world::query::Region;
 use crate::{Census, Fish, Found, Pending, Query, Result, SchoolId, SchoolSummary, Simulation};
 
-const MAX_CAP: u32 = 1 << 20;
+pub(super) const MAX_CAP: u32 = 1 << 20;
 
 /// # Questions
 ///
@@ -50,10 +53,10 @@ impl Simulation {
     /// Distances are compared as `f32`, and ties are broken the same way on every run.
     ///
     /// # Errors
-    /// [`Error::Invalid`](crate::Error::Invalid) for a centre out of range or a negative radius, and
-    /// [`Error::StaleSchool`](crate::Error::StaleSchool).
+    /// [`Error::Invalid`](crate::Error::Invalid) for a centre out of range, a negative radius or a solid that is not
+    /// set, and [`Error::StaleSchool`](crate::Error::StaleSchool).
     pub fn find_fish(&mut self, encoder: &mut CommandEncoder, query: &Query, cap: u32) -> Result<Pending<Found>> {
-        Ok(Pending::new(self.select(encoder, query, cap, SWIMMING)?, |parts| Found::decode(parts[0])))
+        Ok(Pending::new(self.select(encoder, query, cap, UNCHANGED)?, |parts| Found::decode(parts[0])))
     }
 
     /// The one fish that [`find_fish`](Self::find_fish) would list with a cap of one, if any matches.
@@ -61,10 +64,10 @@ impl Simulation {
     /// # Errors
     /// As [`find_fish`](Self::find_fish).
     pub fn nearest_fish(&mut self, encoder: &mut CommandEncoder, query: &Query) -> Result<Pending<Option<Fish>>> {
-        Ok(Pending::new(self.select(encoder, query, 1, SWIMMING)?, |parts| Found::decode(parts[0]).fish.pop()))
+        Ok(Pending::new(self.select(encoder, query, 1, UNCHANGED)?, |parts| Found::decode(parts[0]).fish.pop()))
     }
 
-    /// Lists fish, and puts them in `new_state` unless that is `SWIMMING`.
+    /// Lists fish, and puts them in `new_state` unless that is `UNCHANGED`.
     pub(super) fn select(
         &mut self,
         encoder: &mut CommandEncoder,
@@ -77,21 +80,35 @@ impl Simulation {
     }
 
     fn resolve(&mut self, encoder: &mut CommandEncoder, query: &Query, cap: u32) -> Result<layout::Query> {
-        check_point("centre", query.centre)?;
-        check("radius", query.radius, 0.0..=f32::INFINITY)?;
+        let (centre, radius, solid) = match query.region {
+            Region::Sphere(centre, radius) => {
+                check_point("centre", centre)?;
+                check("radius", radius, 0.0..=f32::INFINITY)?;
+                (centre, radius, layout::Body::default())
+            }
+            Region::Solid(index) => {
+                check_inside(index, self.around.solids.set.len())?;
+                let solid = self.around.solids.one_now(index as usize, self.step_rate);
+                let (bounds, body) =
+                    (solid.bounds(), self.bvhs.body_of(&mut self.gpu.tables.bvh, &self.around, &solid));
+                (bounds.centre(), bounds.min.distance(bounds.max) as f32, body)
+            }
+        };
         let slots = match query.school {
             Some(school) => Stretches::one(self.roster.get(school)?.slots()),
-            None => self.slots_in_reach(encoder, |centre, radius| {
-                centre.distance(query.centre) <= radius + 1.001 * f64::from(query.radius)
+            None => self.slots_in_reach(encoder, |middle, reach| {
+                middle.distance(centre) <= reach + 1.001 * f64::from(radius)
             })?,
         };
-        let (metres, fraction) = split(query.centre);
+        let (metres, fraction) = split(centre);
         Ok(layout::Query {
             metres,
             fraction,
-            radius: query.radius.min(1e30),
+            radius: radius.min(1e30),
+            solid,
+            groups: query.groups,
             capacity: cap.min(slots.threads).min(MAX_CAP),
-            skipped_states: query.state.map_or(0, |state| !(1 << state_bits(Some(state)))),
+            skipped_states: query.state.map_or(1 << REMOVED, |state| !(1 << state_bits(Some(state)))),
             ..slots.query()
         })
     }

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use crate::gpu::buffers::{Buffers, RECORD_BYTES};
+use crate::gpu::buffers::RECORD_BYTES;
 use crate::gpu::readback::{Readback, ReadbackPlan};
-use crate::questions::answers::{FishRecord, records};
+use crate::questions::answers::{Drives, FishRecord, records};
 use crate::roster::Member;
 use crate::wgpu::CommandEncoder;
 use crate::{Fish, Pending, Result, SchoolId, Simulation};
 
-/// What a slot takes of each part of a read-back: its position, its motion and its progress.
-const BYTES: [u64; 3] = [RECORD_BYTES, RECORD_BYTES, 4];
+/// What a slot takes of each part of a read-back: its position, its motion, its progress and its drives.
+const BYTES: [u64; 4] = [RECORD_BYTES, RECORD_BYTES, 4, 4];
 
 /// Where a school's fish are in a read-back.
 pub(super) struct Source {
@@ -27,7 +27,8 @@ impl Source {
     /// The school's fish in id order, removed ones too.
     pub fn decode(&self, parts: &[&[u8]]) -> Vec<FishRecord> {
         let part = |index: usize| {
-            &parts[index][self.slots.start * BYTES[index] as usize..][..self.slots.len() * BYTES[index] as usize]
+            let bytes = self.slots.start * BYTES[index] as usize..self.slots.end * BYTES[index] as usize;
+            parts.get(index).and_then(|part| part.get(bytes)).unwrap_or_default()
         };
         let mut fish = vec![FishRecord::default(); self.slots.len()];
         for (position, motion) in records(part(0)).zip(records(part(1))) {
@@ -37,6 +38,7 @@ impl Source {
             }
         }
         fish.iter_mut().zip(records(part(2))).for_each(|(fish, progress)| fish.progress = progress);
+        fish.iter_mut().zip(records(part(3))).for_each(|(fish, word)| fish.drives = Drives(word));
         fish.iter_mut().zip(&self.data).for_each(|(fish, data)| fish.data = *data);
         fish
     }
@@ -63,7 +65,7 @@ impl Simulation {
     }
 
     fn read(&mut self, encoder: &mut CommandEncoder, only: Option<SchoolId>) -> Result<Pending<Vec<Fish>>> {
-        let (readback, sources) = self.read_slots(encoder, only)?;
+        let (readback, sources) = self.read_slots(encoder, only, None)?;
         Ok(Pending::new(readback, move |parts| {
             let schools = sources.iter().map(|source| (source.school, source.decode(parts)));
             schools
@@ -76,10 +78,12 @@ impl Simulation {
         only.map_or_else(|| Ok(self.roster.in_spawn_order()), |school| Ok(vec![self.roster.get(school)?]))
     }
 
+    /// With some bytes of `news`, it is for a snapshot: all four parts of the fish are read, and then those.
     pub(super) fn read_slots(
         &mut self,
         encoder: &mut CommandEncoder,
         only: Option<SchoolId>,
+        news: Option<Range<u64>>,
     ) -> Result<(Readback, Vec<Source>)> {
         let members = self.members(only)?;
         let occupied = || members.iter().map(|member| member.slots()).filter(|slots| !slots.is_empty());
@@ -93,10 +97,13 @@ impl Simulation {
         let sources = sources.collect();
 
         self.sync(encoder)?;
-        let Buffers { positions, motions, progress, .. } = &self.gpu.buffers;
-        let parts = [positions, motions, progress].into_iter().zip(BYTES);
-        let parts =
-            Vec::from_iter(parts.map(|(buffer, bytes)| (buffer, u64::from(first) * bytes..u64::from(end) * bytes)));
+        let buffers = &self.gpu.buffers;
+        let bytes = |part: usize, at: u64| at + u64::from(first) * BYTES[part]..at + u64::from(end) * BYTES[part];
+        let mut parts = vec![(&buffers.positions, bytes(0, 0)), (&buffers.motions, bytes(1, 0))];
+        if let Some(news) = news {
+            let drives = buffers.drives_offset(0).map_or(0..0, |at| bytes(3, at));
+            parts.extend([(&buffers.memories, bytes(2, 0)), (&buffers.memories, drives), (&buffers.news, news)]);
+        }
         let plan = ReadbackPlan::new(&self.gpu.device, &parts)?;
         Ok((plan.record(&mut self.gpu, encoder)?, sources))
     }

@@ -1,23 +1,32 @@
 //! To and from snapshots.
 
 use super::snapshot::{SavedSchool, World};
+use crate::gpu::Region;
+use crate::gpu::buffers::Buffers;
+use crate::gpu::layout::{CALM_SECONDS, Unrest};
 use crate::roster::History;
 use crate::spawn::habitat::check_inside;
 use crate::wgpu::CommandEncoder;
-use crate::{Error, Pending, Result, SchoolId, Simulation, Snapshot};
+use crate::{Error, Events, Pending, Result, SchoolId, Simulation, Snapshot};
 
 /// # Saving
 ///
 /// On the same adapter and release, a loaded simulation goes on exactly as the saved one would have.
 impl Simulation {
-    /// Saves everything: schools, fish, floor, water, threats, obstacles, solids and the step count. Of a force it
-    /// saves only the uniforms.
+    /// Saves everything: schools, fish, floor, water, threats, obstacles, solids, the step count and the events
+    /// that have not been taken. Of a force it saves only the uniforms.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn save(&mut self, encoder: &mut CommandEncoder) -> Result<Pending<Snapshot>> {
         let (around, tracks) = (self.around.clone(), self.tracks.clone());
-        let world = World { steps: self.steps, next_serial: self.roster.next_serial, around, tracks };
+        let world = World {
+            steps: self.steps,
+            next_serial: self.roster.next_serial,
+            around,
+            tracks,
+            events: Events::default(),
+        };
         self.save_parts(encoder, Some(world), None)
     }
 
@@ -39,13 +48,25 @@ impl Simulation {
             id: member.id,
             school: member.school.clone(),
             history: member.history_at(self.steps),
+            calm_for: None,
             fish: Vec::new(),
         });
         let mut snapshot = Snapshot { step_rate: self.step_rate, world, schools: schools.collect() };
-        let (readback, sources) = self.read_slots(encoder, only)?;
+        let unrest = Buffers::unrest_offset;
+        let news = only.map_or(0..unrest(self.roster.indices()), |id| unrest(id.index)..unrest(id.index + 1));
+        let (readback, sources) = self.read_slots(encoder, only, Some(news.clone()))?;
+        let wary_steps = f64::from(CALM_SECONDS + 1.0) * self.step_rate;
         Ok(Pending::new(readback, move |parts| {
+            let read_news = parts[parts.len() - 1];
             for (school, source) in snapshot.schools.iter_mut().zip(&sources) {
-                school.fish = source.decode(parts);
+                let bytes = &read_news[(unrest(school.id.index) - news.start) as usize..][..size_of::<Unrest>()];
+                let Unrest { serial, last_fright, .. } = bytemuck::pod_read_unaligned(bytes);
+                let calm_for = (school.history.total_age() as u32).wrapping_sub(last_fright);
+                let is_recent = serial == school.id.serial.wrapping_add(1) && f64::from(calm_for) < wary_steps;
+                (school.calm_for, school.fish) = (is_recent.then_some(calm_for), source.decode(parts));
+            }
+            if let Some(world) = &mut snapshot.world {
+                world.events = Events::decode(&read_news[..unrest(0) as usize], world.steps);
             }
             snapshot
         }))
@@ -76,6 +97,7 @@ impl Simulation {
         for saved in &snapshot.schools {
             loaded.restore(saved.id, saved, saved.history)?;
         }
+        loaded.gpu.write_words(Region::News, 0, world.events.to_words());
         *self = loaded;
         Ok(())
     }
@@ -97,6 +119,20 @@ impl Simulation {
 
     fn restore(&mut self, id: SchoolId, saved: &SavedSchool, history: History) -> Result<SchoolId> {
         let admission = self.roster.admit(id, saved.school.clone(), history, self.gpu.max_fish)?;
-        self.add(admission, saved.fish.iter().copied())
+        let (first, has_drives) = (admission.first, saved.fish.iter().any(|fish| fish.drives.0 != 0));
+        if has_drives {
+            self.gpu.make_room_for_drives()?;
+        }
+        self.add(admission, saved.fish.iter().copied())?;
+        if has_drives {
+            self.gpu.write_words(Region::Drives, first, saved.fish.iter().map(|fish| fish.drives.0).collect());
+        }
+        if let Some(calm_for) = saved.calm_for {
+            let last_fright = (history.total_age() as u32).wrapping_sub(calm_for);
+            let unrest = [Unrest { serial: id.serial.wrapping_add(1), last_fright, first_fish: 0 }];
+            let first = (Buffers::unrest_offset(id.index) / 4) as u32;
+            self.gpu.write_words(Region::News, first, bytemuck::cast_slice(&unrest).to_vec());
+        }
+        Ok(id)
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::gpu::Region;
 use crate::gpu::buffers::Capacity;
 use crate::questions::answers::FishRecord;
 use crate::roster::{Admission, History, Member, check_host_memory};
@@ -15,7 +16,7 @@ use crate::{Error, Point, Result, School, SchoolId, Simulation, limits};
 const AT_THE_START: f32 = 1.0;
 
 /// A school's `Steering`, its workgroups and its place in the order.
-const LIST_WORDS: u32 = 40;
+const LIST_WORDS: u32 = 44;
 const LEAST_RESERVED_SCHOOLS: u32 = 64;
 
 /// # Schools
@@ -42,11 +43,11 @@ impl Simulation {
             if fish.data != data.from(first + number).first().copied().unwrap_or(0) {
                 data.write(first + number, &[fish.data]);
             }
-            progress.extend(school.path.is_some().then_some(fish.progress));
+            progress.extend(school.path.is_some().then_some(fish.progress.to_bits()));
             fish.to_gpu(id, number)
         });
         self.gpu.journal.write_fish(first, fish);
-        self.gpu.write_progress(first, progress);
+        self.gpu.write_words(Region::Progress, first, progress);
         self.roster.add(admission, self.steps);
         Ok(id)
     }
@@ -54,7 +55,8 @@ impl Simulation {
     /// Has a school's fish find their places on its path anew.
     fn rejoin_path(&mut self, school: SchoolId) -> Result<()> {
         let Member { school, first, .. } = self.roster.get(school)?;
-        self.gpu.write_progress(*first, vec![0.0; if school.path.is_some() { school.count as usize } else { 0 }]);
+        let words = vec![0; if school.path.is_some() { school.count as usize } else { 0 }];
+        self.gpu.write_words(Region::Progress, *first, words);
         Ok(())
     }
 
@@ -144,7 +146,7 @@ impl Simulation {
     }
 
     /// Makes room for this many fish in all, so that spawning them later allocates and copies nothing. That holds for
-    /// up to one school to every 256 fish.
+    /// up to one school to every 256 fish. The first lure or predator adds four bytes a fish, once.
     ///
     /// # Errors
     /// [`Error::TooManyFish`].

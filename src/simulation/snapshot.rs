@@ -4,7 +4,7 @@ use crate::collision::tracks::WallTracks;
 use crate::questions::answers::FishRecord;
 use crate::roster::History;
 use crate::world::surroundings::Surroundings;
-use crate::{School, SchoolId};
+use crate::{Events, School, SchoolId};
 
 /// A whole simulation or one school, as saved. It does not depend on a device, and later releases will open its bytes.
 #[derive(Clone)]
@@ -22,6 +22,8 @@ pub(crate) struct World {
     pub next_serial: u32,
     pub around: Surroundings,
     pub tracks: WallTracks,
+    /// Those that had not been taken.
+    pub events: Events,
 }
 
 #[derive(Clone)]
@@ -29,6 +31,8 @@ pub(crate) struct SavedSchool {
     pub id: SchoolId,
     pub school: School,
     pub history: History,
+    /// The steps since one of its fish was last frightened, while that still matters.
+    pub calm_for: Option<u32>,
     /// In id order.
     pub fish: Vec<FishRecord>,
 }

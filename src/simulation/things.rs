@@ -19,7 +19,7 @@ use crate::{Hit, Obstacle, Point, Result, Simulation, Solid, Threat, limits};
 /// An obstacle or a solid is known again from the last step's list, and the next step sweeps it from where it was. One
 /// that is new, or is set farther on than 45 m/s would take it, sweeps nothing: the fish within it are put outside.
 impl Simulation {
-    /// Replaces the threats and lures, for the steps recorded from now on.
+    /// Replaces the threats, lures and refuges, for the steps recorded from now on.
     ///
     /// # Errors
     /// [`Error::Invalid`] for more than [`limits::THREATS`], or a number out of range.
@@ -64,15 +64,16 @@ impl Simulation {
         Ok(())
     }
 
-    /// The threats and lures, where they now are.
+    /// The threats, lures and refuges, where they now are.
     pub fn threats(&self) -> impl Iterator<Item = Threat> {
-        let threat = |Capsule { a, b, radius, velocity, strength, affects }| Threat {
+        let threat = |Capsule { a, b, radius, velocity, strength, affects, shelter }| Threat {
             a,
             b,
             fear_radius: radius,
             velocity,
             strength,
             affects,
+            shelter,
         };
         self.around.threats.now(self.step_rate).map(threat)
     }

@@ -6,7 +6,7 @@ use crate::Solid;
 use crate::collision::shift::Body;
 use crate::collision::tracks::{Passage, Rates, Track};
 use crate::gpu::fixed;
-use crate::gpu::layout::{self, FORESEEN_TURN, Movement};
+use crate::gpu::layout::{self, CLEAR, FORESEEN_TURN, Movement, OPAQUE, OPAQUE_FROM_WITHOUT};
 use crate::world::bounds::Bounds;
 use crate::world::capsule::Capsule;
 use crate::world::moving::Moving;
@@ -78,7 +78,12 @@ pub fn of_capsule(&Capsule { a, b, radius, .. }: &Capsule) -> layout::Body {
     layout::Body { radius, ..body_at(a.midpoint(b), Quat::IDENTITY, (b - a) / 2.0) }
 }
 
-pub fn of_solid(solid: &Solid, mesh_at: u32) -> layout::Body {
+pub fn of_solid(solid: &Solid, mesh_at: u32, is_a_tank: bool) -> layout::Body {
+    let radius = match solid.opaque {
+        Some(true) => OPAQUE,
+        None if !is_a_tank => OPAQUE_FROM_WITHOUT,
+        _ => CLEAR,
+    };
     let mesh_end = mesh_at + solid.mesh.bvh().len() as u32;
-    layout::Body { mesh_at, mesh_end, ..body_at(solid.centre(), solid.turn().as_quat(), solid.unit()) }
+    layout::Body { mesh_at, mesh_end, radius, ..body_at(solid.centre(), solid.turn().as_quat(), solid.unit()) }
 }

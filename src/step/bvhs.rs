@@ -3,7 +3,7 @@
 //! What rests and what moves have a BVH each, end to end, so that a step rebuilds only the second and one walk takes
 //! both.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use bytemuck::cast;
 use glam::{DVec3, Vec3};
@@ -12,14 +12,14 @@ use super::bodies::{self, Stepping};
 use crate::collision::bvh::{self, Vector};
 use crate::collision::tracks::Passages;
 use crate::gpu::fixed;
-use crate::gpu::layout::{Item, UNITS_PER_METRE};
+use crate::gpu::layout::{Body, Item, UNITS_PER_METRE};
 use crate::gpu::mirror::Mirror;
 use crate::world::bounds::Bounds;
 use crate::world::capsule::Capsule;
 use crate::world::moving::Moves;
 use crate::world::solid::meshes_of;
 use crate::world::surroundings::Surroundings;
-use crate::{Flow, Mesh, limits};
+use crate::{Flow, Mesh, Solid, limits};
 
 /// A mesh's BVH has at most four vectors for each triangle.
 const MESH_VECTORS: usize = 4 * limits::TRIANGLES as usize;
@@ -34,9 +34,12 @@ pub struct Bvhs {
     walls: Forest,
     threats: Forest,
     flows: Forest,
+    /// The solids that a school lives in.
+    tanks: BTreeSet<u32>,
     is_current: bool,
     pub places: Places,
     pub any_fresh: bool,
+    pub any_lures: bool,
 }
 
 /// Where things are in the buffer, for the frame.
@@ -73,10 +76,24 @@ impl Bvhs {
         self.is_current = false;
     }
 
+    pub fn set_tanks(&mut self, tanks: BTreeSet<u32>) {
+        self.is_current &= tanks == self.tanks;
+        self.tanks = tanks;
+    }
+
+    /// One of the solids, for a kernel that runs between steps.
+    pub fn body_of(&mut self, buffer: &mut Mirror<Vector>, around: &Surroundings, solid: &Solid) -> Body {
+        if !self.is_current {
+            self.store_meshes(buffer, &meshes_of(&around.solids.set));
+        }
+        bodies::of_solid(solid, self.meshes[&solid.mesh.address()].1, false)
+    }
+
     pub fn update(&mut self, buffer: &mut Mirror<Vector>, around: &Surroundings, passages: &Passages, step_rate: f64) {
         let is_stale = !std::mem::replace(&mut self.is_current, true);
         if is_stale {
             self.store_meshes(buffer, &meshes_of(&around.solids.set));
+            self.any_lures = around.threats.set.iter().any(|threat| threat.strength < 0.0);
         }
         let obstacles = Stepping { list: &around.obstacles, passage: &passages.obstacles, step_rate };
         let solids = Stepping { list: &around.solids, passage: &passages.solids, step_rate };
@@ -84,8 +101,11 @@ impl Bvhs {
 
         // Walls are numbered with the obstacles first.
         let as_solid = |index: usize| index.checked_sub(around.obstacles.set.len());
-        let body = |index| match as_solid(index).map(|index| solids.end(index)) {
-            Some(solid) => (solid.bounds(), cast(bodies::of_solid(&solid, self.meshes[&solid.mesh.address()].1))),
+        let body = |index| match as_solid(index).map(|index| (solids.end(index), index as u32)) {
+            Some((solid, index)) => {
+                let mesh_at = self.meshes[&solid.mesh.address()].1;
+                (solid.bounds(), cast(bodies::of_solid(&solid, mesh_at, self.tanks.contains(&index))))
+            }
             None => (obstacles.end(index).bounds(), cast(bodies::of_capsule(&obstacles.end(index)))),
         };
         let moving_body = |index| -> Leaf<10> {
@@ -190,9 +210,9 @@ fn item_at(centre: DVec3) -> Item {
 }
 
 fn of_threat(threat: Capsule) -> Leaf<4> {
-    let Capsule { a, b, radius, strength, velocity, affects } = threat;
+    let Capsule { a, b, radius, strength, velocity, affects, shelter } = threat;
     let (size, velocity) = (((b - a) / 2.0).as_vec3().to_array(), velocity.to_array());
-    (threat.bounds(), cast(Item { link: affects, radius, strength, size, velocity, ..item_at(a.midpoint(b)) }))
+    (threat.bounds(), cast(Item { link: affects, radius, strength, size, velocity, shelter, ..item_at(a.midpoint(b)) }))
 }
 
 fn of_flow(flow: &Flow, first_sample: usize) -> Leaf<4> {

@@ -1,4 +1,5 @@
-//! A step: bin, scan, sort, sense, avoid, steer, collide. Each stage has a file here, and its kernels in `wgsl/`.
+//! A step: bin, scan, sort, sense, hunt, avoid, steer, collide, report. Each stage has a file here, and its kernels in
+//! `wgsl/`.
 
 mod avoid;
 mod bin;
@@ -6,7 +7,9 @@ mod bodies;
 mod bvhs;
 mod collide;
 pub mod force;
+mod hunt;
 mod partners;
+mod report;
 mod resources;
 mod scan;
 mod sense;
@@ -19,12 +22,14 @@ use self::bin::Bin;
 pub use self::bvhs::Bvhs;
 use self::collide::{Collide, Rescue};
 use self::force::Force;
+use self::hunt::{Bite, Hunt};
 use self::partners::{Pair, Refit};
+use self::report::Report;
 pub use self::resources::{Inputs, Resources, Uniforms};
 use self::scan::Scan;
-use self::sense::{Sense, Strangers};
+use self::sense::{Danger, Sense, Strangers};
 use self::sort::{Link, Sort};
-use self::steer::Steer;
+use self::steer::{Retrace, Steer};
 use self::vicinity::Vicinity;
 use crate::gpu::shader::begin_pass;
 use crate::{Result, wgpu};
@@ -35,14 +40,27 @@ pub enum Stage {
     Scan,
     Sort,
     Sense,
+    Hunt,
     Avoid,
     Steer,
     Collide,
+    Report,
 }
 
 impl Stage {
-    const ALL: [Self; 7] = [Self::Bin, Self::Scan, Self::Sort, Self::Sense, Self::Avoid, Self::Steer, Self::Collide];
-    pub const NAMES: [&str; Self::ALL.len()] = ["bin", "scan", "sort", "sense", "avoid", "steer", "collide"];
+    const ALL: [Self; 9] = [
+        Self::Bin,
+        Self::Scan,
+        Self::Sort,
+        Self::Sense,
+        Self::Hunt,
+        Self::Avoid,
+        Self::Steer,
+        Self::Collide,
+        Self::Report,
+    ];
+    pub const NAMES: [&str; Self::ALL.len()] =
+        ["bin", "scan", "sort", "sense", "hunt", "avoid", "steer", "collide", "report"];
 }
 
 /// The compiled stages. A clone shares the pipelines, and binds buffers of its own.
@@ -57,16 +75,21 @@ pub struct Stages {
     sense: Sense,
     strangers: Strangers,
     vicinity: Vicinity,
+    danger: Danger,
+    hunt: Hunt,
+    bite: Bite,
     scout: Scout,
     avoid: Avoid,
+    retrace: Retrace,
     steer: Steer,
     pub force: Option<Force>,
     collide: Collide,
     rescue: Rescue,
+    report: Report,
 }
 
 #[cfg(test)]
-pub const SOURCES: [crate::gpu::shader::Source; 14] = [
+pub const SOURCES: [crate::gpu::shader::Source; 19] = [
     Bin::SOURCE,
     Refit::SOURCE,
     Pair::SOURCE,
@@ -76,11 +99,16 @@ pub const SOURCES: [crate::gpu::shader::Source; 14] = [
     Sense::SOURCE,
     Strangers::SOURCE,
     Vicinity::SOURCE,
+    Danger::SOURCE,
+    Hunt::SOURCE,
+    Bite::SOURCE,
     Scout::SOURCE,
     Avoid::SOURCE,
+    Retrace::SOURCE,
     Steer::SOURCE,
     Collide::SOURCE,
     Rescue::SOURCE,
+    Report::SOURCE,
 ];
 
 impl Stages {
@@ -95,12 +123,17 @@ impl Stages {
             sense: Sense::new(device)?,
             strangers: Strangers::new(device)?,
             vicinity: Vicinity::new(device)?,
+            danger: Danger::new(device)?,
+            hunt: Hunt::new(device)?,
+            bite: Bite::new(device)?,
             scout: Scout::new(device)?,
             avoid: Avoid::new(device)?,
+            retrace: Retrace::new(device)?,
             steer: Steer::new(device)?,
             force: None,
             collide: Collide::new(device)?,
             rescue: Rescue::new(device)?,
+            report: Report::new(device)?,
         })
     }
 
@@ -140,13 +173,19 @@ impl Stages {
             Stage::Sense => {
                 self.sense.record(pass, step);
                 self.strangers.record(pass, step);
+                self.vicinity.record(pass, step);
+                self.danger.record(pass, step);
+            }
+            Stage::Hunt => {
+                self.hunt.record(pass, step);
+                self.bite.record(pass, step);
             }
             Stage::Avoid => {
-                self.vicinity.record(pass, step);
                 self.scout.record(pass, step);
                 self.avoid.record(pass, step);
             }
             Stage::Steer => {
+                self.retrace.record(pass, step);
                 self.steer.record(pass, step);
                 if let Some(force) = &mut self.force {
                     force.record(pass, step);
@@ -156,6 +195,7 @@ impl Stages {
                 self.collide.record(pass, step);
                 self.rescue.record(pass, step);
             }
+            Stage::Report => self.report.record(pass, step),
         }
     }
 }

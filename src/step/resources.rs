@@ -38,8 +38,11 @@ pub struct Resources<'a> {
     pub sorted_positions: &'a wgpu::Buffer,
     pub sorted_motions: &'a wgpu::Buffer,
     pub coarse_points: &'a wgpu::Buffer,
+    /// Its memory after the search, for the few fish that need to be found by their ids.
+    pub slots_by_id: &'a wgpu::Buffer,
     pub grid: &'a wgpu::Buffer,
-    pub progress: &'a wgpu::Buffer,
+    pub memories: &'a wgpu::Buffer,
+    pub news: &'a wgpu::Buffer,
     pub data: &'a wgpu::Buffer,
     pub heights: &'a wgpu::TextureView,
     pub levels: &'a wgpu::TextureView,
@@ -52,8 +55,11 @@ pub struct Resources<'a> {
     large_slots: u32,
     pub awake_schools: u32,
     pub any_bodies: bool,
+    pub any_paths: bool,
     pub any_predator_grids: bool,
-    pub any_hunters: bool,
+    /// Whether there is any threat, lure, refuge or predator.
+    pub any_danger: bool,
+    pub hunters: u32,
     pub has_vicinities: bool,
 }
 
@@ -106,7 +112,9 @@ impl Uniforms {
             sorted_motions: &buffers.sorted_motions,
             coarse_points: &buffers.coarse_points,
             grid: &buffers.grid,
-            progress: &buffers.progress,
+            slots_by_id: &buffers.coarse_points,
+            memories: &buffers.memories,
+            news: &buffers.news,
             data: &buffers.data,
             heights: &floor.samples.view,
             levels: &surface.samples.view,
@@ -119,15 +127,17 @@ impl Uniforms {
             large_slots: frame.large_groups[1] * WORKGROUP_SIZE,
             awake_schools: frame.school_order[1],
             any_bodies: frame.solids[0] != frame.solids[2],
+            any_paths: inputs.roster.any_paths(),
             any_predator_grids: inputs.roster.any_predator_grids(),
-            any_hunters: inputs.roster.any_hunters(),
+            any_danger: frame.threats[0] != frame.threats[1] || inputs.roster.any_predators(),
+            hunters: frame.hunters[1],
             has_vicinities: frame.vicinity > 0.0,
         })
     }
 }
 
 fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
-    let ([awake_blocks, small_blocks, large_groups, school_order], capacity) = (inputs.roster.work(), buffers.capacity);
+    let [awake_blocks, small_blocks, large_groups, hunters, school_order] = inputs.roster.work();
     let things = inputs.around.obstacles.set.len() + inputs.around.solids.set.len() + inputs.around.threats.set.len();
     layout::Frame {
         terrain: match &inputs.around.floor {
@@ -141,7 +151,9 @@ fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
         small_blocks,
         large_groups,
         school_order,
-        regions: capacity.regions(),
+        hunters,
+        drives_at: buffers.capacity.drives_at(),
+        regions: buffers.capacity.regions(),
         placements_at: inputs.bvhs.places.placements_at,
         threats: inputs.bvhs.places.threats,
         solids: inputs.bvhs.places.solids,

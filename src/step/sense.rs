@@ -1,4 +1,4 @@
-//! Sums each fish's neighbours: its schoolmates, and then the fish of other schools.
+//! Sums each fish's neighbours: its schoolmates, the fish of other schools, and what it must flee.
 
 use super::Resources;
 use crate::gpu::shader::shader;
@@ -21,7 +21,7 @@ impl Sense {
 }
 
 shader! {
-    pub struct Strangers { sense_strangers, sense_strangers_small, sense_prey }
+    pub struct Strangers { sense_strangers, sense_strangers_small }
     module: STRANGERS,
     bindings: Resources {
         frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,
@@ -34,9 +34,25 @@ impl Strangers {
         if step.awake_schools > 1 {
             self.bind(pass, step);
             step.dispatch_by_size(pass, &self.sense_strangers, &self.sense_strangers_small);
-            if step.any_hunters {
-                self.sense_prey.dispatch(pass, step.slots);
-            }
+        }
+    }
+}
+
+shader! {
+    pub struct Danger { sense_danger }
+    module: DANGER,
+    bindings: Resources {
+        frame: Uniform, schools: Read, lists: Read, grid: Read, sorted_positions: Read, sorted_motions: Read,
+        contacts: Write, intents: Write, bvh: Read, heights: Texture, floor_tiles: Texture, levels: Texture,
+        heights_sampler: Sampler,
+    },
+}
+
+impl Danger {
+    pub fn record(&mut self, pass: &mut ComputePass<'_>, step: &Resources<'_>) {
+        if step.any_danger {
+            self.bind(pass, step);
+            self.sense_danger.dispatch(pass, step.slots);
         }
     }
 }

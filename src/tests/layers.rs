@@ -12,7 +12,7 @@ const LAYERS: &[&[&str]] = &[
     &["limits"],
     &["world"],
     &["collision", "shaders"],
-    &["gpu", "spawn"],
+    &["gpu", "route", "spawn"],
     &["roster"],
     &["step"],
     &["questions"],
@@ -112,7 +112,7 @@ fn each_layer_uses_only_those_above_it() {
     for module in library.0.keys().filter(|module| !module.is_empty()) {
         for used in library.used_by(module) {
             assert!(used[0] == module[0] || depth(&used) < depth(module), "{module:?} uses {used:?}");
-            let is_on_the_host = ["world", "collision", "spawn"].contains(&module[0].as_str());
+            let is_on_the_host = ["world", "collision", "route", "spawn"].contains(&module[0].as_str());
             assert!(!is_on_the_host || used[0] != "compat", "{module:?} uses wgpu");
             assert!(module[0] != "roster" || used[0] != "collision", "{module:?} knows of walls");
             checked += 1;

@@ -10,6 +10,7 @@ use crate::gpu::layout;
 use crate::gpu::shader::{Access, Source};
 use crate::instances::fill::{Fill, Label};
 use crate::questions::kernels::QueryKernels;
+use crate::questions::newsreader::Forget;
 use crate::shaders::{self, Wgsl};
 use crate::step::force::{Force, whole_module};
 
@@ -27,7 +28,7 @@ const A_FORCE: &str = "
     fn force(fish: ForceInput) -> vec3f { return fish.current + hash(fish); }";
 
 fn compute_shaders() -> impl Iterator<Item = Source> {
-    let others = [QueryKernels::SOURCE, Fill::SOURCE, Label::SOURCE, Confirm::SOURCE, Force::SOURCE];
+    let others = [QueryKernels::SOURCE, Fill::SOURCE, Label::SOURCE, Confirm::SOURCE, Forget::SOURCE, Force::SOURCE];
     crate::step::SOURCES.into_iter().chain(others)
 }
 
@@ -113,7 +114,8 @@ fn every_shader_declares_the_bindings_that_its_stage_makes_and_writes_only_what_
 fn every_shared_struct_matches_its_twin_field_by_field() {
     use layout::*;
     let twins = [Position::TWIN, Motion::TWIN, School::TWIN, Terrain::TWIN, Item::TWIN, GridRegions::TWIN, Frame::TWIN];
-    let twins = twins.into_iter().chain([Body::TWIN, Movement::TWIN]);
+    let twins =
+        twins.into_iter().chain([Body::TWIN, Movement::TWIN, Name::TWIN, Event::TWIN, NewsHead::TWIN, Unrest::TWIN]);
     let twins = twins.chain([Counters::TWIN, Query::TWIN, AnswerHead::TWIN, View::TWIN, FishInstance::TWIN]);
     #[cfg(feature = "render")]
     let twins = twins.chain(crate::render::TWINS);
@@ -171,6 +173,8 @@ fn every_shared_constant_matches_its_twin() {
             FORESEEN_TURN,
             LEASH
         ))
+        .chain(named!(UNCHANGED, EVENTS, EATEN, STARTLED, LURED, AGROUND, CALM_SECONDS, MOST_TICKS, PHASE_SHIFT))
+        .chain(named!(RESTING, HUNTERS_AN_ENTRY, CLEAR, OPAQUE_FROM_WITHOUT, OPAQUE))
         .chain(sizes)
     {
         let in_wgsl = modules.iter().find_map(|module| {

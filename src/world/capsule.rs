@@ -8,7 +8,12 @@ use super::point::{check_point, check_velocity, travel_in};
 use crate::error::check;
 use crate::{Error, Point, Result, limits};
 
-/// Something that fish flee from or, with a negative strength, are drawn to.
+/// A refuge is felt within this many of its own radii.
+const REFUGE_REACH: f32 = 6.0;
+
+/// Something that fish flee from or, with a negative strength, are drawn to: a lure or a refuge.
+///
+/// The ground and [opaque](crate::Solid::opaque) solids hide a threat. A lure or a refuge is felt through them.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Threat {
@@ -24,6 +29,9 @@ pub struct Threat {
     pub strength: f32,
     /// The [groups](crate::School::groups) of schools that feel it, a bit for each: all by default.
     pub affects: u32,
+    /// Above zero, a lure is a refuge of this radius, in metres. Only frightened fish are drawn to it, and no fish is
+    /// eaten within it.
+    pub shelter: f32,
 }
 
 impl Threat {
@@ -35,7 +43,14 @@ impl Threat {
 
     /// A threat along a line, such as a boat.
     pub fn capsule(a: impl Into<Point>, b: impl Into<Point>, fear_radius: f32) -> Self {
-        Self { a: a.into().0, b: b.into().0, fear_radius, velocity: Vec3::ZERO, strength: 1.0, affects: u32::MAX }
+        let (a, b) = (a.into().0, b.into().0);
+        Self { a, b, fear_radius, velocity: Vec3::ZERO, strength: 1.0, affects: u32::MAX, shelter: 0.0 }
+    }
+
+    /// A ball that frightened fish hide in. They make for it from six times its radius: see
+    /// [`fear_radius`](Self::fear_radius).
+    pub fn refuge(centre: impl Into<Point>, radius: f32) -> Self {
+        Self { strength: -1.0, shelter: radius, ..Self::sphere(centre, (REFUGE_REACH * radius).min(limits::SIZE)) }
     }
 
     /// Sets [`velocity`](Self::velocity).
@@ -57,8 +72,8 @@ impl Threat {
     }
 
     pub(crate) fn to_capsule(&self) -> Result<Capsule> {
-        let Self { a, b, fear_radius: radius, velocity, strength, affects } = *self;
-        Capsule { a, b, radius, velocity, strength, affects }.validated("fear_radius")
+        let Self { a, b, fear_radius: radius, velocity, strength, affects, shelter } = *self;
+        Capsule { a, b, radius, velocity, strength, affects, shelter }.validated("fear_radius")
     }
 }
 
@@ -99,7 +114,7 @@ impl Obstacle {
 
     pub(crate) fn to_capsule(&self) -> Result<Capsule> {
         let Self { a, b, radius, velocity } = *self;
-        Capsule { a, b, radius, velocity, strength: 0.0, affects: u32::MAX }.validated("radius")
+        Capsule { a, b, radius, velocity, strength: 0.0, affects: u32::MAX, shelter: 0.0 }.validated("radius")
     }
 }
 
@@ -112,6 +127,7 @@ pub(crate) struct Capsule {
     pub velocity: Vec3,
     pub strength: f32,
     pub affects: u32,
+    pub shelter: f32,
 }
 
 impl Capsule {
@@ -121,9 +137,14 @@ impl Capsule {
         if self.a.distance(self.b) > limits::SIZE.into() {
             return Err(Error::invalid("b", self.b, format!("keep it within {} m of the other end", limits::SIZE)));
         }
+        check("shelter", self.shelter, 0.0..=limits::SIZE)?;
         check(radius_field, self.radius, 0.001..=limits::SIZE)?;
         check_velocity("velocity", self.velocity, limits::SPEED)?;
         check("strength", self.strength, -1000.0..=1000.0)?;
+        if self.shelter > 0.0 && (self.strength >= 0.0 || self.shelter > self.radius) {
+            let fix = format!("a refuge needs a `strength` below 0, and a `{radius_field}` that is at least this");
+            return Err(Error::invalid("shelter", self.shelter, fix));
+        }
         Ok(self)
     }
 }

@@ -1,5 +1,6 @@
 //! What a user describes: species, schools, the floor, and what lies in the water. It is plain data, with its checks.
 
+pub mod arrival;
 pub mod bounds;
 pub mod capsule;
 pub mod clock;

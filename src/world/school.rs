@@ -26,7 +26,8 @@ pub struct School {
     /// The flow that carries its fish, in metres a second. They face into it, and hold their place up to their top
     /// speed.
     pub current: Vec3,
-    /// Above zero, its fish are predators: each frightens other schools' fish within this many metres.
+    /// Above zero, its fish are predators: each frightens other schools' fish within this many metres. At zero,
+    /// the species' [`menace`](Species::menace) stands in.
     pub fear_radius: f32,
     /// The groups that it is in, a bit for each: the first alone by default. A threat or a predator acts on it only if
     /// it `affects` one of them. A scene's group n is `1 << n`.
@@ -152,6 +153,15 @@ impl School {
     /// The point on the surface above the home.
     pub(crate) fn anchor(&self) -> DVec3 {
         DVec3::new(self.home.x, self.surface.into(), self.home.y)
+    }
+
+    /// How far its fish frighten others, in metres.
+    pub(crate) fn feared_within(&self) -> f32 {
+        if self.fear_radius > 0.0 { self.fear_radius } else { self.species.menace * self.species.body_length }
+    }
+
+    pub(crate) fn hunts(&self) -> bool {
+        self.feared_within() > 0.0 && self.species.hunt > 0.0
     }
 
     /// How far its fish sense each other, in metres.

@@ -28,6 +28,9 @@ pub struct Solid {
     pub velocity: Vec3,
     /// Radians a second about the world's axes, through its position. It turns on by itself with each step.
     pub angular_velocity: Vec3,
+    /// Whether it hides threats and predators from the fish on its other side. With `None` it does, unless a school
+    /// lives inside it, or the threat lies within it as a boat's does.
+    pub opaque: Option<bool>,
 }
 
 impl Solid {
@@ -35,7 +38,7 @@ impl Solid {
     pub fn new(mesh: &Mesh, position: impl Into<Point>) -> Self {
         let (mesh, position) = (mesh.clone(), position.into().0);
         let (velocity, angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
-        Self { mesh, position, rotation: Quat::IDENTITY, scale: Vec3::ONE, velocity, angular_velocity }
+        Self { mesh, position, rotation: Quat::IDENTITY, scale: Vec3::ONE, velocity, angular_velocity, opaque: None }
     }
 
     /// Sets [`rotation`](Self::rotation), from a `Quat` or from its x, y, z and w.
@@ -60,6 +63,12 @@ impl Solid {
     #[must_use]
     pub fn with_angular_velocity(self, angular_velocity: impl Into<Vec3>) -> Self {
         Self { angular_velocity: angular_velocity.into(), ..self }
+    }
+
+    /// Sets [`opaque`](Self::opaque).
+    #[must_use]
+    pub fn with_opaque(self, opaque: bool) -> Self {
+        Self { opaque: Some(opaque), ..self }
     }
 
     pub(crate) fn validated(self) -> Result<Self> {

@@ -4,7 +4,7 @@ use shoaling::glam::{DVec3, Vec3};
 use shoaling::{Heightfield, Obstacle};
 
 use crate::harness::*;
-use crate::shapes::Shape;
+use crate::shapes::{Shape, among};
 
 #[test]
 fn a_cast_finds_the_first_wall_and_which_way_it_faces() {
@@ -45,4 +45,13 @@ fn a_cast_misses_no_ridge_however_thin_and_stops_at_dry_land() {
         hits += usize::from(hit.is_some());
     }
     assert!((30..280).contains(&hits), "{hits}");
+}
+
+#[test]
+fn a_small_mesh_is_met_from_however_far_away() {
+    let simulation = among(&[Shape::block([-0.1, -5.1, -0.1], [0.1, -4.9, 0.1]).solid()], -12.0, 60.0);
+    for metres in [0.5, 0.9, 1.7, 30.0, 9000.0] {
+        let hit = simulation.cast_sphere([-metres, -5.0, 0.0], [1.0, -5.0, 0.0], 0.2).unwrap();
+        assert!(hit.is_some_and(|hit| (hit.centre.x + 0.3).abs() < 1e-3), "{metres}: {hit:?}");
+    }
 }

@@ -7,11 +7,11 @@ use crate::forces::{VELOCITY_TOLERANCE, scatter};
 use crate::harness::*;
 use crate::reference::{Next, World};
 
-/// A hunted fish darts by the direction of all that it senses, which passes on its neighbours' error twice more.
-const OPEN_TOLERANCE: f64 = 3.0 * VELOCITY_TOLERANCE;
 /// For a fish that sees a wall, in m/s. The open shares and the way past are handed on in six bits each.
 const WALL_TOLERANCE: f64 = 8e-3;
 const STEPS: usize = 34;
+/// The first four threats go after so many, so that some fish calm down.
+const FRIGHT_STEPS: usize = 8;
 
 /// Its limits are narrow enough to be met, and its fear and wariness such that frights come and go.
 fn lively() -> Species {
@@ -20,7 +20,7 @@ fn lively() -> Species {
     (species.min_speed, species.max_speed, species.max_acceleration, species.turn_rate) = (3.0, 5.5, 25.0, 200.0);
     (species.max_pitch, species.field_of_view, species.separation_radius, species.separation) = (25.0, 250.0, 4.2, 2.0);
     (species.burst, species.heading_match, species.slenderness, species.depth_max) = (0.6, 0.6, 0.5, 14.0);
-    species.meander = 3.0;
+    (species.meander, species.hiding, species.feeding) = (3.0, 0.4, 0.3);
     species
 }
 
@@ -41,15 +41,19 @@ fn film() -> (Simulation, Vec<Threat>, Vec<Vec<Fish>>) {
         } else {
             school.home_radius = 1.5;
             scatter(&mut simulation, school, (home + 1.5 * DVec3::X).into(), [0.6; 3], random);
-            let predators = School::new(lively().with_body_length(0.4), 6, on_map(home), 20.0).with_fear_radius(3.0);
+            let mut predators = School::new(lively().with_body_length(0.4), 6, on_map(home), 20.0);
+            predators.species.menace = 7.5;
             scatter(&mut simulation, predators, (home - 1.2 * DVec3::X).into(), [0.2, 1.0, 1.0], random);
         }
-        threats.push(Threat::sphere(home + DVec3::new(2.0, 0.0, 1.0), 1.5).with_strength(0.5));
-        threats.push(Threat::sphere(home, 6.0).with_strength(-0.5));
+        threats.insert(0, Threat::sphere(home + DVec3::new(2.0, 0.0, 1.0), 1.5).with_strength(0.5));
+        threats.push(Threat::sphere(home - 1.7 * DVec3::X, 6.0).with_strength(-0.5));
+        threats.extend((index < 2).then(|| Threat::refuge(home + DVec3::new(2.0, 0.0, 0.5), 0.6)));
     }
     simulation.set_obstacles(&posts).and_then(|()| simulation.set_threats(&threats)).unwrap();
     let mut film = vec![simulation.fish()];
-    simulation.watch(STEPS as f64 / 60.0, |fish| film.push(fish.to_vec()));
+    simulation.watch(FRIGHT_STEPS as f64 / 60.0, |fish| film.push(fish.to_vec()));
+    simulation.set_threats(&threats[4..]).unwrap();
+    simulation.watch((STEPS - FRIGHT_STEPS) as f64 / 60.0, |fish| film.push(fish.to_vec()));
     (simulation, threats, film)
 }
 
@@ -64,15 +68,16 @@ fn foresee<'a>(
         parameter.set(&mut school.species, 1.5 * value);
     }
     (0..).zip(&film[..STEPS]).map(move |(age, fish)| {
-        (world.age, world.fish) = (age, fish);
+        (world.age, world.fish, world.threats) = (age, fish, &threats[4 * usize::from(age as usize >= FRIGHT_STEPS)..]);
         let next = Vec::from_iter(world.subjects().map(|subject| subject.step(&subject.neighbours())));
         world.alarms = next.iter().map(|next| next.alarm).collect();
+        world.drives = next.iter().map(|next| next.drives).collect();
         next
     })
 }
 
 fn agrees(next: &Next, fish: &Fish) -> bool {
-    let tolerance = if next.sees_a_wall { WALL_TOLERANCE } else { OPEN_TOLERANCE };
+    let tolerance = if next.sees_a_wall { WALL_TOLERANCE } else { VELOCITY_TOLERANCE };
     next.velocity.distance(fish.velocity.as_dvec3()) < tolerance && next.startle == fish.startle
 }
 
@@ -98,6 +103,11 @@ fn every_step_matches_the_reference_and_would_not_with_any_number_changed() {
         let shows = steps.any(|((foreseen, fish), left_out)| {
             (0..fish.len()).any(|at| !left_out[at] && !agrees(&foreseen[at], &fish[at]))
         });
-        assert_eq!(shows, !["glow", "size_variation"].contains(&parameter.name()), "{}", parameter.name());
+        assert_eq!(
+            shows,
+            !["glow", "size_variation", "bite", "rest"].contains(&parameter.name()),
+            "{}",
+            parameter.name()
+        );
     }
 }

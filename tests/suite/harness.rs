@@ -3,7 +3,9 @@
 use std::sync::LazyLock;
 
 use shoaling::glam::{DVec2, DVec3};
-use shoaling::{Census, Error, Fish, Headless, Heightfield, Parameter, Pipelines, School, Simulation, Species, wgpu};
+use shoaling::{
+    Census, Error, Event, Fish, Headless, Heightfield, Parameter, Pipelines, School, Simulation, Species, wgpu,
+};
 
 /// One device, with default limits and no optional features. With no adapter, every test that needs it fails.
 pub static GPU: LazyLock<Headless> = LazyLock::new(|| Headless::new().unwrap_or_else(|error| panic!("{error}")));
@@ -13,7 +15,7 @@ pub static PIPELINES: LazyLock<Pipelines> = LazyLock::new(|| Pipelines::new(GPU.
 /// The numbers that a snapshot of version 1 lacks.
 pub fn newer_parameters() -> impl Iterator<Item = &'static Parameter> {
     let names = "burst burst_period mood veer heading_match meander rise gathering dart contagion fountain hunt \
-                 slenderness spin elbow_room rheotaxis";
+                 slenderness spin elbow_room rheotaxis hiding feeding menace bite rest";
     names.split(' ').map(|name| Parameter::named(name).unwrap())
 }
 
@@ -88,6 +90,8 @@ pub trait Drive {
     fn run(&mut self, seconds: f64) -> &mut Self;
     fn fish(&mut self) -> Vec<Fish>;
     fn take_census(&mut self) -> Census;
+    /// Those since the last call, of which none may be lost.
+    fn events(&mut self) -> Vec<Event>;
     /// Runs for `seconds`, and shows `look` the fish after each step.
     fn watch(&mut self, seconds: f64, look: impl FnMut(&[Fish]));
     /// The fish at each of the moments, `every` seconds apart, in the next `seconds`.
@@ -110,6 +114,12 @@ impl Drive for Simulation {
 
     fn take_census(&mut self) -> Census {
         GPU.ask(|encoder| self.census(encoder)).unwrap()
+    }
+
+    fn events(&mut self) -> Vec<Event> {
+        let events = GPU.ask(|encoder| self.take_events(encoder)).unwrap();
+        assert_eq!(events.lost, 0);
+        events.list
     }
 
     fn watch(&mut self, seconds: f64, mut look: impl FnMut(&[Fish])) {

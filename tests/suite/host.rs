@@ -167,6 +167,26 @@ fn a_fish_that_is_reeled_in_faces_the_pull() {
 }
 
 #[test]
+fn a_hooked_fish_hangs_by_its_mouth_and_does_not_jump_when_it_is_let_go() {
+    let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
+    let school = simulation.spawn(shoal(1)).unwrap();
+    let mut last = Vec3::ZERO;
+    for (hook, rise) in [([1.0, 2.0, 0.0], 0.99), ([2.0, 2.0, 0.0], 0.99), ([2.0, -3.0, 0.0], -1.0)] {
+        GPU.run(|encoder| simulation.hold_fish(encoder, school, 0, hook)).unwrap();
+        let fish = drawn(simulation.take_steps(1), &mut instances, &View::default())[0];
+        let nose = Quat::from_array(fish.orientation) * Vec3::Z;
+        last = fish.position.into();
+        assert!((last + 0.45 * fish.scale * nose).distance(hook.into()) < 1e-3 && (nose.y - rise).abs() < 0.01);
+    }
+    GPU.run(|encoder| simulation.release_fish(encoder, school, 0)).unwrap();
+    for _ in 0..30 {
+        let now = Vec3::from(drawn(simulation.take_steps(1), &mut instances, &View::default())[0].position);
+        assert!(now.distance(std::mem::replace(&mut last, now)) < 0.05);
+    }
+    assert!(last.as_dvec3().distance(simulation.fish()[0].position) < 0.05);
+}
+
+#[test]
 fn sleepers_that_are_passed_over_are_still_found_wherever_they_are_put() {
     let (mut simulation, mut instances) = (open_water(60.0), Instances::new(GPU.device()).unwrap());
     let schools = Vec::from_iter((0..200).map(|index| {

@@ -7,10 +7,15 @@ mod character;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod cli_events;
+#[cfg(feature = "cli")]
 mod cli_files;
 mod clock;
+mod eating;
 mod encounters;
+mod events;
 mod every_number;
+mod feeding;
 mod fine_meshes;
 mod forces;
 #[cfg(feature = "cli")]
@@ -18,6 +23,7 @@ mod gltf_files;
 mod groups;
 mod hard_cases;
 mod harness;
+mod hiding;
 mod home;
 mod host;
 mod instances;
@@ -29,6 +35,7 @@ mod metrics;
 #[cfg(feature = "cli")]
 mod models;
 mod moving_walls;
+mod nets;
 mod open_water;
 mod own_force;
 mod paths;
@@ -43,6 +50,7 @@ mod released;
 #[cfg(feature = "render")]
 mod render;
 mod rivers;
+mod routes;
 #[cfg(feature = "cli")]
 mod scenes;
 mod schooling;

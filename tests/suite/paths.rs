@@ -60,7 +60,7 @@ fn every_species_retraces_a_path_round_a_post_and_roams_at_its_end() {
     for (seed, name) in (1..).zip(Species::PRESETS.iter().chain(&["shoal"; 7])) {
         let species = Species::preset(name).unwrap();
         let cruise = f64::from(species.cruise_speed * species.body_length);
-        let (count, radius) = if *name == "cruiser" { (1, 4.0) } else { (30, 2.0) };
+        let (count, radius) = if species.body_length > 1.0 { (1, 4.0) } else { (30, 2.0) };
         let points = [at(0.0, 0.0), at(20.0, 0.0), at(0.0, 0.0), DVec3::new(-15.0, -8.0, 0.0)];
         let mut simulation = open_water(20.0);
         simulation.set_obstacles(&[Obstacle::capsule([10.0, -20.0, 0.0], [10.0, 1.0, 0.0], 0.5)]).unwrap();

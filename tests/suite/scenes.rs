@@ -126,7 +126,7 @@ fn any_text_gives_a_scene_or_an_error() {
 
 #[test]
 fn the_project_s_scenes_start_and_the_manual_lists_every_number() {
-    for name in ["burst", "hunt", "open_water", "pond", "reef"] {
+    for name in ["burst", "hunt", "living_reef", "open_water", "pond", "reef"] {
         assert!(!project_scene(name, 1).take_steps(1).fish().is_empty());
     }
     for name in ["aquarium", "wreck"] {

@@ -28,6 +28,11 @@ impl Shape {
         Self(ends.map(wall).collect())
     }
 
+    /// The same, open between the last corner and the first.
+    pub fn screen(corners: &[[f32; 2]], bottom: f32, top: f32) -> Self {
+        Self(Self::fence(corners, bottom, top).0[..corners.len() - 1].to_vec())
+    }
+
     /// A level rectangle that faces up.
     pub fn slab([x, z]: [f32; 2], [far_x, far_z]: [f32; 2], y: f32) -> Self {
         Self::sheet([1, 1], |s, t| Vec3::new(x + s * (far_x - x), y, z + t * (far_z - z)))

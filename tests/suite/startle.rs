@@ -105,7 +105,7 @@ fn a_threat_at_rest_pushes_directly_away_and_a_moving_one_toward_its_tail() {
     assert!(push(Vec3::X).distance(Vec3::new(-0.866, 0.0, 0.5)) < 0.03);
 }
 
-/// The share of its time that a cruiser spends within 5 m of a school, its top speed, and the share that it is fast.
+/// The passes that a cruiser makes through a school in two minutes, its top speed, and the share that it is fast.
 fn prowl(hunt: f32, prey_home: f64, seed: u64) -> [f64; 3] {
     let (mut simulation, mut species) = (open_water(30.0), Species::cruiser());
     species.hunt = hunt;
@@ -113,8 +113,9 @@ fn prowl(hunt: f32, prey_home: f64, seed: u64) -> [f64; 3] {
     simulation.spawn(School::new(Species::bait_ball(), 200, [prey_home, 0.0], 5.0)).unwrap();
     let film = simulation.film(120.0, 0.5);
     let speeds = || film.iter().map(|fish| mean_speed(&fish[..1]));
-    let near = mean(film.iter().map(|fish| f64::from(fish[0].position.distance(centre(&fish[1..])) < 5.0)));
-    [near, speeds().fold(0.0, f64::max), mean(speeds().map(|speed| f64::from(speed > 2.2)))]
+    let is_in_it = |fish: &[Fish]| fish[0].position.distance(centre(&fish[1..])) < 2.5;
+    let passes = film.windows(2).filter(|pair| is_in_it(&pair[1]) && !is_in_it(&pair[0])).count();
+    [passes as f64, speeds().fold(0.0, f64::max), mean(speeds().map(|speed| f64::from(speed > 2.2)))]
 }
 
 #[test]
@@ -124,7 +125,7 @@ fn a_predator_stalks_and_rushes_only_the_prey_that_it_can_sense() {
         let [idle, hunting, too_far] =
             [(0.0, 4.0), (hunt, 4.0), (hunt, 40.0)].map(|(hunt, home)| prowl(hunt, home, seed));
         println!("hunt, seed {seed}: idle {idle:.2?}, hunting {hunting:.2?}");
-        assert!(hunting[0] > 1.5 * idle[0] && hunting[1] > 3.0 && hunting[2] < 0.4);
+        assert!(hunting[0] >= 8.0 && hunting[0] > 1.5 * idle[0] && hunting[1] > 3.0 && hunting[2] < 0.4);
         assert!(idle[1] < 2.2 && too_far[1] < 2.2);
     }
 }

@@ -48,9 +48,9 @@ fn look_round(member: Member) {
     var dodging = 0.0;
     if feelers.ahead < 1.0 || feelers.way_home > TO_HOME {
         let fish = swimmer_of(member, swell);
-        let is_hunted = (intent.report & HUNTED) != 0u;
+        let flees = (contacts[member.slot].owner & FRIGHTENED) != 0u;
         // One that is being chased is left free to escape along a shore.
-        let is_chased = is_hunted || startle_of(sorted_positions[member.slot].packed_velocity) > CHASED;
+        let is_chased = flees || startle_of(sorted_positions[member.slot].packed_velocity) > CHASED;
         let turns_back = feelers.way_home != 0u && !is_chased && schools[member.school].species.containment > 0.0;
         way_ahead.way_home = select(0u, feelers.way_home - TO_HOME, turns_back);
         if feelers.ahead < 1.0 {
@@ -60,9 +60,9 @@ fn look_round(member: Member) {
                 select(best, horizontal(homeward), turns_back && swings_past_the_bank(fish, feelers, homeward));
             let avoidance = avoid_walls(fish, feelers, best, way_ahead.way);
             dodging = dodging_of(member.school, avoidance);
-            // What was sensed includes the flight from predators.
+            // What was sensed includes the flight.
             intent.acceleration =
-                avoidance + select(intent.acceleration, along_walls(fish, intent.acceleration, way_ahead), is_hunted);
+                avoidance + select(intent.acceleration, along_walls(fish, intent.acceleration, way_ahead), flees);
         }
     }
     let room = room_around(member.school, neighbours_in(intent.report));

@@ -1,19 +1,9 @@
-// An obstacle or a placed mesh, and how it moves.
+// The bodies in `bvh`, and how they move.
 //
 // A body is stored as it stands at the end of the step. A fish's start is carried there too, as though it were fixed to
 // the body. One straight sweep from that point then covers the body's moving, turning and growing alike.
 //
-// Uses water/swimmer.
-
-struct Body {
-    metres: vec3i,
-    mesh_at: u32,
-    fraction: vec3f,
-    mesh_end: u32, // zero for a capsule
-    size: vec3f,   // half a capsule's axis, or the metres in a unit of a mesh
-    radius: f32,
-    rotation: vec4f,
-}
+// Uses collision/body, water/swimmer.
 
 // It follows each body of the BVH of those that move.
 struct Movement {
@@ -62,10 +52,6 @@ fn movement_of(body: u32) -> Movement {
 
 fn from_body(fish: Swimmer, body: Body) -> vec3f {
     return offset_between(place_of(fish.fixed, schools[fish.school].home_metres), Place(body.metres, body.fraction));
-}
-
-fn into_axes_of(body: Body, vector: vec3f) -> vec3f {
-    return turn_by(body.rotation * vec4f(-1.0, -1.0, -1.0, 1.0), vector);
 }
 
 fn carry_of(body: u32, offset: vec3f) -> vec3f {

@@ -27,9 +27,9 @@ fn node_reach(node: vec4u, seconds: f32) -> vec3f {
     return small_floats(node.xyz) + small_floats(vec3u(node.w >> 24u)) * seconds;
 }
 
-// Whether a point is in a node at any time in this step.
-fn holds(node: vec4u, fixed: vec3i) -> bool {
-    return all(abs(vec3f(node_centre(node) - fixed)) <= node_reach(node, frame.dt));
+// Whether a point is in a node at any time in the next so many seconds.
+fn holds(node: vec4u, fixed: vec3i, seconds: f32) -> bool {
+    return all(abs(vec3f(node_centre(node) - fixed)) <= node_reach(node, seconds));
 }
 
 fn is_leaf(node: vec4u) -> bool {

@@ -39,7 +39,8 @@ fn strand(member: Member, fish: Swimmer, floor: f32) {
     let to_ground = floor + CLEARANCE * schools[member.school].species.body_length - fish.local.y;
     let travel = vec3f(0.0, select(to_ground, 0.0, floor > 0.5 * DRY), 0.0);
     motions[member.slot] = Motion(fish.velocity, with_state(sorted_motions[member.slot].tag, STRANDED));
-    positions[member.slot] = Position(fish.fixed + to_fixed(travel), member.school);
+    let is_news = state_of(sorted_motions[member.slot].tag) != STRANDED;
+    positions[member.slot] = Position(fish.fixed + to_fixed(travel), member.school | select(0u, RUNS_AGROUND, is_news));
     atomicStore(&grid.words[frame.regions.neighbour_counts + member.slot], 0u);
 }
 

@@ -3,8 +3,8 @@
 // No sweep can cover a solid that appears, jumps or leaves no room. A fish is judged mainly by eight level rays, since
 // it is tops and bottoms that meshes most often lack.
 //
-// Uses collision/bodies, collision/bvh, collision/placements, collision/rays, grid/slots, shared/frame,
-// shared/handover, water/swimmer, water/terrain.
+// Uses collision/bodies, collision/body, collision/bvh, collision/crossings, collision/placements, collision/rays,
+// grid/slots, shared/frame, shared/handover, water/swimmer, water/terrain.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -47,7 +47,7 @@ fn widest_box_round(fish: Swimmer, is_suspect: bool) -> f32 {
     var at = select(frame.solids.y, frame.solids.x, is_suspect);
     while at < frame.solids.z && visits < RAY_VISITS {
         let node = bvh[at];
-        let met = holds(node, fish.fixed);
+        let met = holds(node, fish.fixed, frame.dt);
         if met && is_leaf(node) && (is_suspect || movement_of(at + 1u).is_fresh != 0u) {
             widest = max(widest, 2.0 * length(small_floats(node.xyz)) / UNITS_PER_METRE);
         }

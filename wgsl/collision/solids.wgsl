@@ -3,7 +3,8 @@
 // A fish's work is bounded, and no wall is missed for that: where a mesh is too fine or too dense to follow, what
 // bounds a node is taken for a wall in place of its triangles.
 //
-// Uses collision/bodies, collision/bvh, collision/meshes, collision/shapes, collision/walls, water/swimmer.
+// Uses collision/bodies, collision/body, collision/bvh, collision/meshes, collision/shapes, collision/walls,
+// water/swimmer.
 
 // That is done for a node that is smaller than this share of the probe's radius, and after so many visits to one mesh.
 const GRAIN = 0.15;

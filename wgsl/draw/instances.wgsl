@@ -26,6 +26,8 @@ const BANK = 0.9;
 const MAX_BEND = 0.8;
 // The bend follows the path with this lag, in body lengths swum.
 const BEND_LAG = 0.6;
+// In seconds.
+const UNHOOKING = 0.25;
 
 struct View {
     epochs: vec2u,
@@ -51,6 +53,7 @@ struct Pose {
     phase_and_bend: u32,
     orientation: vec2u,
     stroke: f32,
+    hooked: f32, // how much it is drawn by its mouth, from 0 to 1
 }
 
 struct DrawArguments {
@@ -158,10 +161,15 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let elapsed = select(0.0, task.elapsed, awake);
     let before = previous_motions[slot].velocity;
     let latest = positions[slot].fixed;
-    let fixed = latest + to_fixed(to_metres(previous_positions[slot].fixed - latest) * behind);
     let velocity = mix(motion.velocity, before, behind);
-
     let pose = poses[schools[school].first + id];
+    // A held fish's position is that of its mouth. Once let go, it swims up to it.
+    let was_here = length(to_metres(difference(latest, pose.fixed))) < 2.0 * scale;
+    let unhooking = saturate(pose.hooked * f32(was_here) - task.elapsed / UNHOOKING);
+    let hooked = select(unhooking, 1.0, state_of(motion.tag) == HELD);
+    let to_centre = direction_or(velocity, vec3f()) * (-MOUTH * scale * hooked);
+    let fixed = latest + to_fixed(to_metres(previous_positions[slot].fixed - latest) * behind + to_centre);
+
     var phase = pose.phase_and_bend & 0xffffu;
     var bend = unpack2x16snorm(pose.phase_and_bend).y;
     let speed = select(length(velocity) / scale, 0.0, state_of(motion.tag) == STRANDED);
@@ -182,8 +190,8 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let moved = to_metres(difference(fixed, pose.fixed));
     let furthest = scale + 2.0 * (species.max_speed + length(schools[school].current)) * elapsed;
     let orientation = orientation_of(velocity, seed, BANK * clamp(bend, -MAX_BEND, MAX_BEND));
-    let now =
-        Pose(fixed, phase | packed_bend, vec2u(pack2x16snorm(orientation.xy), pack2x16snorm(orientation.zw)), stroke);
+    let packed = vec2u(pack2x16snorm(orientation.xy), pack2x16snorm(orientation.zw));
+    let now = Pose(fixed, phase | packed_bend, packed, stroke, hooked);
     poses[schools[school].first + id] = now;
     let is_known = length(moved) <= furthest && any(pose.orientation != vec2u());
     var last = now;

@@ -6,11 +6,11 @@ struct Decision {
     acceleration: vec3f,
     neighbours: u32,
     alarm: u32,
-    is_frightened: bool,
+    may_rest: bool, // it may swim slower than its species' least
 }
 
 fn decision_in_place_of_intent(decision: Decision) -> Intent {
-    let flags = with_alarm(u32(decision.is_frightened) << STATE_SHIFT, decision.alarm);
+    let flags = with_alarm(u32(decision.may_rest) << STATE_SHIFT, decision.alarm);
     return Intent(decision.acceleration, decision.neighbours | flags);
 }
 

@@ -9,12 +9,13 @@ fn turn_at_most(have: vec2f, want: vec2f, most: vec2f) -> vec2f {
 }
 
 // Yaw and pitch turn apart, so that a fish never loops over the vertical. Pitch turns at half the rate.
-fn accelerate(fish: Swimmer, force: vec3f) -> vec3f {
+fn accelerate(fish: Swimmer, force: vec3f, may_rest: bool) -> vec3f {
     let species = &schools[fish.school].species;
     let dt = frame.dt;
     let change = limit_length(force, species.max_acceleration) * dt;
     let forward = dot(change, fish.heading);
-    let slowest = min(species.min_speed, fish.speed + species.max_acceleration * dt);
+    let least = select(species.min_speed, min(species.min_speed, STILL * species.cruise_speed), may_rest);
+    let slowest = min(least, fish.speed + species.max_acceleration * dt);
     let speed = clamp(fish.speed + forward, slowest, species.max_speed);
     let wanted = direction_or(fish.heading * (speed - forward) + change, fish.heading);
 
@@ -39,11 +40,6 @@ fn dither(fish: Swimmer) -> vec3f {
     return vec3f((step_dither(fish.school) - 0.5) * (0.999 / UNITS_PER_METRE));
 }
 
-// A fish that cannot pitch keeps to its level.
-fn free_axes(school: u32) -> vec3f {
-    return vec3f(1.0, f32(schools[school].sin_max_pitch > 0.0), 1.0);
-}
-
 // Touching bodies each slide half the overlap. Steering alone cannot part two fish that meet head on.
 fn sidestep(fish: Swimmer, contact: Contact) -> vec3f {
     let species = &schools[fish.school].species;
@@ -61,13 +57,13 @@ fn is_surely_open(fish: Swimmer, contact: Contact, travel: vec3f) -> bool {
 }
 
 fn integrate(slot: u32, fish: Swimmer, decision: Decision, current: vec3f) {
-    let velocity = accelerate(fish, decision.acceleration);
+    let velocity = accelerate(fish, decision.acceleration, decision.may_rest);
     let tag = with_alarm(with_state(sorted_motions[slot].tag, SWIMMING), decision.alarm);
     intents[slot] = motion_in_place_of_intent(Motion(velocity, tag));
 
     let contact = contacts[slot];
     let travel = on_the_leash(fish, (velocity + current) * frame.dt + sidestep(fish, contact)) + dither(fish);
-    let startle = next_startle(fish, sorted_positions[slot].packed_velocity, contact.owner, decision.is_frightened);
-    let mark = select(UNSWEPT, 0u, is_surely_open(fish, contact, travel));
-    contacts[slot] = position_in_place_of_contact(fish.fixed + to_fixed(travel), fish.school | mark | startle);
+    let startle = next_startle(fish, sorted_positions[slot].packed_velocity, contact.owner);
+    let marks = select(UNSWEPT, 0u, is_surely_open(fish, contact, travel)) | (contact.owner & NEWS);
+    contacts[slot] = position_in_place_of_contact(fish.fixed + to_fixed(travel), fish.school | marks | startle);
 }

@@ -3,7 +3,7 @@
 // A fish catches a share of the highest that it sees, rounded down. So each link in a chain is weaker than the last,
 // and a startle cannot feed on itself.
 //
-// Uses water/swimmer.
+// Uses shared/handover, water/swimmer.
 
 // As a share of 2^32. Its multiples are spread as evenly as can be.
 const GOLDEN_RATIO = 0x9e3779b9u;
@@ -13,9 +13,10 @@ fn step_dither(school: u32) -> f32 {
     return f32(((frame.step - schools[school].birth) * GOLDEN_RATIO) >> 16u) / 65536.0;
 }
 
-// `own` and `seen` have their levels in their top bits, and so has the result.
-fn next_startle(fish: Swimmer, own: u32, seen: u32, is_frightened: bool) -> u32 {
+// `own` and `seen` have their levels in their top bits, and so has the result. `seen` is the owner of its contact.
+fn next_startle(fish: Swimmer, own: u32, seen: u32) -> u32 {
     let species = &schools[fish.school].species;
+    let is_frightened = (seen & FRIGHTENED) != 0u;
     let caught = floor(species.contagion * f32(seen >> STARTLE_SHIFT));
     let goal = select(0.0, select(caught, f32(MAX_STARTLE), is_frightened), species.dart > 0.0);
     let level = f32(own >> STARTLE_SHIFT);

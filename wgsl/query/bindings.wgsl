@@ -1,19 +1,20 @@
 // What questions about fish, and acts on them, have in common. Each walks some stretches of slots.
 //
-// Uses shared/data, shared/stretches.
+// Uses collision/body, shared/data, shared/stretches.
 
 struct Query {
     epochs: vec2u,
     neighbour_counts_at: u32,
     skipped_states: u32, // a bit for each
     metres: vec3i,
-    radius: f32,
+    radius: f32, // for `set_state`, the point's height over the water, in body lengths
     fraction: vec3f,
     capacity: u32,
     id: u32,
-    new_state: u32, // the state that a reported fish is put in; SWIMMING leaves it alone
+    new_state: u32, // the state that a reported fish is put in, or UNCHANGED
     threads: u32,
-    padding: u32,
+    groups: u32,
+    solid: Body, // that the fish must be within, if it has a mesh
     stretches: array<vec4u, STRETCHES>,
 }
 
@@ -35,6 +36,7 @@ struct Answer {
 }
 
 const FOUND_WORDS = 12u;
+const UNCHANGED = 4u;
 
 @group(0) @binding(0) var<uniform> task: Query;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -44,14 +46,25 @@ const FOUND_WORDS = 12u;
 @group(0) @binding(5) var<storage, read_write> answer: Answer;
 @group(0) @binding(6) var<storage, read> grid: array<u32>;
 @group(0) @binding(7) var<storage, read> data: array<u32>;
+@group(0) @binding(8) var<storage, read> bvh: array<vec4u>;
 
 fn holds_fish(slot: u32) -> bool {
     if slot == NO_SLOT {
         return false;
     }
     let school = school_of(positions[slot].owner);
-    let skipped = ((task.skipped_states | (1u << REMOVED)) >> state_of(motions[slot].tag)) & 1u;
-    return slot - schools[school].first < schools[school].count && skipped == 0u;
+    let skipped = (task.skipped_states >> state_of(motions[slot].tag)) & 1u;
+    let is_in_a_group = task.groups == 0xffffffffu || (task.groups & schools[school].groups) != 0u;
+    return slot - schools[school].first < schools[school].count && skipped == 0u && is_in_a_group;
+}
+
+fn task_point() -> vec3i {
+    return (task.metres << vec3u(16u)) + to_fixed(task.fraction);
+}
+
+fn offset_of(slot: u32, origin: Place) -> vec3f {
+    let home_metres = schools[school_of(positions[slot].owner)].home_metres;
+    return offset_between(place_of(positions[slot].fixed, home_metres), origin);
 }
 
 fn report(slot: u32) {
@@ -74,7 +87,7 @@ fn report(slot: u32) {
     for (var word = 0u; word < FOUND_WORDS; word++) {
         atomicStore(&answer.words[entry * FOUND_WORDS + word], words[word]);
     }
-    if task.new_state != SWIMMING {
+    if task.new_state != UNCHANGED {
         motions[slot].tag = with_state(motion.tag, task.new_state);
     }
 }

@@ -1,10 +1,10 @@
-// Lists the fish in a sphere or, past the cap, exactly the nearest of them, the same on every run.
+// Lists the fish that match a query or, past the cap, exactly the nearest of them, the same on every run.
 //
 // It is a radix select. A fish's key is its distance, then a hash that breaks ties. `sift` counts the keys by their
 // next digit, and `narrow` finds the digit at which the cap is passed. Once that bound is exact, `sift` reports the
 // keys below it, and the other dispatches do nothing. Appending until the list is full would keep a race's winners.
 //
-// Uses query/bindings, shared/stretches, shared/workgroup_scan.
+// Uses query/bindings, query/enclosure, shared/stretches, shared/workgroup_scan.
 
 const DIGITS = 6u;
 const DIGIT_VALUES = 2048u;
@@ -24,9 +24,40 @@ fn mask_before(digit: u32) -> vec2u {
     return select(vec2u(0xffffffffu, part), vec2u(part, 0u), digit < 3u);
 }
 
-// The counts lie behind the room for the fish.
+// The counts lie behind the room for the fish, and a bit for each thread behind those.
 fn count_word(value: u32) -> u32 {
     return task.capacity * FOUND_WORDS + value;
+}
+
+fn enclosure_word(thread: u32) -> u32 {
+    return count_word(DIGIT_VALUES) + thread / 32u;
+}
+
+fn is_enclosed(thread: u32) -> bool {
+    return (atomicLoad(&answer.words[enclosure_word(thread)]) & (1u << (thread % 32u))) != 0u;
+}
+
+// It has a kernel of its own, so that `sift` stays light and no ray is cast twice.
+// Register budget: 64
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn enclose(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let thread = thread_index(group, lane);
+    let slot = slot_of_thread(thread);
+    if holds_fish(slot) && encloses(task.solid, offset_of(slot, Place(task.solid.metres, task.solid.fraction))) {
+        atomicOr(&answer.words[enclosure_word(thread)], 1u << (thread % 32u));
+    }
+}
+
+// Puts a removed fish at a point of its own in the query's sphere, calm and at its cruising speed.
+fn revive(slot: u32) {
+    let school = school_of(positions[slot].owner);
+    let id = motions[slot].tag & ID_MASK;
+    let seed = fish_seed(schools[school].seed, id);
+    let fixed = task_point() + to_fixed(task.radius * limit_length(random3(seed + DRAW_HIDING), 1.0));
+    let bearing = bearing_of(vec3f(), schools[school].seed);
+    positions[slot] = Position(fixed, school);
+    sorted_positions[slot] = Neighbour(fixed, 0u);
+    motions[slot] = Motion(horizontal(bearing) * schools[school].species.cruise_speed, id);
 }
 
 // One kernel both counts and reports, since two might round a distance differently.
@@ -37,13 +68,14 @@ fn sift(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if phase == DONE {
         return;
     }
-    let slot = slot_of_thread(thread_index(group, lane));
-    if !holds_fish(slot) {
+    let thread = thread_index(group, lane);
+    let slot = slot_of_thread(thread);
+    if !holds_fish(slot) || (task.solid.mesh_end != 0u && !is_enclosed(thread)) {
         return;
     }
     let school = school_of(positions[slot].owner);
-    let place = place_of(positions[slot].fixed, schools[school].home_metres);
-    let distance = length(offset_between(place, Place(task.metres, task.fraction)));
+    let is_removed = state_of(motions[slot].tag) == REMOVED;
+    let distance = select(length(offset_of(slot, Place(task.metres, task.fraction))), 0.0, is_removed);
     if distance > task.radius {
         return;
     }
@@ -54,6 +86,9 @@ fn sift(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let rest = key ^ bound;
     if phase == REPORTING {
         if key.x < bound.x || (key.x == bound.x && key.y < bound.y) {
+            if is_removed {
+                revive(slot);
+            }
             report(slot);
         }
     } else if all((rest & mask_before(digit)) == vec2u()) {

@@ -15,9 +15,3 @@ fn way_to_flee(away: vec3f, nearness: f32, velocity: vec3f, school: u32) -> vec3
         species.fountain * (1.0 - nearness) * saturate(FOUNTAIN_ONSET * length(velocity) / species.cruise_speed);
     return away * cos(angle) + tailward * sin(angle);
 }
-
-// A fright counts if it pushes the fish by its cruising speed in a second.
-fn is_a_fright(school: u32, flight: vec3f) -> bool {
-    let species = &schools[school].species;
-    return length(flight) > species.cruise_speed;
-}

@@ -13,6 +13,7 @@ struct Terrain {
 
 // Where the grid buffer's words hold each thing. Its cells come first.
 struct GridRegions {
+    padding: vec3u,
     crowd_counters: u32,   // two for each crowded cell
     predator_buckets: u32, // a population and the head of a list, for each
     school_bounds: u32,    // six for each school
@@ -20,7 +21,8 @@ struct GridRegions {
     tile_sums: u32,        // the scan's
     // A word for each slot. No two of these are in use at once, so they share their memory.
     ranks: u32,            // within a cell: from `bin` to `sort`
-    predator_links: u32,   // from `link_predators` to `sense_strangers`
+    predator_links: u32,   // from `link_predators` to `sense_danger`
+    claims: u32,           // from `claim` to `swallow`
     neighbour_counts: u32, // from `scout` to the census
 }
 
@@ -30,7 +32,6 @@ struct Frame {
     dt: f32,
     terrain: Terrain,
     surface: Terrain,
-    regions: GridRegions,
     // Where `lists` has these, and how many slots, workgroups or schools they come to.
     awake_blocks: vec2u,
     small_blocks: vec2u, // those that hold a small school
@@ -44,9 +45,11 @@ struct Frame {
     time: f32,
     vicinity: f32, // half its width, in home radii; zero in a step that finds none
     has_force: u32,
-    padding: vec3u,
+    hunters: vec2u, // where `lists` has them, and how many threads they come to
+    drives_at: u32, // where `memories` has the drives; zero until any fish can have one
     any_fresh: u32, // whether a solid has just appeared or jumped, or a school has been roused
     force_uniforms: array<vec4f, 8>,
+    regions: GridRegions,
 }
 
 // The head of the grid buffer.

@@ -58,6 +58,8 @@ const CLEARANCE = 0.2;
 const GIRTH = 0.08;
 // A wall slows a fish to no less than this share of its cruising speed, so that it keeps its heading.
 const LEAST_SPEED = 0.01;
+// A fish that hides or feeds still swims at this share of its cruising speed, and so keeps its heading.
+const STILL = 0.08;
 // In metres a second squared, for a fish that is out of the water.
 const GRAVITY = 9.81;
 // The least water that a fish will enter, in BL. It is stranded in less than twice the clearance.
@@ -93,7 +95,7 @@ const STAND_OFF = 1.5;
 const BRAKING = 0.25;
 // A fish swerves as though it swam at no less than this share of its cruising speed.
 const SLOWEST_SWERVE = 0.25;
-// Threats and lures act wholly along the open way once this share of the line ahead is closed.
+// Flight and lures act wholly along the open way once this share of the line ahead is closed.
 const DRIVE_GIVES_WAY = 0.5;
 
 // Containment grows to full strength over this share of the home radius.
@@ -142,6 +144,13 @@ const DART_RATE = 6.0;
 // A threat is passed by the fountain's whole angle once it moves at the reciprocal of this many cruising speeds.
 const FOUNTAIN_ONSET = 2.0;
 
+// A fish's mouth is this many BL ahead of its centre.
+const MOUTH = 0.45;
+// A predator eats fish of under this share of its own length. They may come within that many of its BL of its spine,
+// which is its true half-height: the usual berth would keep them from its mouth.
+const EDIBLE = 0.5;
+const EATER_GIRTH = 0.085;
+
 // A wholly slender fish is a rod of this length, within this distance of which others touch it, in BL. A touch pushes
 // by up to this many BL/s², and takes the place of this share of the slide, which in a dense school would look like
 // crabbing.
@@ -162,6 +171,8 @@ const PATH_REACH = vec2f(3.0, 30.0);
 // says nothing of the curve.
 const PATH_CREEP = 0.3;
 const LONGEST_ADVANCE = 8.0;
+// A fish that has been turned back goes on again within this share of the radius, and a body length, of its place.
+const RETURNED = 0.3;
 // In joining a path, its whole length counts for this share of that reach, and going its way for that share. So a fish
 // that is near both ends takes the start.
 const JOIN_EARLY = 0.6;
@@ -187,4 +198,5 @@ const NO_GLIDING = vec2f(0.4, 0.7);
 const DRAW_PARTING = 1u;
 const DRAW_SIZE = 2u;
 const DRAW_MOOD = 3u;
+const DRAW_HIDING = 4u;
 const DRAW_BURSTS = 1u << 16u;

@@ -1,6 +1,6 @@
 // The course that a fish keeps, along a path or against a current.
 //
-// Uses steer/path, steer/steering, steer/way_ahead, water/swimmer.
+// Uses steer/curve, steer/path, steer/steering, steer/way_ahead, water/swimmer.
 
 // A velocity to swim at. Over the ground it is a wish, and through the water a course.
 struct Wish {
@@ -12,7 +12,7 @@ struct Wish {
 // From 0 to 1: how much a fish heeds a current.
 fn stemming(fish: Swimmer, current: vec3f) -> f32 {
     let strength = length(current) / schools[fish.school].species.cruise_speed;
-    return steering_of(fish).rheotaxis * smoothstep(STEMMING.x, STEMMING.y, strength);
+    return steering_of(fish.school).rheotaxis * smoothstep(STEMMING.x, STEMMING.y, strength);
 }
 
 // A fish that holds its place lets itself drift in the inner half of its home, and makes for the middle from beyond.
@@ -23,7 +23,7 @@ fn hold_station(fish: Swimmer) -> Wish {
 }
 
 fn course_for(fish: Swimmer, wish: Wish, current: vec3f, stems: f32) -> Wish {
-    let velocity = wish.velocity - steering_of(fish).rheotaxis * current;
+    let velocity = wish.velocity - steering_of(fish.school).rheotaxis * current;
     return Wish(velocity, max(wish.turn_rate, STEM_TURN * stems), max(wish.resolve, stems));
 }
 

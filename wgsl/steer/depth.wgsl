@@ -17,7 +17,7 @@ fn water_column(fish: Swimmer, ground: f32) -> vec2f {
 // drifts through the band. Within a solid, the band is all of it.
 fn depth_band(fish: Swimmer, water: vec2f) -> vec2f {
     let species = &schools[fish.school].species;
-    let steering = steering_of(fish);
+    let steering = steering_of(fish.school);
     let own = BAND_VARIATION * random3(fish.seed).z;
     let bottom = max(-steering.depth_max * (1.0 + own), water.x + min(species.shallows, -BAND_BOTTOM_SHARE * water.x));
     let lifted = bottom + (steering.depth_max - steering.depth_min) * (1.0 + own);
@@ -29,7 +29,7 @@ fn depth_band(fish: Swimmer, water: vec2f) -> vec2f {
 }
 
 fn depth(fish: Swimmer, water: vec2f) -> vec3f {
-    let steering = steering_of(fish);
+    let steering = steering_of(fish.school);
     let band = depth_band(fish, water);
     let steepest = fish.speed * schools[fish.school].sin_max_pitch;
     let to_band = clamp(fish.local.y, band.x, band.y) - fish.local.y;

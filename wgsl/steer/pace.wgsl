@@ -9,13 +9,13 @@ fn age_of(fish: Swimmer) -> u32 {
 // `space` is the open share of the best way, so a fish slows where it is hemmed in.
 fn preferred_speed(fish: Swimmer, space: f32) -> f32 {
     let species = &schools[fish.school].species;
-    let steering = steering_of(fish);
+    let steering = steering_of(fish.school);
     return space * species.cruise_speed * (1.0 + steering.speed_variation * random3(fish.seed).y);
 }
 
 fn pace(fish: Swimmer, preferred: f32) -> vec3f {
     let species = &schools[fish.school].species;
-    let steering = steering_of(fish);
+    let steering = steering_of(fish.school);
     let steady = select(1.0, 1.0 - species.burst, schools[fish.school].burst_rate > 0u);
     return fish.heading * (steady * steering.pace * (preferred - fish.speed));
 }
@@ -27,7 +27,7 @@ fn aside(fish: Swimmer, sideways: f32, upward: f32) -> vec3f {
 
 fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
     let species = &schools[fish.school].species;
-    let steering = steering_of(fish);
+    let steering = steering_of(fish.school);
     let rate = schools[fish.school].burst_rate;
     if rate == 0u {
         return vec3f();
@@ -49,13 +49,11 @@ fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
     return (fish.heading * (thrust - drag) + veer * aside(fish, gait.draw.x, gait.draw.y)) / frame.dt;
 }
 
-// A fish that faces what it flees turns first, and darts after.
-fn dart(fish: Swimmer, startled: f32, flight: vec3f) -> vec3f {
+fn dart(fish: Swimmer, startle: f32) -> vec3f {
     let species = &schools[fish.school].species;
-    if startled == 0.0 {
+    if startle == 0.0 {
         return vec3f();
     }
-    let startle = startled * saturate(1.0 + 4.0 * dot(fish.heading, direction_or(flight, vec3f())));
     let goal = species.cruise_speed * (1.0 + species.dart * startle);
     return fish.heading * (DART_RATE * saturate(2.0 * startle) * max(goal - fish.speed, 0.0));
 }
@@ -71,7 +69,7 @@ fn slow_wave(fish: Swimmer, waves: vec2f, drifts: f32) -> f32 {
 
 // A fish's own smooth noise. Over a school that averages away, so a little of a long wave is added.
 fn wander(fish: Swimmer) -> vec3f {
-    let steering = steering_of(fish);
+    let steering = steering_of(fish.school);
     let noise = smooth_noise(fish.seed, age_of(fish) * schools[fish.school].wander_rate + fish.seed);
     let wave = slow_wave(fish, SWAY_BEARING / SWAY_LENGTH, SWAY_DRIFTS);
     return steering.wander * aside(fish, noise.x + SWAY * wave, noise.y);
@@ -79,7 +77,7 @@ fn wander(fish: Swimmer) -> vec3f {
 
 // Two waves that cross, and whose periods have no common measure, make eddies that never repeat.
 fn meander(fish: Swimmer) -> vec3f {
-    let steering = steering_of(fish);
+    let steering = steering_of(fish.school);
     if steering.meander == 0.0 {
         return vec3f();
     }

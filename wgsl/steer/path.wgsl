@@ -1,47 +1,9 @@
 // Where a school's path would have a fish go.
 //
-// Each fish remembers how far along it is, and only ever goes on. Steering for the nearest point of the curve would
+// Each fish remembers how far along it is, and goes on from there. Steering for the nearest point of the curve would
 // need no memory, but would take the wrong branch at a crossing, and after a fright.
 //
-// Uses grid/slots, move/integrate, steer/course, steer/pace, steer/steering, water/swimmer.
-
-// In `lists` a path is its first five fields, and then the ends of its pieces, from the school's home.
-struct Path {
-    piece: f32, // the length of each
-    radius: f32,
-    seconds: f32, // to its end; zero if it is not timed
-    is_loop: bool,
-    birth: u32, // the school's age when it was set
-    ends_at: u32,
-    pieces: f32,
-}
-
-fn has_path(school: u32) -> bool {
-    return schools[school].path_pieces > 0u;
-}
-
-fn path_of(school: u32) -> Path {
-    let at = schools[school].steering_at + STEERING_WORDS;
-    let pieces = f32(schools[school].path_pieces);
-    return Path(
-        max(listed(at), 1e-6), listed(at + 1u), listed(at + 2u), lists[at + 3u] != 0u, lists[at + 4u], at + 5u, pieces,
-    );
-}
-
-// A distance along a path, in pieces, brought back onto it.
-fn on_path(path: Path, along: f32) -> f32 {
-    return clamp(select(along, along % path.pieces, path.is_loop), 0.0, path.pieces);
-}
-
-// The piece that lies so far along: the way to that point from a fish, and the whole piece as a vector.
-fn piece_at(path: Path, fish: Swimmer, along: f32) -> mat2x3f {
-    let index = min(floor(along), path.pieces - 1.0);
-    let at = path.ends_at + 3u * u32(index);
-    let start = vec3f(listed(at), listed(at + 1u), listed(at + 2u));
-    let piece = vec3f(listed(at + 3u), listed(at + 4u), listed(at + 5u)) - start;
-    let offset = start + piece * (along - index) - to_metres(from_home(fish.fixed, fish.school));
-    return mat2x3f(offset * free_axes(fish.school), piece);
-}
+// Uses steer/course, steer/curve, steer/pace, water/swimmer.
 
 // A fish that is farther than this from its place on a path must come back before it goes on.
 fn path_reach(path: Path, fish: Swimmer) -> f32 {
@@ -79,9 +41,9 @@ fn timed_speed(path: Path, fish: Swimmer, along: f32, distance: f32) -> f32 {
 fn follow_path(fish: Swimmer, id: u32, room: f32) -> Wish {
     let species = &schools[fish.school].species;
     let path = path_of(fish.school);
-    let memory = &progress[schools[fish.school].first + id];
-    var along = on_path(path, *memory - 1.0);
-    if *memory == 0.0 {
+    let progress = progress_of(path, fish.school, id);
+    var along = progress.along;
+    if !progress.has_joined {
         along = join_path(path, fish);
     }
     let here = piece_at(path, fish, along);
@@ -93,8 +55,10 @@ fn follow_path(fish: Swimmer, id: u32, room: f32) -> Wish {
     let is_swept_back = dot(fish.heading, here[1]) < 0.0 && length(cross(here[0], here[1])) < path.radius * path.piece;
     let creep = select(0.0, PATH_CREEP * fish.speed * frame.dt, stray < 1.0 || is_swept_back);
     let passed = max(-dot(here[0], here[1]) / path.piece, creep);
-    let advance = select(0.0, min(passed / path.piece, LONGEST_ADVANCE), distance < path_reach(path, fish));
-    *memory = 1.0 + on_path(path, along + advance);
+    let is_turned_back = progress.is_turned_back && distance > RETURNED * path.radius + species.body_length;
+    let goes_on = distance < path_reach(path, fish) && !is_turned_back;
+    let advance = select(0.0, min(passed / path.piece, LONGEST_ADVANCE), goes_on);
+    set_progress(fish.school, id, on_path(path, along + advance), is_turned_back);
 
     // A turn lags by the reciprocal of its rate, so the fish heads the way that the curve will go by then.
     let rate = PATH_TURN * species.containment;
@@ -102,7 +66,8 @@ fn follow_path(fish: Swimmer, id: u32, room: f32) -> Wish {
     let has_arrived = !path.is_loop && along >= path.pieces;
     let onward = select(piece_at(path, fish, on_path(path, along + lead))[1] / path.piece, vec3f(), has_arrived);
     let back = here[0] / path.radius * (PATH_PULL * stray * stray * mix(CRUSHED_PULL, 1.0, room));
-    let way = select(direction_or(onward + back, vec3f()), limit_length(back, 1.0), has_arrived);
+    let ahead = direction_or(onward * f32(!is_turned_back) + back, vec3f());
+    let way = select(ahead, limit_length(back, 1.0), has_arrived);
 
     let is_timed = path.seconds > 0.0 && !has_arrived;
     let speed = select(species.cruise_speed, timed_speed(path, fish, along, distance), is_timed);

@@ -1,7 +1,7 @@
 // Adds the forces that need no search, sets a fish's alarm, and moves it.
 //
-// Uses grid/slots, move/decision, move/integrate, sense/reactions, shared/frame, shared/handover, steer/alarm,
-// steer/course, steer/depth, steer/forces, steer/pace, steer/path, steer/threats, steer/way_ahead, water/flows,
+// Uses grid/slots, move/decision, move/integrate, shared/frame, shared/handover, steer/alarm, steer/course,
+// steer/curve, steer/depth, steer/errands, steer/forces, steer/lures, steer/pace, steer/way_ahead, water/flows,
 // water/swimmer, water/terrain.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -12,7 +12,7 @@
 @group(0) @binding(5) var<storage, read_write> contacts: array<Contact>;
 @group(0) @binding(6) var<storage, read_write> intents: array<Intent>;
 @group(0) @binding(7) var<storage, read> bvh: array<vec4u>;
-@group(0) @binding(8) var<storage, read_write> progress: array<f32>;
+@group(0) @binding(8) var<storage, read_write> memories: array<u32>;
 @group(0) @binding(9) var flows: texture_2d<f32>;
 @group(0) @binding(10) var levels: texture_2d<f32>;
 @group(0) @binding(11) var heights_sampler: sampler;
@@ -27,8 +27,9 @@ fn swim(member: Member) {
         return;
     }
     let motion = sorted_motions[member.slot];
-    if state_of(motion.tag) >= HELD {
-        intents[member.slot] = motion_in_place_of_intent(motion);
+    if state_of(motion.tag) >= HELD || (contacts[member.slot].owner & SWALLOWED) != 0u {
+        let state = select(REMOVED, HELD, state_of(motion.tag) == HELD);
+        intents[member.slot] = motion_in_place_of_intent(Motion(motion.velocity, with_state(motion.tag, state)));
         contacts[member.slot] = position_in_place_of_contact(sorted_positions[member.slot].fixed, member.school);
         return;
     }
@@ -40,33 +41,45 @@ fn swim(member: Member) {
         course = course_of(fish, motion.tag & ID_MASK, current, room);
     }
 
-    let stimuli = sense_threats(fish);
     let intent = intents[member.slot];
     let way_ahead = way_ahead_in(contacts[member.slot]);
-    let is_hunted = (intent.report & HUNTED) != 0u;
-    let is_frightened = is_hunted || is_a_fright(member.school, flee(fish, stimuli));
+    let is_frightened = (contacts[member.slot].owner & FRIGHTENED) != 0u;
     let alarm = alarm_after_threats(fish, alarm_of(motion.tag), is_frightened);
-    let water = water_column(fish, floor_of(site_at(fish)) + way_ahead.rise);
+    let ground = floor_of(site_at(fish));
+    let water = water_column(fish, ground + way_ahead.rise);
     let preferred = mix(preferred_speed(fish, way_ahead.space), course.speed, course.resolve);
-    let flight = intent.acceleration * f32(is_hunted) + flee(fish, stimuli);
-    // No fish darts at a wall.
-    let startle = way_ahead.ahead * startle_of(sorted_positions[member.slot].packed_velocity);
+    // A fish that faces a wall, or what it flees, turns first and darts after.
+    let may_dart = select(way_ahead.ahead, 0.0, (intent.report & FACES_DANGER) != 0u);
+    let startle = may_dart * startle_of(sorted_positions[member.slot].packed_velocity);
     let homing = spin(fish) + containment(fish, way_ahead.way_home, room, fright_in(alarm));
     let at_home = (1.0 - course.stems) * homing + depth(fish, water);
 
-    let acceleration = intent.acceleration
-        + along_walls(fish, flee(fish, stimuli) + feed(fish, stimuli), way_ahead)
+    var acceleration = intent.acceleration
         + part(fish, intent.report)
         + pace(fish, preferred)
         + burst_and_coast(fish, preferred) * course.ease
-        + dart(fish, startle, flight)
+        + dart(fish, startle)
         + wander(fish)
         + meander(fish)
         + course.acceleration
         + select(at_home, vec3f(), has_path(member.school))
         + avoid_floor_and_surface(fish, water);
+    var may_rest = false;
+    if frame.drives_at != 0u {
+        var lures: Lures;
+        if (intent.report & NEAR_LURES) != 0u {
+            lures = sense_lures(fish);
+            acceleration += along_walls(fish, feed(fish, lures), way_ahead);
+        }
+        let errand = errand_of(member, fish, lures, vec2f(ground, 0.0));
+        if errand.share > 0.0 {
+            let on_errand = run_errand(fish, errand, way_ahead, intents[member.slot].acceleration, current);
+            acceleration = mix(acceleration, on_errand, errand.share);
+            may_rest = errand.share > 0.5;
+        }
+    }
     let next_alarm = alarm_after_dodge(member.school, alarm, (intent.report & DODGED) != 0u);
-    let decision = Decision(acceleration, neighbours_in(intent.report), next_alarm, is_frightened);
+    let decision = Decision(acceleration, neighbours_in(intent.report), next_alarm, may_rest);
     if frame.has_force == 0u {
         integrate(member.slot, fish, decision, current);
     } else {

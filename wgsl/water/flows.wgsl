@@ -32,7 +32,7 @@ fn current_at(fish: Swimmer) -> vec3f {
     var at = frame.flows.x;
     while at < frame.flows.y {
         let node = bvh[at];
-        let met = holds(node, fish.fixed);
+        let met = holds(node, fish.fixed, frame.dt);
         if met && is_leaf(node) {
             let flow = item_at(at + 1u);
             current += flow_in(flow, from_item(fish, flow));

@@ -11,7 +11,7 @@ struct Item {
     size: vec3f, // half a threat's axis, or a flow's columns, rows and layers
     strength: f32,
     velocity: vec3f,
-    padding: u32,
+    shelter: f32, // the radius of a refuge
 }
 
 fn item_at(at: u32) -> Item {
@@ -23,7 +23,7 @@ fn item_at(at: u32) -> Item {
         bitcast<vec3f>(bvh[at + 2u].xyz),
         bitcast<f32>(bvh[at + 2u].w),
         bitcast<vec3f>(bvh[at + 3u].xyz),
-        0u,
+        bitcast<f32>(bvh[at + 3u].w),
     );
 }
 

@@ -56,6 +56,11 @@ fn onward(at: u32, parts: vec4u) -> u32 {
     return select(at, max(at, parts.z), at >= parts.y);
 }
 
+// A fish that cannot pitch keeps to its level.
+fn free_axes(school: u32) -> vec3f {
+    return vec3f(1.0, f32(schools[school].sin_max_pitch > 0.0), 1.0);
+}
+
 // The same fish, somewhere else.
 fn moved_by(swimmer: Swimmer, travel: vec3i) -> Swimmer {
     var fish = swimmer;

@@ -1,4 +1,4 @@
-//! Threats and obstacles, which are gathered afresh each frame.
+//! Threats, refuges and obstacles, which are gathered afresh each frame.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -28,6 +28,19 @@ impl Threat {
     }
 }
 
+/// A place that frightened fish hide in, and where none is eaten. It moves, turns and scales with its entity, and counts
+/// toward [`limits::THREATS`].
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Transform)]
+pub struct Refuge(pub Capsule3d);
+
+impl Refuge {
+    /// A ball, with a radius in metres.
+    pub fn sphere(radius: f32) -> Self {
+        Self(Capsule3d::new(radius, 0.0))
+    }
+}
+
 /// A solid that fish swim around, in the shape of the same capsule's mesh. It moves, turns and scales with its entity.
 /// One that is refused, or is past [`limits::OBSTACLES`], is left out.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
@@ -49,6 +62,11 @@ pub trait Capsule: Component {
 
     fn place(&self, now: &GlobalTransform, velocity: Vec3, seconds: f32, affects: u32) -> Self::Placed;
     fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()>;
+
+    /// What an earlier system has put in the same list in this frame.
+    fn already_in(_: &Simulation) -> Vec<Self::Placed> {
+        Vec::new()
+    }
 }
 
 impl Capsule for Threat {
@@ -68,6 +86,27 @@ impl Capsule for Threat {
 
     fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()> {
         simulation.set_threats(all)
+    }
+}
+
+impl Capsule for Refuge {
+    type Placed = shoaling::Threat;
+    const NAME: &str = "refuge";
+    const LIMIT: u32 = limits::THREATS;
+
+    fn place(&self, now: &GlobalTransform, velocity: Vec3, seconds: f32, affects: u32) -> Self::Placed {
+        let room = Threat { reach: self.0, strength: -1.0 }.place(now, velocity, seconds, affects);
+        let mut refuge = shoaling::Threat::refuge(room.a, room.fear_radius).with_velocity(room.velocity);
+        refuge.b = room.b;
+        refuge.with_affects(affects)
+    }
+
+    fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()> {
+        simulation.set_threats(all)
+    }
+
+    fn already_in(simulation: &Simulation) -> Vec<Self::Placed> {
+        simulation.threats().collect()
     }
 }
 
@@ -107,7 +146,7 @@ pub fn sync<C: Capsule>(
     mut crowded: Local<bool>,
 ) {
     tracks.retain(|entity, _| capsules.contains(*entity));
-    let mut accepted = Vec::new();
+    let mut accepted = C::already_in(&sea.simulation);
     for (entity, capsule, transform, affects) in &capsules {
         let track = tracks.entry(entity).or_default();
         let before = track.position.replace(transform.translation());

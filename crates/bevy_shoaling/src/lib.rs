@@ -1,9 +1,10 @@
 //! Schools of fish as Bevy components, stepped and drawn on Bevy's own device.
 //!
-//! Add [`ShoalingPlugin`] after Bevy's default plugins. [`School`], [`Threat`], [`Obstacle`], [`Solid`] and [`Flow`]
-//! are components, placed by their entities' transforms. [`SwimPath`], [`Inside`], [`Groups`] and [`FishData`] go
-//! beside a school. [`Floor`], [`Surface`], [`Force`] and [`Daylight`] are resources, and [`Sea`] answers questions
-//! about the fish. Every `Camera3d` draws them, unless it has [`HideFish`]. What the simulation refuses is logged.
+//! Add [`ShoalingPlugin`] after Bevy's default plugins. [`School`], [`Threat`], [`Refuge`], [`Obstacle`], [`Solid`] and
+//! [`Flow`] are components, placed by their entities' transforms. [`SwimPath`], [`Inside`], [`Groups`] and [`FishData`]
+//! go beside a school. [`Floor`], [`Surface`], [`Force`] and [`Daylight`] are resources, [`Sea`] answers questions
+//! about the fish, and a [`FishEvent`] tells what has happened to one. Every `Camera3d` draws them, unless it has
+//! [`HideFish`]. What the simulation refuses is logged.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -29,6 +30,7 @@ mod complaint;
 mod daylight;
 mod direction;
 mod draw;
+mod events;
 mod floor;
 mod models;
 mod schools;
@@ -41,10 +43,11 @@ use bevy::render::RenderApp;
 use bevy::render::renderer::RenderDevice;
 pub use shoaling::{self, Heightfield, Species};
 
-pub use crate::capsules::{Obstacle, Threat};
+pub use crate::capsules::{Obstacle, Refuge, Threat};
 pub use crate::daylight::Daylight;
 pub use crate::direction::{Affects, FishData, Force, Groups, SwimPath};
 pub use crate::draw::HideFish;
+pub use crate::events::FishEvent;
 pub use crate::floor::Floor;
 pub use crate::models::{FishModel, ModelFile};
 pub use crate::schools::School;
@@ -81,11 +84,14 @@ impl Plugin for ShoalingPlugin {
             capsules::sync::<Obstacle>,
             solids::sync.run_if(resource_exists::<Assets<Mesh>>),
             capsules::sync::<Threat>,
+            capsules::sync::<Refuge>,
             models::assign_looks.run_if(move || has_materials),
             schools::sync,
             sea::step,
+            events::relay,
         );
-        app.init_resource::<Floor>()
+        app.add_message::<FishEvent>()
+            .init_resource::<Floor>()
             .init_resource::<Daylight>()
             .init_resource::<solids::Placed>()
             .init_resource::<models::Models>()

@@ -25,7 +25,8 @@ pub struct School {
     pub home_radius: f32,
     /// The flow that carries its fish, in metres a second.
     pub current: Vec3,
-    /// Above zero, its fish are predators: each frightens other schools' fish within this many metres.
+    /// Above zero, its fish are predators: each frightens other schools' fish within this many metres. At zero,
+    /// the species' `menace` stands in.
     pub fear_radius: f32,
     /// A sleeping school is drawn, but not stepped.
     pub asleep: bool,

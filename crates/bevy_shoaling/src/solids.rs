@@ -18,12 +18,20 @@ use crate::complaint::Complaint;
 pub struct Solid {
     /// Its triangles.
     pub mesh: Handle<Mesh>,
+    /// Whether it hides threats and predators: see [`shoaling::Solid::opaque`].
+    pub opaque: Option<bool>,
 }
 
 impl Solid {
     /// A solid with the shape of this mesh.
     pub fn new(mesh: Handle<Mesh>) -> Self {
-        Self { mesh }
+        Self { mesh, opaque: None }
+    }
+
+    /// Sets [`opaque`](Self::opaque).
+    #[must_use]
+    pub fn with_opaque(self, opaque: bool) -> Self {
+        Self { opaque: Some(opaque), ..self }
     }
 }
 
@@ -57,9 +65,11 @@ fn bake(mesh: &Mesh) -> Result<shoaling::Mesh, String> {
     shoaling::Mesh::new(&corners, indices.as_chunks().0).map_err(|cause| cause.to_string())
 }
 
-fn place(mesh: &shoaling::Mesh, transform: &GlobalTransform) -> shoaling::Solid {
+fn place(mesh: &shoaling::Mesh, transform: &GlobalTransform, opaque: Option<bool>) -> shoaling::Solid {
     let (scale, rotation, position) = transform.to_scale_rotation_translation();
-    shoaling::Solid::new(mesh, position.to_array()).with_rotation(rotation.to_array()).with_scale(scale.to_array())
+    let mut solid = shoaling::Solid::new(mesh, position.to_array());
+    solid.opaque = opaque;
+    solid.with_rotation(rotation.to_array()).with_scale(scale.to_array())
 }
 
 pub fn sync(
@@ -78,19 +88,20 @@ pub fn sync(
     }
 
     let (mut accepted, mut is_loading) = (Vec::new(), false);
-    for (entity, Solid { mesh: handle }, transform) in &solids {
+    for (entity, Solid { mesh: handle, opaque }, transform) in &solids {
         let Some(mesh) = meshes.get(handle) else {
             is_loading |= server.load_state(handle).is_loading();
             continue;
         };
         let mesh = baked.entry(handle.id()).or_insert_with(|| known.remove(&handle.id()).unwrap_or_else(|| bake(mesh)));
         // One bad solid has its whole list refused, so each is first tried alone.
-        let attempt = mesh.as_ref().map_err(String::clone).map(|mesh| place(mesh, transform)).and_then(|solid| {
-            sea.simulation
-                .set_solids(std::slice::from_ref(&solid))
-                .map(|()| (entity, solid))
-                .map_err(|cause| cause.to_string())
-        });
+        let attempt =
+            mesh.as_ref().map_err(String::clone).map(|mesh| place(mesh, transform, *opaque)).and_then(|solid| {
+                sea.simulation
+                    .set_solids(std::slice::from_ref(&solid))
+                    .map(|()| (entity, solid))
+                    .map_err(|cause| cause.to_string())
+            });
         accepted.extend(complaints.entry(entity).or_default().check(format_args!("the solid of {entity}"), attempt));
     }
 

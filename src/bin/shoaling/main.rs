@@ -2,6 +2,7 @@
 
 mod bench;
 mod drafts;
+mod events;
 mod mesh;
 mod outcome;
 mod output;

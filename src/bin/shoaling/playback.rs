@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use shoaling::{Fish, Headless, Scene, Simulation};
 
+use crate::events::EventLog;
 use crate::outcome::Result;
 
 /// About this many fish-steps go in one submit.
@@ -42,12 +43,19 @@ pub struct Playback {
     pub scene: Scene,
     pub simulation: Simulation,
     pub progress: indicatif::ProgressBar,
+    pub events: Option<EventLog>,
 }
 
 impl Playback {
     pub fn new(scene: Scene, begin: impl FnOnce(&Scene, &Headless) -> Result<Simulation>) -> Result<Self> {
         let gpu = Headless::with_adapter_limits()?;
-        Ok(Self { simulation: begin(&scene, &gpu)?, gpu, scene, progress: crate::output::progress_bar(0) })
+        Ok(Self {
+            simulation: begin(&scene, &gpu)?,
+            gpu,
+            scene,
+            progress: crate::output::progress_bar(0),
+            events: None,
+        })
     }
 
     /// The nearest whole number of steps.
@@ -56,13 +64,24 @@ impl Playback {
     }
 
     pub fn play_to(&mut self, step: u64) -> Result<()> {
-        let Self { gpu, scene, simulation, progress } = self;
+        let Self { gpu, scene, simulation, progress, events } = self;
         while simulation.steps() < step {
             let batch = (BATCH_FISH_STEPS / u64::from(simulation.capacity())).clamp(1, MAX_BATCH_STEPS);
             let batch = batch.min(step - simulation.steps());
+            let mut answers = Vec::new();
             gpu.run(|encoder| {
-                (0..batch).try_for_each(|_| simulation.step(encoder).and_then(|()| scene.apply(simulation)))
+                (0..batch).try_for_each(|_| {
+                    simulation.step(encoder).and_then(|()| scene.apply(simulation))?;
+                    let Some(log) = events else { return Ok(()) };
+                    log.note_schools(simulation);
+                    simulation.take_events(encoder).map(|answer| answers.push(answer))
+                })
             })?;
+            if let Some(log) = events {
+                answers
+                    .into_iter()
+                    .try_for_each(|answer| log.write(&pollster::block_on(answer)?, simulation.step_rate()))?;
+            }
             progress.inc(batch);
         }
         Ok(())

@@ -127,6 +127,7 @@ pub fn solids(tables: &[Table<'_>], scene_path: &Path) -> Result<Vec<Solid>, Fau
             "roll",
             "velocity",
             "angular_velocity",
+            "opaque",
             "start",
             "end",
         ])?;
@@ -157,7 +158,7 @@ pub fn solids(tables: &[Table<'_>], scene_path: &Path) -> Result<Vec<Solid>, Fau
             .with_scale(scale.unwrap_or(Vec3::ONE))
             .with_velocity(table.velocity("velocity")?)
             .with_angular_velocity(spin.map(f32::to_radians));
-        solid.validated().map_err(|error| table.locate(error))
+        Solid { opaque: table.flag("opaque")?, ..solid }.validated().map_err(|error| table.locate(error))
     });
     solids.collect()
 }

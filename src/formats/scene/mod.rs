@@ -1,5 +1,6 @@
 //! Scene files: a world, and when things come and go in it. `docs/scenes.md` lists the keys.
 
+mod capsules;
 mod files;
 mod models;
 mod oversights;
@@ -23,7 +24,9 @@ use crate::world::heightfield::Floor;
 use crate::world::moving::{Moves, Moving};
 use crate::world::point::check_point;
 use crate::world::surroundings::Surroundings;
-use crate::{Error, Flow, Heightfield, Obstacle, Pipelines, Result, School, Simulation, Solid, Threat, limits, wgpu};
+use crate::{
+    Error, Flow, Heightfield, Obstacle, Path, Pipelines, Result, School, Simulation, Solid, Threat, limits, route, wgpu,
+};
 
 /// A scene file, read and checked.
 ///
@@ -78,7 +81,8 @@ impl Scene {
     /// Makes the scene's simulation, at time zero.
     ///
     /// # Errors
-    /// [`Error::File`] for a school that has too little water, now or when it starts, or that the device cannot hold.
+    /// [`Error::File`] for a school that has too little water or no way to its goal, now or when it starts, or that the
+    /// device cannot hold.
     pub fn start(&self, device: &wgpu::Device) -> Result<Simulation> {
         self.start_with(&Pipelines::new(device)?)
     }
@@ -100,9 +104,9 @@ impl Scene {
             around.solids = Moving::of_solids(&Vec::from_iter(self.solids_at(step).map(|(_, solid)| solid)))?;
             let obstacles = self.obstacles_at(step);
             around.obstacles = Moving::new("obstacles", limits::OBSTACLES, obstacles.iter().map(Obstacle::to_capsule))?;
-            let school = self.school(index, step);
-            let placed =
-                check_host_memory(school.count).and_then(|()| placement::place(&school, &around, self.step_rate));
+            let placed = self.school_on_its_way(index, step, &around).and_then(|school| {
+                check_host_memory(school.count).and_then(|()| placement::place(&school, &around, self.step_rate))
+            });
             drop(placed.map_err(|error| self.fault_of(index, error))?);
         }
         simulation.reserve(fish as u32)?;
@@ -144,7 +148,8 @@ impl Scene {
         let live: HashMap<_, _> = simulation.schools().map(|(id, school)| (school.label as usize, id)).collect();
         ending.iter().filter_map(|index| live.get(index)).try_for_each(|id| simulation.despawn(*id))?;
         for index in starting.into_iter().filter(|index| !live.contains_key(index)) {
-            simulation.spawn(self.school(index, step)).map_err(|error| self.fault_of(index, error))?;
+            let school = self.school_on_its_way(index, step, simulation.surroundings());
+            school.and_then(|school| simulation.spawn(school)).map_err(|error| self.fault_of(index, error))?;
         }
         Ok(())
     }
@@ -195,9 +200,22 @@ impl Scene {
         School { seed: mix(self.seed) ^ mix(!seed.unwrap_or(own)), inside, label: index as u64, ..school.clone() }
     }
 
+    /// The same, with a path to its goal if it has one. That starts in the middle of its home, or as near as may be.
+    fn school_on_its_way(&self, index: usize, step: u64, around: &Surroundings) -> Result<School> {
+        let (school, SceneSchool { goal, has_path_radius, .. }) = (self.school(index, step), &self.schools[index].item);
+        let Some(goal) = goal else { return Ok(school) };
+        let start =
+            |home_radius| placement::place(&School { count: 1, home_radius, ..school.clone() }, around, self.step_rate);
+        let from = start(0.01).or_else(|_| start(school.home_radius))?.next().map_or(school.anchor(), |(at, _)| at);
+        let way = route::find(&school, [from, goal.points[0]], around, self.step_rate)?;
+        let radius = if *has_path_radius { goal.radius } else { way.radius };
+        Ok(school.with_path(Path { radius, duration: goal.duration, ..way }))
+    }
+
     fn fault_of(&self, school: usize, error: Error) -> Error {
         let offset = self.schools[school].item.offset;
-        Fault::at(self.text.as_bytes(), offset, format!("school {school}: {error}")).in_file(&self.path)
+        let key = if matches!(error, Error::NoRoute { .. }) { " `goal`:" } else { "" };
+        Fault::at(self.text.as_bytes(), offset, format!("school {school}:{key} {error}")).in_file(&self.path)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::capsules::{obstacle, refuge, threat};
 use super::oversights::oversights;
 use super::table::Table;
 use super::timed::{SceneSchool, Timed, first_past};
@@ -12,15 +13,16 @@ use crate::formats::file::{Fault, read_file, text_of};
 use crate::world::clock::check_step_rate;
 use crate::world::heightfield::Floor;
 use crate::world::surroundings::DEFAULT_FLOOR;
-use crate::{Obstacle, Parameter, Path, Result, School, Species, Threat, limits};
+use crate::{Error, Parameter, Path, Result, School, Species, limits};
 
 /// A path's radius where none is given, in body lengths.
 const PATH_RADIUS: f32 = 10.0;
 /// The room that a school has to spawn in at the start of its path where no `home_radius` is given, in body lengths.
 const START_RADIUS: f32 = 100.0;
 const PATH_KEYS: [&str; 4] = ["path", "path_loop", "path_radius", "path_duration"];
-const SCHOOL_KEYS: [&str; 14] = [
+const SCHOOL_KEYS: [&str; 15] = [
     "preset",
+    "goal",
     "count",
     "home",
     "home_radius",
@@ -40,7 +42,7 @@ impl Scene {
     /// Reads a scene, and the files that it names.
     ///
     /// # Errors
-    /// [`Error::File`](crate::Error::File), with the line and the key.
+    /// [`Error::File`], with the line and the key.
     pub fn read(path: impl AsRef<std::path::Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::from_text(
@@ -75,6 +77,7 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         "terrain",
         "school",
         "threat",
+        "refuge",
         "obstacle",
         "solid",
         "surface",
@@ -102,7 +105,8 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         };
         return Err(table.fault("inside", format!("`inside` is {inside}: {fix}")));
     }
-    let (tables, mut schools) = (&schools, timed(&schools, "schools", limits::SCHOOLS, step_rate, school)?);
+    let (tables, mut schools) = (&schools, timed(&schools, step_rate, school)?);
+    check_present(&schools, tables, "schools", limits::SCHOOLS)?;
     let mut warnings = Vec::new();
     let dresses = models::dresses(tables, &mut schools, path, &mut warnings)?;
     let mut copies = HashMap::new();
@@ -112,6 +116,12 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
     }
     let floor = root.table("terrain")?.map(|table| files::floor(&table, path, &mut warnings)).transpose()?;
     let surface = root.table("surface")?.map(|table| files::surface(&table, path, &mut warnings)).transpose()?;
+    let (threat_tables, refuge_tables) = (root.tables("threat")?, root.tables("refuge")?);
+    let threats = [timed(&threat_tables, step_rate, threat)?, timed(&refuge_tables, step_rate, refuge)?].concat();
+    check_present(&threats, &[threat_tables, refuge_tables].concat(), "threats and refuges", limits::THREATS)?;
+    let obstacle_tables = root.tables("obstacle")?;
+    let obstacles = timed(&obstacle_tables, step_rate, obstacle)?;
+    check_present(&obstacles, &obstacle_tables, "obstacles", limits::OBSTACLES)?;
     let mut scene = Scene {
         warnings,
         files: files::all_named(&root, path)?,
@@ -122,8 +132,8 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         schools,
         solids,
         dresses,
-        threats: timed(&root.tables("threat")?, "threats", limits::THREATS, step_rate, threat)?,
-        obstacles: timed(&root.tables("obstacle")?, "obstacles", limits::OBSTACLES, step_rate, obstacle)?,
+        threats,
+        obstacles,
         floor: floor.unwrap_or(Floor::Flat(DEFAULT_FLOOR)),
         surface,
         flows: files::flows(&root.tables("flow")?, path)?,
@@ -132,22 +142,20 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
     Ok(scene)
 }
 
-/// Reads tables that have a `start` and an `end`, of which only so many may be there at one time.
+/// Reads tables that have a `start` and an `end`.
 fn timed<T>(
     tables: &[Table<'_>],
-    what: &str,
-    most: u32,
     step_rate: f64,
     read: fn(&Table<'_>) -> Result<T, Fault>,
 ) -> Result<Vec<Timed<T>>, Fault> {
-    let items = tables.iter().map(|table| Ok(Timed { item: read(table)?, steps: steps(table, step_rate)? }));
-    let items = items.collect::<Result<Vec<_>, Fault>>()?;
-    if let Some((index, present)) = first_past(&items, |_| 1, most) {
-        return Err(
-            tables[index].fault("", format!("this makes {present} {what} at one time, and the limit is {most}"))
-        );
-    }
-    Ok(items)
+    tables.iter().map(|table| Ok(Timed { item: read(table)?, steps: steps(table, step_rate)? })).collect()
+}
+
+/// Refuses more than so many at one time.
+fn check_present<T>(items: &[Timed<T>], tables: &[Table<'_>], what: &str, most: u32) -> Result<(), Fault> {
+    first_past(items, |_| 1, most).map_or(Ok(()), |(index, present)| {
+        Err(tables[index].fault("", format!("this makes {present} {what} at one time, and the limit is {most}")))
+    })
 }
 
 fn steps(table: &Table<'_>, step_rate: f64) -> Result<Range<u64>, Fault> {
@@ -182,6 +190,7 @@ fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
 
     let count = table.require("count", |table, key| table.count(key, limits::FISH))?;
     let path = path(table, species.body_length)?;
+    let (goal, path) = if table.has("goal") { (path, None) } else { (None, path) };
     // A path takes the place of a home, so it needs none.
     let start = path.as_ref().map(|path| path.points.first().map_or([0.0; 2], |point| [point.x, point.z]));
     let start_radius = start.map(|_| (START_RADIUS * species.body_length).min(limits::HOME_RADIUS));
@@ -198,39 +207,32 @@ fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
         ..School::new(species, count, home, home_radius)
     };
     school.validate().map_err(|error| table.locate(error))?;
-    Ok(SceneSchool { school, seed: table.seed("seed")?, stated, preset_look, copy: 0, offset: table.offset })
+    if let Some(goal) = &goal {
+        goal.validate(school.anchor()).map_err(|error| match error {
+            Error::Invalid { field, fix, .. } if field == "path" => {
+                table.locate(Error::invalid("goal", goal.points[0], fix))
+            }
+            other => table.locate(other),
+        })?;
+    }
+    let (seed, has_path_radius) = (table.seed("seed")?, table.has("path_radius"));
+    Ok(SceneSchool { school, seed, goal, has_path_radius, stated, preset_look, copy: 0, offset: table.offset })
 }
 
+/// With a `goal`, that is its one point.
 fn path(table: &Table<'_>, body_length: f32) -> Result<Option<Path>, Fault> {
-    table.has_with(&PATH_KEYS)?;
-    let Some(points) = table.points("path")? else { return Ok(None) };
+    let points = match table.numbers("goal")? {
+        Some(_) if table.has("path") || table.has("path_loop") => {
+            return Err(table.fault("goal", "`goal` takes the place of `path` and `path_loop`: remove it, or them"));
+        }
+        Some(goal) => Some(vec![goal]),
+        None => table.has_with(&PATH_KEYS).and_then(|_| table.points("path"))?,
+    };
+    let Some(points) = points else { return Ok(None) };
     let path = Path::new(points, table.float("path_radius")?.unwrap_or(PATH_RADIUS * body_length));
     Ok(Some(Path {
         is_loop: table.flag("path_loop")?.unwrap_or(false),
         duration: table.float("path_duration")?,
         ..path
     }))
-}
-
-fn threat(table: &Table<'_>) -> Result<Threat, Fault> {
-    table.refuse_keys_but(&["position", "b", "velocity", "fear_radius", "strength", "affects", "start", "end"])?;
-    let position = table.require("position", Table::numbers::<3>)?;
-    let threat =
-        Threat::capsule(position, table.numbers("b")?.unwrap_or(position), table.require("fear_radius", Table::float)?)
-            .with_velocity(table.velocity("velocity")?)
-            .with_strength(table.float("strength")?.unwrap_or(1.0))
-            .with_affects(table.groups("affects")?.unwrap_or(u32::MAX));
-    crate::world::point::check_point("position", threat.a)
-        .and(threat.to_capsule())
-        .map_err(|error| table.locate(error))?;
-    Ok(threat)
-}
-
-fn obstacle(table: &Table<'_>) -> Result<Obstacle, Fault> {
-    table.refuse_keys_but(&["a", "b", "radius", "velocity", "start", "end"])?;
-    let a = table.require("a", Table::numbers::<3>)?;
-    let obstacle = Obstacle::capsule(a, table.numbers("b")?.unwrap_or(a), table.require("radius", Table::float)?)
-        .with_velocity(table.velocity("velocity")?);
-    obstacle.to_capsule().map_err(|error| table.locate(error))?;
-    Ok(obstacle)
 }

@@ -1,10 +1,10 @@
 //! Goes on from a snapshot, if that is of this scene.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::Scene;
 use crate::world::heightfield::Floor;
-use crate::{Error, Heightfield, Parameter, Result, School, Simulation, Snapshot, Solid, Species, wgpu};
+use crate::{Error, Heightfield, Parameter, Path, Result, School, Simulation, Snapshot, Solid, Species, wgpu};
 
 impl Scene {
     /// Makes the scene's simulation from a snapshot of it.
@@ -45,10 +45,15 @@ impl Scene {
         Ok(simulation)
     }
 
-    /// Whether a saved school came from this table. It brings its own seed, and the numbers that its preset had in the
-    /// release that saved it. No release has changed a preset's size, speed or look, which tell them apart.
+    /// Whether a saved school came from this table. It brings its own seed, its way to its goal, and the numbers that
+    /// its preset had in the release that saved it. No release has changed a preset's size, speed or look, which tell
+    /// them apart.
     fn made(&self, index: usize, step: u64, saved: &School) -> bool {
-        let own = self.school(index, step);
+        let mut own = self.school(index, step);
+        if let Some(goal) = &self.schools[index].item.goal {
+            let ends_there = |path: &Path| path.points.last().is_some_and(|end| end.xz() == goal.points[0].xz());
+            own.path = Some(saved.path.clone().filter(ends_there).unwrap_or_else(|| goal.clone()));
+        }
         let lasting = |species: &Species| (species.body_length, species.cruise_speed, species.look);
         let is_kept = |parameter: &&Parameter| parameter.get(&own.species) == parameter.get(&saved.species);
         lasting(&own.species) == lasting(&saved.species)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Parameter, School};
+use crate::{Parameter, Path, School};
 
 #[derive(Clone)]
 pub struct Timed<T> {
@@ -14,6 +14,10 @@ pub struct Timed<T> {
 pub struct SceneSchool {
     pub school: School,
     pub seed: Option<u64>,
+    /// A path whose one point is its goal. The way there is found when it spawns.
+    pub goal: Option<Path>,
+    /// Whether its table gives the radius of that.
+    pub has_path_radius: bool,
     /// The numbers that its table gives, and does not leave to the preset.
     pub stated: Vec<&'static Parameter>,
     pub preset_look: u32,

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::write::STATES;
+use super::write::{OPACITIES, STATES};
 use crate::collision::tracks::{Rates, Track, Tracks, WallTracks};
 use crate::error::check;
-use crate::questions::answers::{FishRecord, records};
+use crate::gpu::layout::{AGROUND, EATEN, LURED, MOST_TICKS, RESTING, STARTLED};
+use crate::questions::answers::{Drives, FishRecord, records};
 use crate::roster::History;
 use crate::simulation::snapshot::{SavedSchool, Snapshot, World};
 use crate::world::capsule::Capsule;
@@ -16,7 +17,10 @@ use crate::world::heightfield::Floor;
 use crate::world::moving::Moving;
 use crate::world::point::{check_height, check_velocity};
 use crate::world::surroundings::Surroundings;
-use crate::{Error, Flow, Heightfield, Mesh, Parameter, Path, Result, School, SchoolId, Solid, Species, limits};
+use crate::{
+    Error, Event, EventKind, Events, Flow, Heightfield, Mesh, Parameter, Path, Result, School, SchoolId, Solid,
+    Species, limits,
+};
 
 /// Far above any real count of steps, and far enough below the largest that counting on cannot overflow.
 const MAX_STEPS: u64 = 1 << 62;
@@ -35,7 +39,7 @@ macro_rules! numbers {
 }
 
 impl<'a> Reader<'a> {
-    numbers!(u8, u32, u64, f32, f64);
+    numbers!(u8, u16, u32, u64, f32, f64);
 
     fn take(&mut self, bytes: u64, what: impl std::fmt::Display) -> Result<&'a [u8]> {
         let taken = usize::try_from(bytes).ok().and_then(|bytes| self.0.split_off(..bytes));
@@ -43,8 +47,7 @@ impl<'a> Reader<'a> {
     }
 
     fn flag(&mut self, field: &str) -> Result<bool> {
-        let value = self.u8()?;
-        check(field, value, 0..=1).map(|()| value == 1)
+        Ok(self.choice(field, 1)? == 1)
     }
 
     fn steps(&mut self, field: &str) -> Result<u64> {
@@ -55,6 +58,16 @@ impl<'a> Reader<'a> {
     fn count(&mut self, field: &str, most: u32) -> Result<u32> {
         let value = self.u32()?;
         check(field, value, 0..=most).map(|()| value)
+    }
+
+    /// A byte of at most so much.
+    fn choice(&mut self, field: &str, most: u32) -> Result<u32> {
+        let value = self.u8()?.into();
+        check(field, value, 0..=most).map(|()| value)
+    }
+
+    fn school_id(&mut self) -> Result<SchoolId> {
+        Ok(SchoolId { serial: self.count("serial", u32::MAX - 1)?, index: self.count("index", limits::SCHOOLS - 1)? })
     }
 
     fn dvec2(&mut self) -> Result<DVec2> {
@@ -116,7 +129,26 @@ fn world(reader: &mut Reader<'_>, version: u32) -> Result<World> {
             check("a uniform", *number, f32::MIN..=f32::MAX)?;
         }
     }
-    Ok(World { steps, next_serial, around, tracks })
+    let events = if version >= 3 { events(reader, steps)? } else { Events::default() };
+    Ok(World { steps, next_serial, around, tracks, events })
+}
+
+fn events(reader: &mut Reader<'_>, steps: u64) -> Result<Events> {
+    let lost = reader.steps("lost")?;
+    let list = (0..reader.count("events", limits::EVENTS)?).map(|_| {
+        let (step, school, id) = (reader.u64()?, reader.school_id()?, reader.count("an event's fish", limits::FISH)?);
+        check("an event's step", step, 0..=steps)?;
+        let (position, farthest) = (reader.dvec3()?, 2.0 * limits::WORLD);
+        position.to_array().into_iter().try_for_each(|along| check("an event's place", along, -farthest..=farthest))?;
+        let kind = match reader.choice("an event's kind", AGROUND)? {
+            EATEN => EventKind::Eaten { by_school: reader.school_id()?, by_id: reader.count("by_id", limits::FISH)? },
+            STARTLED => EventKind::Startled,
+            LURED => EventKind::Lured,
+            _ => EventKind::Stranded,
+        };
+        Ok(Event { step, kind, school, id, position })
+    });
+    Ok(Events { list: list.collect::<Result<_>>()?, lost })
 }
 
 fn floor(reader: &mut Reader<'_>) -> Result<Floor> {
@@ -161,8 +193,9 @@ fn capsules(reader: &mut Reader<'_>, field: &str, most: u32, version: u32) -> Re
     let set = (0..reader.count(field, most)?).map(|_| {
         let (a, b, radius) = (reader.dvec3()?, reader.dvec3()?, reader.f32()?);
         let (velocity, strength) = (reader.vec3()?, reader.f32()?);
-        Capsule { a, b, radius, velocity, strength, affects: if version >= 2 { reader.u32()? } else { u32::MAX } }
-            .validated("radius")
+        let affects = if version >= 2 { reader.u32()? } else { u32::MAX };
+        let shelter = if version >= 3 { reader.f32()? } else { 0.0 };
+        Capsule { a, b, radius, velocity, strength, affects, shelter }.validated("radius")
     });
     Ok(Moving { set: set.collect::<Result<_>>()?, age })
 }
@@ -188,7 +221,11 @@ fn solids(reader: &mut Reader<'_>, meshes: &[Mesh], version: u32) -> Result<Movi
         let mesh = meshes.get(reader.u32()? as usize).ok_or_else(|| Error::snapshot("a solid's mesh is not in it"))?;
         let solid = Solid::new(mesh, reader.dvec3()?).with_rotation(reader.vec3()?.extend(reader.f32()?));
         let solid = solid.with_scale(reader.vec3()?).with_velocity(reader.vec3()?);
-        Ok(solid.with_angular_velocity(if version >= 3 { reader.vec3()? } else { Vec3::ZERO }))
+        if version < 3 {
+            return Ok(solid);
+        }
+        let solid = solid.with_angular_velocity(reader.vec3()?);
+        Ok(Solid { opaque: OPACITIES[reader.choice("opaque", 2)? as usize], ..solid })
     });
     Ok(Moving { age, ..Moving::of_solids(&set.collect::<Result<Vec<_>>>()?)? })
 }
@@ -219,8 +256,7 @@ fn parameter(reader: &mut Reader<'_>) -> Result<&'static Parameter> {
 }
 
 fn school(reader: &mut Reader<'_>, parameters: &[&Parameter], version: u32) -> Result<SavedSchool> {
-    let id =
-        SchoolId { serial: reader.count("serial", u32::MAX - 1)?, index: reader.count("index", limits::SCHOOLS - 1)? };
+    let id = reader.school_id()?;
     let (age, unedited) = (reader.steps("age")?, reader.steps("unedited")?);
     let mut history = History { age, unedited, lag: reader.f64()?, ..Default::default() };
 
@@ -252,13 +288,14 @@ fn school(reader: &mut Reader<'_>, parameters: &[&Parameter], version: u32) -> R
     if version >= 3 && reader.flag("is_roused")? {
         history = history.rouse();
     }
+    let calm_for = if version >= 3 { Some(reader.u32()?).filter(|steps| *steps != u32::MAX) } else { None };
     [history.lag, history.aside.length()].into_iter().try_for_each(|lag| check("lag", lag, 0.0..=MAX_LAG))?;
     school.validate()?;
 
-    let fish_bytes = if version >= 2 { 53 } else { 41 };
+    let fish_bytes = [41, 53, 60][version as usize - 1];
     let rows = &mut Reader(reader.take(fish_bytes * u64::from(school.count), format_args!("{} fish", school.count))?);
     let fish = (0..school.count).map(|_| fish(rows, &school, version)).collect::<Result<_>>()?;
-    Ok(SavedSchool { id, school, history, fish })
+    Ok(SavedSchool { id, school, history, calm_for, fish })
 }
 
 fn fish(reader: &mut Reader<'_>, school: &School, version: u32) -> Result<FishRecord> {
@@ -272,7 +309,14 @@ fn fish(reader: &mut Reader<'_>, school: &School, version: u32) -> Result<FishRe
     check_velocity("a fish's velocity", velocity, limits::SPEED)?;
     check("a fish's alarm", alarm, 0.0..=1.0)?;
     check("a fish's startle", startle, 0.0..=1.0)?;
-    check("a fish's progress", progress, 0.0..=1e6)?;
+    check("a fish's progress", progress, -1e6..=1e6)?;
     check("a fish's state", state, 0..=3)?;
-    Ok(FishRecord { position, velocity, alarm, startle, data, progress, state: STATES[usize::from(state)] })
+    let drives = if version >= 3 { drives(reader)? } else { Drives::default() };
+    Ok(FishRecord { position, velocity, alarm, startle, data, progress, drives, state: STATES[usize::from(state)] })
+}
+
+fn drives(reader: &mut Reader<'_>) -> Result<Drives> {
+    let timers = [reader.u16()?, reader.u16()?, reader.u16()?].map(u32::from);
+    timers.into_iter().try_for_each(|ticks| check("a fish's timer", ticks, 0..=MOST_TICKS))?;
+    Ok(Drives::new(timers, reader.choice("a fish's phase", RESTING)?))
 }

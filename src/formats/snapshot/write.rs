@@ -8,11 +8,14 @@ use crate::world::capsule::Capsule;
 use crate::world::heightfield::Floor;
 use crate::world::moving::Moving;
 use crate::world::solid::meshes_of;
-use crate::{FishState, Heightfield, Mesh, Solid, Species};
+use crate::{Event, Events, FishState, Heightfield, Mesh, Solid, Species};
 
 /// A fish's state is stored as its place in this list.
 pub const STATES: [Option<FishState>; 4] =
     [Some(FishState::Swimming), Some(FishState::Stranded), Some(FishState::Held), None];
+
+/// So is a solid's opacity.
+pub const OPACITIES: [Option<bool>; 3] = [None, Some(false), Some(true)];
 
 /// Appends numbers, little-endian.
 macro_rules! put {
@@ -55,6 +58,16 @@ fn world(bytes: &mut Vec<u8>, world: &World) {
     }
     put!(bytes, world.around.force_uniforms.len() as u32);
     bytes.extend(world.around.force_uniforms.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+    events(bytes, &world.events);
+}
+
+fn events(bytes: &mut Vec<u8>, events: &Events) {
+    put!(bytes, events.lost, events.list.len() as u32);
+    for Event { step, kind, school, id, position } in &events.list {
+        let (code, by) = kind.code();
+        put!(bytes, step, school.serial, school.index, id, position.x, position.y, position.z, code as u8);
+        by.into_iter().for_each(|(school, id)| put!(bytes, school.serial, school.index, id));
+    }
 }
 
 fn heightfield(bytes: &mut Vec<u8>, field: Option<&Heightfield>) {
@@ -70,7 +83,7 @@ fn capsules(bytes: &mut Vec<u8>, capsules: &Moving<Capsule>) {
     for capsule in &capsules.set {
         let (a, b, velocity) = (capsule.a, capsule.b, capsule.velocity);
         put!(bytes, a.x, a.y, a.z, b.x, b.y, b.z, capsule.radius, velocity.x, velocity.y, velocity.z, capsule.strength);
-        put!(bytes, capsule.affects);
+        put!(bytes, capsule.affects, capsule.shelter);
     }
 }
 
@@ -87,10 +100,11 @@ fn meshes(bytes: &mut Vec<u8>, meshes: &[&Mesh]) -> HashMap<usize, u32> {
 
 fn solids(bytes: &mut Vec<u8>, solids: &Moving<Solid>, indices: &HashMap<usize, u32>) {
     put!(bytes, solids.age, solids.set.len() as u32);
-    for Solid { mesh, position, rotation, scale, velocity, angular_velocity: spin } in &solids.set {
+    for Solid { mesh, position, rotation, scale, velocity, angular_velocity: spin, opaque } in &solids.set {
         put!(bytes, indices[&mesh.address()], position.x, position.y, position.z);
         put!(bytes, rotation.x, rotation.y, rotation.z, rotation.w);
         put!(bytes, scale.x, scale.y, scale.z, velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z);
+        put!(bytes, OPACITIES.iter().position(|known| known == opaque).unwrap_or_default() as u8);
     }
 }
 
@@ -105,7 +119,7 @@ fn tracks<T>(bytes: &mut Vec<u8>, tracks: &Tracks<T>, list: impl Fn(&mut Vec<u8>
 }
 
 fn school(bytes: &mut Vec<u8>, saved: &SavedSchool) {
-    let SavedSchool { id, school, history, fish } = saved;
+    let SavedSchool { id, school, history, calm_for, fish } = saved;
     put!(bytes, id.serial, id.index, history.age, history.unedited, history.lag);
     bytes.extend(Species::PARAMETERS.iter().flat_map(|parameter| parameter.get(&school.species).to_le_bytes()));
     put!(bytes, school.species.look, school.count, school.home.x, school.home.y, school.home_radius, school.surface);
@@ -117,11 +131,13 @@ fn school(bytes: &mut Vec<u8>, saved: &SavedSchool) {
         path.points.iter().for_each(|point| put!(bytes, point.x, point.y, point.z));
         put!(bytes, path.radius, u8::from(path.is_loop), path.duration.unwrap_or(0.0));
     }
-    put!(bytes, u8::from(history.roused == Some(history.total_age())));
+    put!(bytes, u8::from(history.roused == Some(history.total_age())), calm_for.unwrap_or(u32::MAX));
     for fish in fish {
         let (position, velocity) = (fish.position, fish.velocity);
         let state = STATES.iter().position(|state| *state == fish.state).unwrap_or_default() as u8;
         put!(bytes, position.x, position.y, position.z, velocity.x, velocity.y, velocity.z, fish.alarm, state);
         put!(bytes, fish.startle, fish.data, if school.path.is_some() { fish.progress } else { 0.0 });
+        fish.drives.timers().into_iter().for_each(|ticks| put!(bytes, ticks as u16));
+        put!(bytes, fish.drives.phase() as u8);
     }
 }

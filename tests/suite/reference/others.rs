@@ -50,7 +50,7 @@ impl Subject<'_> {
             let spine = theirs.velocity / theirs.speed * half_body;
             let from_body = off_segment(self.fish.position, other.position - spine, other.position + spine);
             let (away, distance) = (from_body.normalize(), from_body.length());
-            let fear_radius = f64::from(theirs.school.fear_radius);
+            let fear_radius = theirs.fear_radius();
             let reach = m!(theirs.perception_radius) - half_body;
             let berth = (0.5 * (m!(self.separation_radius) + m!(theirs.separation_radius))).min(reach);
             let share = 2.0 / (1.0 + (self.length / theirs.length).powi(3));
@@ -67,19 +67,6 @@ impl Subject<'_> {
             overlap += away * share * (contact - distance + closing.min(berth - contact).max(0.0)).clamp(0.0, contact);
         }
         [force, overlap, flight]
-    }
-
-    pub fn hunt(&self) -> DVec3 {
-        let reach = m!(self.perception_radius) + f64::from(self.school.fear_radius);
-        let prey = self.world.subjects().filter(|prey| self.school.fear_radius > 0.0 && prey.length < self.length);
-        let offsets = Vec::from_iter(prey.map(|prey| (prey.fish.position - self.fish.position) / reach));
-        let pulls = offsets.iter().map(|offset| offset.normalize() * saturate(1.0 - offset.length()).powi(2));
-        let toward = pulls.sum::<DVec3>().normalize_or_zero();
-        let (ahead, aside) = (toward.dot(self.heading), toward.reject_from(self.heading));
-        let turn = if ahead > 0.0 { aside } else { aside.normalize_or_zero() };
-        let cycle = (self.world.age * self.wander_rate() / 2).wrapping_add(self.fish_seed()) % 65536;
-        let rushes = f64::from(cycle) < 0.3 * 65536.0 && offsets.iter().any(|offset| offset.length() < 0.7);
-        m!(self.hunt) * if rushes { turn + self.heading * ahead.max(0.0) } else { 0.3 * turn }
     }
 
     /// The offset to the far schoolmates that it glances at in this step, how it falls in with them, and how it
@@ -123,7 +110,7 @@ impl Subject<'_> {
     /// Fright and lure. The nearest point of a threat's sweep is found by trying a hundred moments.
     pub fn stimuli(&self) -> (DVec3, DVec3) {
         let (mut fright, mut lure) = (DVec3::ZERO, DVec3::ZERO);
-        for threat in self.world.threats {
+        for threat in self.world.threats.iter().filter(|threat| threat.shelter == 0.0) {
             let sweep = threat.velocity.as_dvec3() / self.world.simulation.step_rate();
             let offsets = (0..=100)
                 .map(|moment| off_segment(self.fish.position - sweep * f64::from(moment) / 100.0, threat.a, threat.b));

@@ -17,6 +17,16 @@ pub struct World<'a> {
     pub fish: &'a [Fish],
     /// Each fish's, from 0 to 15. No read-back has it, so the reference keeps its own.
     pub alarms: Vec<u32>,
+    pub drives: Vec<Drives>,
+}
+
+/// Timers in eighths of a second, which no read-back has either.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Drives {
+    pub hiding: u32,
+    pub feeding: u32,
+    pub hunting: u32,
+    pub is_rushing: bool,
 }
 
 /// One fish and its school. `m!` and `n!` read its species' numbers in metres and as they are.
@@ -25,6 +35,7 @@ pub struct Subject<'a> {
     pub fish: &'a Fish,
     pub school: &'a School,
     pub alarm: u32,
+    pub drives: Drives,
     pub length: f64,
     pub dt: f64,
     pub velocity: DVec3,
@@ -78,17 +89,26 @@ impl<'a> World<'a> {
     /// Calm fish, before their first step.
     pub fn new(simulation: &'a Simulation, fish: &'a [Fish], threats: &'a [Threat]) -> Self {
         let schools = simulation.schools().map(|(id, school)| (id, school.clone())).collect();
-        Self { simulation, schools, threats, age: 0, fish, alarms: vec![0; fish.len()] }
+        Self {
+            simulation,
+            schools,
+            threats,
+            age: 0,
+            fish,
+            alarms: vec![0; fish.len()],
+            drives: vec![Drives::default(); fish.len()],
+        }
     }
 
     pub fn subjects(&'a self) -> impl Iterator<Item = Subject<'a>> {
-        self.fish.iter().zip(&self.alarms).map(|(fish, &alarm)| {
+        self.fish.iter().zip(&self.alarms).zip(&self.drives).map(|((fish, &alarm), &drives)| {
             let (school, velocity) = (&self.schools[&fish.school], fish.velocity.as_dvec3());
             Subject {
                 world: self,
                 fish,
                 school,
                 alarm,
+                drives,
                 length: school.species.body_length.into(),
                 dt: self.simulation.step_rate().recip(),
                 velocity,
@@ -111,6 +131,10 @@ impl Subject<'_> {
 
     pub fn fish_seed(&self) -> u32 {
         hash(self.seed().wrapping_add(hash(self.fish.id)))
+    }
+
+    pub fn fear_radius(&self) -> f64 {
+        if self.school.fear_radius > 0.0 { self.school.fear_radius.into() } else { m!(self.menace) }
     }
 
     pub fn turn_toward(&self, bearing: DVec2) -> DVec3 {

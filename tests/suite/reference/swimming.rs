@@ -37,7 +37,7 @@ impl Subject<'_> {
     }
 
     pub fn dart(&self, startle: f64, flight: DVec3) -> DVec3 {
-        let startle = startle * saturate(1.0 + 4.0 * self.heading.dot(flight.normalize_or_zero()));
+        let startle = startle * f64::from(self.heading.dot(flight.normalize_or_zero()) >= -0.125);
         let goal = m!(self.cruise_speed) * (1.0 + n!(self.dart) * startle);
         self.heading * 6.0 * saturate(2.0 * startle) * (goal - self.speed).max(0.0)
     }

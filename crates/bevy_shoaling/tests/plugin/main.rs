@@ -3,5 +3,6 @@
 mod components;
 mod direction;
 mod drawing;
+mod events;
 mod harness;
 mod models;

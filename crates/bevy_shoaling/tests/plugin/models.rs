@@ -161,9 +161,9 @@ fn every_fish_of_a_growing_school_has_a_copy_of_one_mesh_and_material() {
 #[test]
 fn a_model_plays_its_clip_in_the_light_and_in_the_motion_vectors() {
     let (mut app, school) = one_fish();
-    // A card that stands and sinks by a fifth of its length, once a second.
+    // A card that stands and sinks once a second, by too little to count as a journey.
     let card = |y: f32| [[0.0, y - 0.1, -0.5], [0.0, y - 0.1, 0.5], [0.0, y + 0.1, 0.5], [0.0, y + 0.1, -0.5]];
-    let model = Model::new(&card(0.0), &[[0, 2, 1], [0, 3, 2]]).unwrap().with_frames(1.0, &[card(0.2), card(-0.2)]);
+    let model = Model::new(&card(0.0), &[[0, 2, 1], [0, 3, 2]]).unwrap().with_frames(1.0, &[card(0.18), card(-0.18)]);
     let file = app.world_mut().add_asset(ModelFile(model.unwrap()));
     app.world_mut().entity_mut(school).insert(FishModel::from_file(file));
     let camera = camera(&mut app, Transform::from_translation(FISH + 4.0 * Vec3::Z));
@@ -189,7 +189,7 @@ fn a_model_plays_its_clip_in_the_light_and_in_the_motion_vectors() {
     let probe = MeshMaterial3d::<Probe>(app.world_mut().add_asset(Probe {}));
     app.world_mut().spawn((pane, probe, Transform::from_translation(FISH + 3.0 * Vec3::Z)));
     app.world_mut().resource_mut::<Time<Virtual>>().unpause();
-    // It moves 0.16 m in a frame, which is 0.048 of the picture's height, but for the frames in which it turns back.
+    // It moves 0.14 m in a frame, which is 0.043 of the picture's height, but for the frames in which it turns back.
     let fastest = (0..3).map(|_| {
         place(&mut app, school, FISH);
         let picture = picture(&mut app, camera);
