@@ -39,9 +39,10 @@ use crate::{Census, Pending, Result, wgpu};
 /// the next call that takes one. So everything happens in the order of the calls, even within one encoder.
 ///
 /// Submit encoders in the order that they were recorded in. If one is dropped instead, or its submit is rejected, its
-/// steps, removals, holds and revivals never happen, though [`steps`](Self::steps) has counted the steps, and its questions end
-/// in [`Error::NotSubmitted`]. Spawns, edits and terrain are not lost: once the loss is known, the next encoder carries
-/// them again. Work that was recorded before then and relies on them does nothing, and its questions end the same way.
+/// steps, removals, holds and revivals never happen, though [`steps`](Self::steps) has counted the steps, and its
+/// questions end in [`Error::NotSubmitted`]. Spawns, edits and terrain are not lost: once the loss is known, the next
+/// encoder carries them again. Work that was recorded before then and relies on them does nothing, and its questions
+/// end the same way.
 ///
 /// Any call that takes an encoder, or makes room, may fail with [`Error::OutOfMemory`] or [`Error::Device`].
 pub struct Simulation {

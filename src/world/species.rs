@@ -174,7 +174,7 @@ species! {
         /// The strongest random sideways drift.
         wander: "BL/s²", 0.0..=100.0, [5.0, 1.5, 0.25, 0.13, 5.0, 0.1], Listed;
         /// How long one drift lasts.
-        wander_period: "s", 0.1..=60.0, [1.2, 1.2, 4.0, 6.0, 1.2, 3.0], Derived;
+        wander_period: "s", 0.1..=60.0, [1.2, 1.2, 4.0, 6.0, 1.2, 2.0], Derived;
         /// The strongest drift in eddies that neighbours share, which bend and stretch a school.
         meander: "BL/s²", 0.0..=100.0, [0.8, 0.0, 0.0, 0.0, 0.9, 0.0], Listed;
     }
@@ -261,7 +261,7 @@ species! {
         /// How far from its mouth it snaps up a fish of under half its length, in a rush.
         bite: "BL", 0.0..=0.5, [0.0, 0.0, 0.0, 0.0, 0.0, 0.2], Record;
         /// How long it rests after a bite.
-        rest: "s", 0.0..=120.0, [0.0, 0.0, 0.0, 0.0, 0.0, 5.0], Listed;
+        rest: "s", 0.0..=120.0, [0.0, 0.0, 0.0, 0.0, 0.0, 4.0], Listed;
     }
 }
 

@@ -1,5 +1,5 @@
-// Empties the list once it has been copied. While an upload is missing the host will not trust that copy, so the list is
-// then kept for the next.
+// Empties the list once it has been copied. While an upload is missing the host will not trust that copy, so the list
+// is then kept for the next.
 //
 // Uses events/news.
 

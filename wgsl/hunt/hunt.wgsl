@@ -30,7 +30,7 @@ const FOCUS = 1.4;
 const AIM = 3.0;
 // It stalks with this share of its strength, and turns by at most so many radians a second.
 const STALKING_STRENGTH = 0.3;
-const STALKING_TURN = 1.2;
+const STALKING_TURN = 1.6;
 // It slows at these rates a second: to its cruising speed after a rush, and further as it rests.
 const REPOSE = vec2f(2.5, 1.0);
 
@@ -48,7 +48,8 @@ fn hunter_at(member: Member, is_rushing: bool) -> Hunter {
     let seed = fish_seed(schools[member.school].seed, motion.tag);
     let heading = direction_or(motion.velocity, horizontal(bearing_of(motion.velocity, seed)));
     let reach = select(school_reach(member.school), FOCUS * rush_range(member.school), is_rushing);
-    return Hunter(sorted_positions[member.slot].fixed, member.school, seed, motion.velocity, heading, reach, is_rushing);
+    let fixed = sorted_positions[member.slot].fixed;
+    return Hunter(fixed, member.school, seed, motion.velocity, heading, reach, is_rushing);
 }
 
 fn pursue(hunter: Hunter, toward: vec3f) -> vec3f {

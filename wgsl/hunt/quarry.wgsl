@@ -19,7 +19,7 @@ const LEAD = 1.5;
 // The fish within so many bites of its mouth draw its aim.
 const DISTRACTION = 2.0;
 // It has the nearest of them, if their middle is within so many of that fish's body lengths of it.
-const GRIP = 0.76;
+const GRIP = 0.74;
 // It bites only once its speed has come this share of the way from its cruising speed to its top.
 const STRIKING_SPEED = 0.4;
 

@@ -75,7 +75,8 @@ fn add_school_of_predators(danger: ptr<function, Danger>, fish: Swimmer, other: 
             source.radius = school.fear_radius;
             source.strength = 1.0;
             source.velocity = unpack_velocity(predator.packed_velocity) * school.species.max_speed;
-            fright += summand(fright_of(danger, fish, to_metres(difference(fish.fixed, predator.fixed)), source, ceiling));
+            let offset = to_metres(difference(fish.fixed, predator.fixed));
+            fright += summand(fright_of(danger, fish, offset, source, ceiling));
             link = select(link + 1u, grid.words[frame.regions.predator_links + link - 1u], has_grid);
             seen++;
         }

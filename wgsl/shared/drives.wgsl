@@ -27,7 +27,8 @@ fn unpack_drives(word: u32) -> Drives {
 }
 
 fn pack_drives(drives: Drives) -> u32 {
-    return dot(vec3u(drives.hiding, drives.feeding, drives.hunting) << TIMER_SHIFTS, vec3u(1u)) | (drives.phase << PHASE_SHIFT);
+    let timers = vec3u(drives.hiding, drives.feeding, drives.hunting) << TIMER_SHIFTS;
+    return dot(timers, vec3u(1u)) | (drives.phase << PHASE_SHIFT);
 }
 
 fn ticks_in(seconds: f32) -> u32 {

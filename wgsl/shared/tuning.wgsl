@@ -49,6 +49,8 @@ const BAND_BOTTOM_SHARE = 0.35;
 const FLOOR_FORESIGHT = 0.25;
 const FLOOR_MARGIN = 1.5;
 const FLOOR_MARGIN_SHARE = 0.45;
+// A predator that eats keeps only this many BL, or its prey would be safe along either.
+const EATER_MARGIN = 0.4;
 // With that foresight and the presets' avoidance, this damps the pull-out about critically.
 const FLOOR_STIFFNESS = 8.0;
 

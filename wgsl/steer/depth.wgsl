@@ -40,7 +40,8 @@ fn depth(fish: Swimmer, water: vec2f) -> vec3f {
 // Pulls out of a dive or a climb that would end too near the floor or the surface.
 fn avoid_floor_and_surface(fish: Swimmer, water: vec2f) -> vec3f {
     let species = &schools[fish.school].species;
-    let margin = min(FLOOR_MARGIN * species.body_length, FLOOR_MARGIN_SHARE * (water.y - water.x));
+    let lengths = select(FLOOR_MARGIN, EATER_MARGIN, species.bite > 0.0);
+    let margin = min(lengths * species.body_length, FLOOR_MARGIN_SHARE * (water.y - water.x));
     let height = fish.local.y + FLOOR_FORESIGHT * species.look_ahead * fish.velocity.y;
     let excess = clamp(height, water.x + margin, water.y - margin) - height;
     return vec3f(0.0, FLOOR_STIFFNESS * species.avoidance * excess / species.look_ahead, 0.0);

@@ -4,9 +4,10 @@
 // steer/way_ahead, water/items, water/swimmer, water/threats.
 
 // A fish makes for its goal at this rate a second of what is left, and turns toward it at so many radians a second:
-// at rest, and at its cruising speed.
+// at rest, and once it is BRISK cruising speeds faster.
 const ARRIVAL = 2.0;
 const ERRAND_TURN = vec2f(1.0, 6.0);
+const BRISK = 1.0 / 3.0;
 // It takes up that speed at this rate a second.
 const ERRAND_PACE = 6.0;
 
@@ -25,6 +26,8 @@ const HIDING_HEED = vec2f(0.5, 0.1);
 const FEEDING_RANGE = vec2f(5.0, 2.5);
 // It reaches a lure within the first of these, in BL, and must go beyond the second to reach it again.
 const LURE_REACH = vec2f(0.9, 2.0);
+// A hungry fish comes on by this share of its cruising speed more, so that it gets there.
+const HUNGER = 0.3;
 // It is hungry again after so many times its stay, and no sooner than so many seconds.
 const TURNS = 4.0;
 const LEAST_SATED = 2.0;
@@ -42,7 +45,8 @@ struct Errand {
 // The offset to the nearest height that a fish can be at.
 fn within_water(fish: Swimmer, offset: vec3f, water: vec2f) -> vec3f {
     let margin = 1.25 * CLEARANCE * schools[fish.school].species.body_length;
-    return vec3f(offset.x, min(max(fish.local.y + offset.y, water.x + margin), water.y - margin) - fish.local.y, offset.z);
+    let height = min(max(fish.local.y + offset.y, water.x + margin), water.y - margin);
+    return vec3f(offset.x, height - fish.local.y, offset.z);
 }
 
 fn hide(fish: Swimmer, refuge: Item, water: vec2f, ticks: u32) -> Errand {
@@ -66,8 +70,8 @@ fn take_turns(fish: Swimmer, lure: Item, goal: vec3f, ticks: u32) -> Errand {
     if ticks > 0u && ticks + ticks_in(stay) <= sated_ticks(fish) {
         return Errand(-goal, vec3f(), species.cruise_speed, share, 1.0);
     }
-    let speed = species.cruise_speed * clamp((distance - MOUTH) / FEEDING_RANGE.y + select(0.3, 0.0, ticks > 0u), STILL, 1.0);
-    return Errand(goal, lure.velocity, speed, share, FEEDING_HEED);
+    let haste = (distance - MOUTH) / FEEDING_RANGE.y + select(HUNGER, 0.0, ticks > 0u);
+    return Errand(goal, lure.velocity, species.cruise_speed * clamp(haste, STILL, 1.0), share, FEEDING_HEED);
 }
 
 fn sated_ticks(fish: Swimmer) -> u32 {
@@ -114,11 +118,13 @@ fn errand_of(member: Member, fish: Swimmer, lures: Lures, water: vec2f) -> Erran
 // A wall that is beyond the goal is none of its business. A nearer one turns it aside, and has its whole attention.
 fn run_errand(fish: Swimmer, errand: Errand, way_ahead: WayAhead, sensed: vec3f, current: vec3f) -> vec3f {
     let cruise_speed = schools[fish.school].species.cruise_speed;
-    let is_barred = way_ahead.ahead * feeler_length(fish) < length(errand.goal) - MOUTH * schools[fish.school].species.body_length
-        && way_ahead.ahead < 1.0 && errand.speed > STILL * cruise_speed;
+    let to_go = length(errand.goal) - MOUTH * schools[fish.school].species.body_length;
+    let sees_a_wall = way_ahead.ahead < 1.0 && way_ahead.ahead * feeler_length(fish) < to_go;
+    let is_barred = sees_a_wall && errand.speed > STILL * cruise_speed;
     let way = select(direction_or(errand.goal, fish.heading), way_ahead.way, is_barred);
     let velocity = way * errand.speed + errand.drift - steering_of(fish.school).rheotaxis * current;
-    let turn_rate = mix(ERRAND_TURN.x, ERRAND_TURN.y, saturate(3.0 * length(velocity) / cruise_speed - 3.0 * STILL));
+    let briskness = saturate((length(velocity) / cruise_speed - STILL) / BRISK);
+    let turn_rate = mix(ERRAND_TURN.x, ERRAND_TURN.y, briskness);
     let course = keep_course(fish, Wish(velocity, turn_rate, ERRAND_PACE / COURSE_PACE));
     return course + sensed * select(errand.heed, 1.0, is_barred);
 }

@@ -22,6 +22,8 @@ fn owner_at(slot: u32) -> u32 {
 
 // A school's fish look once in so many seconds.
 const RETRACE_SECONDS = 0.5;
+// At one look in so many they go on regardless, since an obstacle or the ground may cover the point that they make for.
+const LOOKS_OF_PATIENCE = 32u;
 // They go back by at most so many strides, each of the path's radius but within these BL.
 const STRIDES_BACK = 32u;
 const STRIDE_BACK = vec2f(2.0, 5.0);
@@ -62,8 +64,9 @@ fn retrace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     }
     let school = &schools[member.school];
     let tag = sorted_motions[member.slot].tag;
-    let is_its_turn = (frame.step - school.birth + (school.seed >> 16u)) % u32(RETRACE_SECONDS / frame.dt + 0.9) == 0u;
-    if !is_its_turn || state_of(tag) >= HELD {
+    let clock = frame.step - school.birth + (school.seed >> 16u);
+    let steps_a_look = u32(RETRACE_SECONDS / frame.dt + 0.9);
+    if clock % steps_a_look != 0u || state_of(tag) >= HELD {
         return;
     }
     let path = path_of(member.school);
@@ -71,7 +74,8 @@ fn retrace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     if progress.has_joined {
         let seen = last_in_sight(swimmer_of(member, swell_over(member)), path, progress);
         if seen.is_turned_back || progress.is_turned_back {
-            set_progress(member.school, tag & ID_MASK, seen.along, seen.is_turned_back);
+            let gives_up = progress.is_turned_back && (clock / steps_a_look) % LOOKS_OF_PATIENCE == 0u;
+            set_progress(member.school, tag & ID_MASK, seen.along, seen.is_turned_back && !gives_up);
         }
     }
 }

@@ -28,8 +28,8 @@ impl Threat {
     }
 }
 
-/// A place that frightened fish hide in, and where none is eaten. It moves, turns and scales with its entity, and counts
-/// toward [`limits::THREATS`].
+/// A place that frightened fish hide in, and where none is eaten. It moves, turns and scales with its entity, and
+/// counts toward [`limits::THREATS`].
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Transform)]
 pub struct Refuge(pub Capsule3d);

@@ -58,7 +58,7 @@ impl Subject<'_> {
         let excess = (self.speed - m!(self.cruise_speed)).max(0.0) * f64::from(self.drives.hunting > 0);
         match is_rushing {
             true => m!(self.hunt) * ((3.0 * turn).clamp_length_max(1.0) + self.heading * ahead.max(0.0)),
-            false => turn * (0.3 * m!(self.hunt)).min(1.2 * self.speed) - self.heading * 2.5 * excess,
+            false => turn * (0.3 * m!(self.hunt)).min(1.6 * self.speed) - self.heading * 2.5 * excess,
         }
     }
 
