@@ -86,7 +86,8 @@ modules! {
     CONFIRM: ["journal/confirm"],
     QUERY: ["shared/data", "shared/stretches", "shared/workgroup_scan", "collision/body", "collision/bvh",
         "collision/crossings", "collision/meshes", "collision/shapes", "collision/walls", "query/enclosure",
-        "query/bindings", "query/select", "query/set_state", "query/census"],
+        "query/task", "query/bindings", "query/select", "query/set_state"],
+    CENSUS: ["shared/stretches", "collision/body", "query/task", "query/census"],
     FILL: ["shared/gait", "shared/stretches", "shared/instance", "draw/instances"],
     LABEL: ["shared/instance", "shared/data", "draw/label"],
 }

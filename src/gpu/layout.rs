@@ -252,7 +252,7 @@ twins! {
         written: u32,
         lost_low: u32,
         lost_high: u32,
-        padding: u32,
+        overflow: u32,
     }
 
     pub struct Unrest {

@@ -112,20 +112,19 @@ impl Events {
     pub(crate) fn decode(bytes: &[u8], steps: u64) -> Self {
         let (head, entries) = bytes.split_at(size_of::<NewsHead>());
         let head: NewsHead = bytemuck::pod_read_unaligned(head);
-        let entries = records(entries).take(head.written as usize);
+        // Which events of the step that overflowed got into the list was a race.
+        let is_whole = |event: &layout::Event| head.written <= EVENTS || event.step_and_kind & !3 != head.overflow;
+        let entries = records(entries).take(head.written as usize).filter(is_whole);
         let mut list = Vec::from_iter(entries.map(|event| Event::from_gpu(event, steps)));
-        let mut lost = u64::from(head.lost_high) << 32 | u64::from(head.lost_low);
-        // Which events of the step that filled the list got into it was a race.
-        if let Some(last) = list.last().map(|event| event.step).filter(|_| head.written > EVENTS) {
-            lost += list.extract_if(.., |event| event.step == last).count() as u64;
-        }
+        let left_out = head.written.min(EVENTS) - list.len() as u32;
+        let lost = (u64::from(head.lost_high) << 32 | u64::from(head.lost_low)) + u64::from(left_out);
         list.sort_by_key(|event| (event.step, event.kind.code().0, event.school, event.id));
         Self { list, lost }
     }
 
     pub(crate) fn to_words(&self) -> Vec<u32> {
         let (written, lost_low, lost_high) = (self.list.len() as u32, self.lost as u32, (self.lost >> 32) as u32);
-        let head: [u32; 4] = bytemuck::cast(NewsHead { written, lost_low, lost_high, padding: 0 });
+        let head: [u32; 4] = bytemuck::cast(NewsHead { written, lost_low, lost_high, overflow: 0 });
         head.into_iter()
             .chain(self.list.iter().flat_map(|event| bytemuck::cast::<_, [u32; 12]>(event.to_gpu())))
             .collect()

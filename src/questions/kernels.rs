@@ -10,12 +10,24 @@ use crate::{Result, wgpu};
 const HEAD_BYTES: u64 = size_of::<layout::AnswerHead>() as u64;
 
 shader! {
-    pub struct QueryKernels { enclose, sift, narrow, set_state, census }
+    pub struct Select { enclose, sift, narrow, set_state }
     module: QUERY,
     bindings: Resources {
         task: Uniform, schools: Read, positions: Write, motions: Write, sorted_positions: Write, answer: Write,
-        grid: Read, data: Read, bvh: Read,
+        memories: Write, data: Read, bvh: Read,
     },
+}
+
+shader! {
+    pub struct Count { census }
+    module: CENSUS,
+    bindings: Resources { task: Uniform, schools: Read, positions: Read, motions: Read, answer: Write, grid: Read },
+}
+
+#[derive(Clone)]
+pub struct QueryKernels {
+    select: Select,
+    count: Count,
 }
 
 struct Resources<'a> {
@@ -26,6 +38,7 @@ struct Resources<'a> {
     sorted_positions: &'a wgpu::Buffer,
     answer: &'a wgpu::Buffer,
     grid: &'a wgpu::Buffer,
+    memories: &'a wgpu::Buffer,
     data: &'a wgpu::Buffer,
     bvh: &'a wgpu::Buffer,
 }
@@ -66,22 +79,32 @@ impl Question {
 }
 
 impl QueryKernels {
-    fn record(mut self, pass: &mut wgpu::ComputePass<'_>, resources: &Resources<'_>, question: &Question) {
-        let slots = question.query.threads;
-        self.bind(pass, resources);
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
+        Ok(Self { select: Select::new(device)?, count: Count::new(device)? })
+    }
+
+    fn record(self, pass: &mut wgpu::ComputePass<'_>, resources: &Resources<'_>, question: &Question) {
+        let (Self { mut select, mut count }, slots) = (self, question.query.threads);
         match question.task {
             Task::Select => {
+                select.bind(pass, resources);
                 if question.has_a_solid() {
-                    self.enclose.dispatch(pass, slots);
+                    select.enclose.dispatch(pass, slots);
                 }
                 for _ in 0..DIGITS {
-                    self.sift.dispatch(pass, slots);
-                    self.narrow.dispatch(pass, 1);
+                    select.sift.dispatch(pass, slots);
+                    select.narrow.dispatch(pass, 1);
                 }
-                self.sift.dispatch(pass, slots);
+                select.sift.dispatch(pass, slots);
             }
-            Task::SetState => self.set_state.dispatch(pass, slots),
-            Task::Census(_) => self.census.dispatch(pass, slots.div_ceil(CENSUS_SLOTS)),
+            Task::SetState => {
+                select.bind(pass, resources);
+                select.set_state.dispatch(pass, slots);
+            }
+            Task::Census(_) => {
+                count.bind(pass, resources);
+                count.census.dispatch(pass, slots.div_ceil(CENSUS_SLOTS));
+            }
         }
     }
 }
@@ -123,9 +146,10 @@ impl Asker {
         gpu.write_uniform(encoder, &self.query, &query)?;
         encoder.clear_buffer(&self.answer, 0, Some(question.bytes().1));
 
-        let Buffers { schools, positions, motions, sorted_positions, grid, data, bvh, .. } = &gpu.buffers;
+        let Buffers { schools, positions, motions, sorted_positions, grid, memories, data, bvh, .. } = &gpu.buffers;
         let (task, answer) = (&self.query, &self.answer);
-        let resources = Resources { task, schools, positions, motions, sorted_positions, answer, grid, data, bvh };
+        let resources =
+            Resources { task, schools, positions, motions, sorted_positions, answer, grid, memories, data, bvh };
         self.kernels.clone().record(&mut begin_pass(encoder, None), &resources, question);
         Ok(())
     }

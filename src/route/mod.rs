@@ -42,8 +42,9 @@ pub fn find(school: &School, [from, to]: [DVec3; 2], around: &Surroundings, step
     let stray = STRAY.0.max(STRAY.1 * from.distance(to)).min(limits::HOME_RADIUS.into());
     let region = Bounds::of_points([from, to]).widened(stray);
     let walls = Walls::near(around, region, 0.0, step_rate);
-    let room = Room::new(school, &walls, region, [from, to]);
+    let mut room = Room::new(school, &walls, region, [from, to]);
     let start = room.afloat(from, 0).ok_or_else(|| refuse("it starts on dry land or off the terrain"))?;
+    room.only_height = (school.species.max_pitch == 0.0).then_some(start.y);
     let end = room.afloat(to, 0).ok_or_else(|| refuse("it ends on dry land or off the terrain"))?;
 
     let way = best_way(&room, [start, end]).map_err(refuse)?;
@@ -111,5 +112,5 @@ fn path_along(room: &Room<'_>, corners: &[Waypoint]) -> Path {
         points.push(to);
     }
     let narrowest = corners[1..].iter().map(|corner| corner.level).min().unwrap_or(room.wide);
-    Path::new(points, (TUBE * room.radius(narrowest.max(room.wide - 1))).min(1000.0) as f32)
+    Path::new(points, (TUBE * room.radius(narrowest.max(room.wide - 1))).clamp(0.011, 1000.0) as f32)
 }

@@ -29,6 +29,8 @@ pub struct Room<'a> {
     /// The level that holds the whole school, and the highest that is worth a stride.
     pub wide: u32,
     pub widest: u32,
+    /// For fish that cannot pitch.
+    pub only_height: Option<f64>,
 }
 
 impl<'a> Room<'a> {
@@ -39,7 +41,8 @@ impl<'a> Room<'a> {
         let unit = lengths.max(2.0) * length / f64::from(1 << wide);
         let widest = (((region.max.x - region.min.x) / (16.0 * unit)).log2() as u32).max(wide);
         let (surface, clearance) = (school.surface.into(), CLEARANCE * length);
-        let mut room = Self { walls, region, surface, clearance, least_depth: 0.0, unit, wide, widest };
+        let mut room =
+            Self { walls, region, surface, clearance, least_depth: 0.0, unit, wide, widest, only_height: None };
         // Fish turn from water that is shallower than they like, unless they are in such already.
         let depths = ends.into_iter().filter_map(|end| room.column(end.xz())).map(|[floor, top]| 0.95 * (top - floor));
         room.least_depth = depths.fold(f64::from(species.shallows) * length, f64::min).max(2.0 * clearance);
@@ -68,6 +71,9 @@ impl<'a> Room<'a> {
     /// The nearest point above or below that has a level's room from the floor and the surface, or is midway.
     pub fn afloat(&self, point: DVec3, level: u32) -> Option<DVec3> {
         let [floor, top] = self.column(point.xz()).filter(|_| self.region.holds(point))?;
+        if let Some(height) = self.only_height {
+            return (floor + self.clearance..top).contains(&height).then(|| point.with_y(height));
+        }
         let margin = (1.01 * self.radius(level.min(self.wide))).min(0.5 * (top - floor));
         Some(point.with_y(point.y.max(floor + margin).min(top - margin)))
     }

@@ -8,6 +8,7 @@ impl Simulation {
     /// A path for this school from one point to another, round the ground, the obstacles and the solids as they now
     /// stand. It keeps the school's own width from them where there is room, and takes gaps down to two body lengths
     /// where that is much shorter. A point that is over the water or under the floor is brought into the water.
+    /// Fish that cannot pitch get a way at the height of its start.
     ///
     /// The host searches at once, within 150 m of the two points, or twice their distance if that is more.
     ///

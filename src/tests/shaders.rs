@@ -9,7 +9,7 @@ use crate::gpu::epoch::Confirm;
 use crate::gpu::layout;
 use crate::gpu::shader::{Access, Source};
 use crate::instances::fill::{Fill, Label};
-use crate::questions::kernels::QueryKernels;
+use crate::questions::kernels::{Count, Select};
 use crate::questions::newsreader::Forget;
 use crate::shaders::{self, Wgsl};
 use crate::step::force::{Force, whole_module};
@@ -28,7 +28,8 @@ const A_FORCE: &str = "
     fn force(fish: ForceInput) -> vec3f { return fish.current + hash(fish); }";
 
 fn compute_shaders() -> impl Iterator<Item = Source> {
-    let others = [QueryKernels::SOURCE, Fill::SOURCE, Label::SOURCE, Confirm::SOURCE, Forget::SOURCE, Force::SOURCE];
+    let others =
+        [Select::SOURCE, Count::SOURCE, Fill::SOURCE, Label::SOURCE, Confirm::SOURCE, Forget::SOURCE, Force::SOURCE];
     crate::step::SOURCES.into_iter().chain(others)
 }
 

@@ -37,6 +37,9 @@ fn events_are_written_in_order_once_across_a_save_and_eaten_fish_have_no_rows() 
     folder.run("run hunt.toml --seconds 17 --resume half --events second.csv");
     assert_eq!([&rows(&folder.read("first.csv"))[..], &rows(&folder.read("second.csv"))[1..]].concat(), events);
     assert_mentions(folder.refusal("run hunt.toml --seconds 1 --events a.csv --out a.csv"), &["--events", "overwrite"]);
+    folder.write("toothless.toml", format!("{HUNT}bite = 0.3\nhunt = 0"));
+    let warnings = folder.command("run toothless.toml --seconds 0").output().unwrap().stderr;
+    assert_mentions(String::from_utf8(warnings).unwrap(), &["warning", "`bite`", "`hunt`"]);
 }
 
 #[test]

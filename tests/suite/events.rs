@@ -55,16 +55,16 @@ fn each_stranding_is_heard_once_in_order_and_outlives_its_school_and_a_save() {
 
 #[test]
 fn an_overflow_is_counted_and_leaves_only_whole_steps() {
-    let mut simulation = open_water(60.0);
-    let [few, many, last] = [7, limits::EVENTS, 2].map(|count| simulation.spawn(shoal(count)).unwrap());
-    for school in [few, many, last] {
-        simulation.edit(school, |school| school.surface = -20.0).unwrap();
-        simulation.take_steps(1);
+    for (many, listed) in [(limits::EVENTS, 7), (limits::EVENTS - 7, limits::EVENTS)] {
+        let mut simulation = open_water(60.0);
+        for school in [7, many, 2].map(|count| simulation.spawn(shoal(count)).unwrap()) {
+            simulation.edit(school, |school| school.surface = -20.0).unwrap();
+            simulation.take_steps(1);
+        }
+        let Events { list, lost, .. } = GPU.ask(|encoder| simulation.take_events(encoder)).unwrap();
+        assert_eq!((list.len() as u32, lost as u32), (listed, many + 9 - listed));
+        assert!(list[..7].iter().all(|event| event.step == 1) && simulation.take_steps(1).events().is_empty());
     }
-    let Events { list, lost, .. } = GPU.ask(|encoder| simulation.take_events(encoder)).unwrap();
-    assert!(list.len() == 7 && list.iter().all(|event| event.school == few));
-    assert_eq!(lost, u64::from(limits::EVENTS) + 2);
-    assert_eq!(simulation.take_steps(1).events(), []);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A school is given a way round what lies between it and its goal, and takes it.
 
 use shoaling::glam::DVec3;
-use shoaling::{Error, Obstacle, Path, School, Simulation, Species};
+use shoaling::{Arrival, Error, Obstacle, Path, Query, School, Simulation, Species};
 
 use crate::harness::*;
 use crate::metrics::*;
@@ -92,6 +92,33 @@ fn a_way_is_wide_where_there_is_room_and_narrow_where_that_is_much_shorter() {
     let door = among(&[holed([9.0, 9.7], [-5.0, -4.3]).solid()], -8.0, 60.0);
     let through = door.find_route(&school, START, GOAL).unwrap();
     assert!(length(&through) < 35.0 && is_clear(&door, &through, 0.05) && through.radius < round.radius, "{through:?}");
+}
+
+#[test]
+fn a_way_suits_fish_that_cannot_pitch_and_the_smallest_fish() {
+    let (weir, mut school) = (Shape::screen(&[[0.0, -15.0], [0.0, 15.0]], -9.0, -2.0), travellers(30));
+    let simulation = among(&[weir.solid()], -8.0, 60.0);
+    assert!(length(&simulation.find_route(&school, START, GOAL).unwrap()) < 25.0);
+    school.species.max_pitch = 0.0;
+    let level = simulation.find_route(&school, START, GOAL).unwrap();
+    assert!(level.points.iter().all(|point| point.y == START.y) && is_clear(&simulation, &level, 0.08), "{level:?}");
+
+    let fry = School::new(Species::herring().with_body_length(0.01), 5, on_map(START), 1.0);
+    assert!(is_clear(&simulation, &simulation.find_route(&fry, START, GOAL).unwrap(), 0.002));
+}
+
+#[test]
+fn a_revived_fish_joins_the_way_anew() {
+    let u = wall(&[[-14.0, -8.0], [0.0, -8.0], [0.0, 8.0], [-14.0, 8.0]]);
+    let (mut simulation, school) = (among(&[u.solid()], -8.0, 20.0), travellers(12));
+    let path = simulation.find_route(&school, START, GOAL).unwrap();
+    let school = simulation.spawn(school.with_path(path)).unwrap();
+    let there = Query::sphere(GOAL, 3.0);
+    simulation.run(60.0);
+    assert_eq!(GPU.ask(|encoder| simulation.remove_found(encoder, &there, 12)).unwrap().count, 12);
+    GPU.ask(|encoder| simulation.revive_fish(encoder, school, 12, Arrival::at(START))).unwrap();
+    simulation.run(60.0);
+    assert_eq!(GPU.ask(|encoder| simulation.find_fish(encoder, &there, 0)).unwrap().count, 12);
 }
 
 #[test]

@@ -19,13 +19,17 @@ fn is_in_box(body: Body, start: vec3f) -> bool {
     return all(abs(vec3f(node_centre(root)) * body.size - start) <= node_half_width(root, body.size));
 }
 
+fn along_axes(vector: vec3f, x: vec3f, y: vec3f) -> vec3f {
+    return vec3f(dot(vector, x), dot(vector, y), dot(vector, cross(x, y)));
+}
+
 // The line is in the mesh's own units.
 fn meets_hull(at: u32, start: vec3f, travel: vec3f) -> bool {
     let hull = triangle_at(at + 1u, vec3f(1.0), start);
-    let sides = mat2x3f(normalize(hull.b), normalize(hull.c));
-    let axes = mat3x3f(sides[0], sides[1], cross(sides[0], sides[1]));
+    let x = normalize(hull.b);
+    let y = normalize(hull.c);
     let half_width = vec3f(length(hull.b), length(hull.c), bitcast<f32>(bvh[at + 1u].w));
-    return meets_box(-hull.to_start * axes, half_width, travel * axes, 0.0, 1.0);
+    return meets_box(-along_axes(hull.to_start, x, y), half_width, along_axes(travel, x, y), 0.0, 1.0);
 }
 
 fn cross_mesh(body: Body, start: vec3f, travel: vec3f, visits: ptr<function, u32>) -> Crossings {

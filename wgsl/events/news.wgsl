@@ -26,7 +26,7 @@ struct NewsHead {
     written: atomic<u32>, // it passes EVENTS only in the step that fills the list
     lost_low: atomic<u32>,
     lost_high: atomic<u32>,
-    padding: atomic<u32>,
+    overflow: atomic<u32>, // that step, as an event has it
 }
 
 struct Unrest {

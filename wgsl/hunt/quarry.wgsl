@@ -132,7 +132,8 @@ fn draw_cell(hunter: Hunter, prey: u32, search: Search, draw: u32) -> Run {
 
 // One loop takes all the runs, so that the kernel holds one copy of `add_prey`.
 fn add_school_of_prey(quarry: ptr<function, Quarry>, hunter: Hunter, prey: u32) {
-    let jaws = hunter.fixed + to_fixed(mouth_of(hunter) + hunter.velocity * (0.5 * frame.dt));
+    let centre = hunter.fixed;
+    let jaws = centre + to_fixed(mouth_of(hunter) + hunter.velocity * (0.5 * frame.dt));
     let search = search_around(point_in_grid(jaws, prey), 1.0, prey);
     let is_whole = search.cells == 1u || (hunter.is_rushing && whole_school(search).count <= WHOLE_SCHOOL);
     let draws = select(select(STALKING_CELLS, RUSHING_CELLS, hunter.is_rushing), 1u, is_whole);

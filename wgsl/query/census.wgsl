@@ -1,6 +1,13 @@
 // Adds up each school: its count, centre, bounds and mean heading. The sums are integers, so they repeat exactly.
 //
-// Uses query/bindings, shared/stretches.
+// Uses query/task, shared/stretches.
+
+@group(0) @binding(0) var<uniform> task: Query;
+@group(0) @binding(1) var<storage, read> schools: array<School>;
+@group(0) @binding(2) var<storage, read> positions: array<Position>;
+@group(0) @binding(3) var<storage, read> motions: array<Motion>;
+@group(0) @binding(4) var<storage, read_write> answer: Answer;
+@group(0) @binding(5) var<storage, read> grid: array<u32>;
 
 // A thread adds up this many slots before it touches an atomic.
 const CENSUS_SLOTS = 32u;

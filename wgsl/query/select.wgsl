@@ -4,7 +4,7 @@
 // next digit, and `narrow` finds the digit at which the cap is passed. Once that bound is exact, `sift` reports the
 // keys below it, and the other dispatches do nothing. Appending until the list is full would keep a race's winners.
 //
-// Uses query/bindings, query/enclosure, shared/stretches, shared/workgroup_scan.
+// Uses query/bindings, query/enclosure, query/task, shared/stretches, shared/workgroup_scan.
 
 const DIGITS = 6u;
 const DIGIT_VALUES = 2048u;
@@ -58,6 +58,10 @@ fn revive(slot: u32) {
     positions[slot] = Position(fixed, school);
     sorted_positions[slot] = Neighbour(fixed, 0u);
     motions[slot] = Motion(horizontal(bearing) * schools[school].species.cruise_speed, id);
+    // It joins its path anew, and has no drives. They follow the progress of every slot, if there are any.
+    let word = schools[school].first + id;
+    memories[word] = 0u;
+    memories[word + arrayLength(&memories) - arrayLength(&positions)] = 0u;
 }
 
 // One kernel both counts and reports, since two might round a distance differently.

@@ -1,6 +1,6 @@
 // Removes, holds or frees the fish with the query's id.
 //
-// Uses query/bindings, shared/stretches.
+// Uses query/bindings, query/task, shared/stretches.
 
 // In metres. A shorter move is mostly rounding.
 const LEAST_PULL = 1e-4;

@@ -121,7 +121,8 @@ fn run_errand(fish: Swimmer, errand: Errand, way_ahead: WayAhead, sensed: vec3f,
     let to_go = length(errand.goal) - MOUTH * schools[fish.school].species.body_length;
     let sees_a_wall = way_ahead.ahead < 1.0 && way_ahead.ahead * feeler_length(fish) < to_go;
     let is_barred = sees_a_wall && errand.speed > STILL * cruise_speed;
-    let way = select(direction_or(errand.goal, fish.heading), way_ahead.way, is_barred);
+    let way_round = way_ahead.way;
+    let way = select(direction_or(errand.goal, fish.heading), way_round, is_barred);
     let velocity = way * errand.speed + errand.drift - steering_of(fish.school).rheotaxis * current;
     let briskness = saturate((length(velocity) / cruise_speed - STILL) / BRISK);
     let turn_rate = mix(ERRAND_TURN.x, ERRAND_TURN.y, briskness);

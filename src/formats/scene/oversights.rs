@@ -1,4 +1,4 @@
-//! Warnings about parts of a scene that are valid, but that no fish can ever reach.
+//! Warnings about parts of a scene that are valid, but can have no effect.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -13,6 +13,10 @@ pub fn oversights(root: &Table<'_>, scene: &Scene) -> Result<Vec<String>, Fault>
         if has_a_path_in_the_air(&timed.item.school, scene.surface.as_ref()) {
             let message = "`path` is wholly above the water: its points are [x, y, z], and y is up";
             warnings.push(table.warning(&scene.path, "path", message));
+        }
+        if table.has("bite") && timed.item.school.species.bite > 0.0 && !timed.item.school.hunts() {
+            let message = "`bite` does nothing without a `hunt`, and a `fear_radius` or a `menace`";
+            warnings.push(table.warning(&scene.path, "bite", message));
         }
     }
     for (table, flow) in root.tables("flow")?.iter().zip(&scene.flows) {
