@@ -53,11 +53,11 @@ pub fn find(school: &School, [from, to]: [DVec3; 2], around: &Surroundings, step
     Ok(path)
 }
 
-/// Quick searches settle for ever less room. If none finds a direct way, one long search looks for a wide detour, and
-/// another feels along the walls for a door.
+/// Quick searches settle for ever less room. If none finds a direct way, others ask for ever more, since long strides
+/// get round large things soonest. Then one long search looks for a detour, and another feels along walls for a door.
 fn best_way(room: &Room<'_>, ends @ [start, end]: [DVec3; 2]) -> Result<Vec<Waypoint>, &'static str> {
     let length = |way: &[Waypoint]| way.windows(2).map(|leg| leg[0].point.distance(leg[1].point)).sum::<f64>();
-    let quick = (0..=room.wide).rev().map(|level| {
+    let quick = (0..=room.wide).rev().chain(room.wide + 1..room.widest).map(|level| {
         let strides = start.distance(end) / (room.unit * f64::from(1 << level));
         (level, MOST_POINTS.min((QUICK_POINTS.0 + QUICK_POINTS.1 * strides) as usize))
     });

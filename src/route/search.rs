@@ -166,8 +166,9 @@ impl<'a> Search<'a> {
         let here = self.visits[from].waypoint;
         let level = *self.levels.entry(key).or_insert_with(|| self.room.level_at(point, here.level + 1));
         let waypoint = Waypoint { point, level };
-        let is_wide_enough = waypoint.level >= self.terms.least_level
-            || self.ends.iter().any(|end| end.distance(point) < self.room.width());
+        let by_an_end = 2.0 * self.room.radius(self.room.wide.max(self.terms.least_level));
+        let is_wide_enough =
+            waypoint.level >= self.terms.least_level || self.ends.iter().any(|end| end.distance(point) < by_an_end);
         if !is_wide_enough || !self.is_open(here, waypoint) {
             if here.level > self.terms.least_level || is_wide_enough {
                 self.add_half_edge(from, key);

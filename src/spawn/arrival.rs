@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::habitat::{Habitat, MARGIN};
+use crate::collision::enclosure::bearings;
 use crate::collision::walls::Walls;
 use crate::world::bounds::Bounds;
 use crate::world::point::check_point;
@@ -12,6 +13,8 @@ use crate::{Arrival, Error, Result, School};
 /// So many places are tried in a home, in a sunflower's spiral.
 const PLACES: u32 = 96;
 const GOLDEN_ANGLE: f64 = 2.399_963;
+/// A level ray that meets nothing in so many metres has got out of a bay.
+const BAY: f64 = 1000.0;
 
 /// Its centre and radius: room for so many fish at their ease, or as much as there is.
 pub fn ball(
@@ -39,7 +42,14 @@ pub fn ball(
     };
     let is_seen = |place: &DVec3| !walls.hides(*place, point);
     places.sort_by_cached_key(|place| (is_seen(place), !place.distance(point).to_bits()));
-    let Some(&centre) = places.iter().find(|place| has_room(**place, 0.0) && habitat.fit(**place, 0.0).is_ok()) else {
+    // Spawning shuns a bay of walls, which may be a rock with no lid. The host's word for it is taken.
+    let is_a_bay = |place: DVec3| {
+        let is_open = |way: DVec3| !walls.any_in_the_way(place, way, 0.0);
+        let to_the_surface = DVec3::Y * (habitat.surface_at(place.xz()) - place.y);
+        !is_an_eye && school.inside.is_none() && is_open(to_the_surface) && bearings().any(|way| is_open(way * BAY))
+    };
+    let fits = |place: &&DVec3| has_room(**place, 0.0) && (habitat.fit(**place, 0.0).is_ok() || is_a_bay(**place));
+    let Some(&centre) = places.iter().find(fits) else {
         return Err(match is_an_eye {
             true => Error::invalid("home", school.home, "it has no open water left: move it, or use `Arrival::at`"),
             false => Error::invalid("point", point, "give one in the school's water, a body length from any wall"),
