@@ -60,9 +60,7 @@ impl Declared {
         let local = find(&["LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"]);
         let map = match projected.or(local) {
             Some(system) => {
-                let definition = projected.map(|system| proj4wkt::wkt_to_projstring(&system.to_string()));
-                let projection = definition
-                    .map_or(Projection::Regional, |known| known.map_or(Projection::Unknown, Projection::Known));
+                let projection = projected.map_or(Projection::Regional, Wkt::projection);
                 Some(Map::Projected { metres: unit_of(system).unwrap_or(1.0), projection })
             }
             None => geographic.map(|_| Map::Degrees),

@@ -20,6 +20,7 @@ pub enum Projection {
     /// Made for a region, or not tied to the globe at all.
     Regional,
     /// As a PROJ string.
+    #[cfg_attr(target_family = "wasm", allow(dead_code))]
     Known(String),
     Unknown,
 }

@@ -2,39 +2,60 @@
 
 use std::fmt::{self, Display};
 
-use proj4wkt::parser::{Attribute, Processor};
+use super::map::Projection;
 
 /// The parser recurses. No real system nests a tenth as deep.
-const DEEPEST: i32 = 64;
+const DEEPEST: u32 = 64;
 
 #[derive(Debug)]
 pub struct Wkt<'a> {
     key: &'a str,
-    items: Vec<Attribute<'a, Wkt<'a>>>,
+    items: Vec<Item<'a>>,
 }
 
-struct Builder;
+#[derive(Debug)]
+enum Item<'a> {
+    /// A number, a label, or a name in its quotes.
+    Word(&'a str),
+    Node(Wkt<'a>),
+}
 
-impl<'a> Processor<'a> for Builder {
-    type Err = std::io::Error;
-    type Output = Wkt<'a>;
-
-    fn process<I>(&self, key: &'a str, _: usize, items: I) -> Result<Wkt<'a>, Self::Err>
-    where
-        I: Iterator<Item = Attribute<'a, Wkt<'a>>>,
-    {
-        Ok(Wkt { key, items: items.collect() })
+fn take_item<'a>(rest: &mut &'a str, depth: u32) -> Option<Item<'a>> {
+    let mut is_quoted = false;
+    let (word, after) = rest.split_at(rest.find(|letter| {
+        is_quoted ^= letter == '"';
+        !is_quoted && "[],".contains(letter)
+    })?);
+    *rest = after;
+    if !after.starts_with('[') {
+        return Some(Item::Word(word.trim()));
     }
+    let mut items = Vec::new();
+    while !rest.starts_with(']') {
+        *rest = rest.strip_prefix(if items.is_empty() { '[' } else { ',' }).filter(|_| depth < DEEPEST)?;
+        items.push(take_item(rest, depth + 1)?);
+    }
+    *rest = rest[1..].trim_start();
+    Some(Item::Node(Wkt { key: word.trim(), items }))
 }
 
 impl<'a> Wkt<'a> {
-    pub fn parse(text: &'a str) -> Option<Self> {
-        let mut depths = text.bytes().scan((0, false), |(depth, is_quoted), byte| {
-            *is_quoted ^= byte == b'"';
-            *depth += (i32::from(byte == b'[') - i32::from(byte == b']')) * i32::from(!*is_quoted);
-            Some(*depth)
-        });
-        depths.all(|depth| depth <= DEEPEST).then(|| proj4wkt::parser::parse(text, &Builder).ok())?
+    pub fn parse(mut text: &'a str) -> Option<Self> {
+        if let Item::Node(node) = take_item(&mut text, 0)? { text.is_empty().then_some(node) } else { None }
+    }
+
+    /// A projected system as a PROJ string.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn projection(&self) -> Projection {
+        proj4wkt::wkt_to_projstring(&self.to_string()).map_or(Projection::Unknown, Projection::Known)
+    }
+
+    /// On wasm that crate exports a `main`, which would clash with the application's. So only the method's name is read.
+    #[cfg(target_family = "wasm")]
+    pub fn projection(&self) -> Projection {
+        let method = self.find(&|node| node.is(&["PROJECTION", "METHOD"])).map(Self::to_string).unwrap_or_default();
+        let is_regional = ["transverse", "conic", "oblique"].iter().any(|word| method.to_lowercase().contains(word));
+        if is_regional { Projection::Regional } else { Projection::Unknown }
     }
 
     pub fn is(&self, keys: &[&str]) -> bool {
@@ -42,7 +63,7 @@ impl<'a> Wkt<'a> {
     }
 
     pub fn children(&self) -> impl Iterator<Item = &Self> {
-        self.items.iter().filter_map(|item| if let Attribute::Keyword(_, child) = item { Some(child) } else { None })
+        self.items.iter().filter_map(|item| if let Item::Node(child) = item { Some(child) } else { None })
     }
 
     /// The first node that passes, from this one down.
@@ -52,12 +73,11 @@ impl<'a> Wkt<'a> {
 
     /// Whether it has this name or label at a place, in any case.
     pub fn says(&self, place: usize, word: &str) -> bool {
-        let Some(Attribute::Quoted(own) | Attribute::Label(own)) = self.items.get(place) else { return false };
-        own.eq_ignore_ascii_case(word)
+        matches!(self.items.get(place), Some(Item::Word(own)) if own.trim_matches('"').eq_ignore_ascii_case(word))
     }
 
     pub fn number(&self, place: usize) -> Option<f64> {
-        if let Attribute::Number(number) = self.items.get(place)? { number.parse().ok() } else { None }
+        if let Item::Word(number) = self.items.get(place)? { number.parse().ok() } else { None }
     }
 }
 
@@ -67,9 +87,8 @@ impl Display for Wkt<'_> {
         for (index, item) in self.items.iter().enumerate() {
             f.write_str(if index == 0 { "[" } else { "," })?;
             match item {
-                Attribute::Quoted(text) => write!(f, "\"{text}\""),
-                Attribute::Number(text) | Attribute::Label(text) => f.write_str(text),
-                Attribute::Keyword(_, child) => child.fmt(f),
+                Item::Word(text) => f.write_str(text),
+                Item::Node(child) => child.fmt(f),
             }?;
         }
         f.write_str("]")
