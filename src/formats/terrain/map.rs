@@ -80,7 +80,8 @@ fn seems_in_degrees(placing: DAffine2, cell: f64, rows: f64) -> bool {
 
 /// The metres of ground in a metre east and a metre north on the map, at a place on it.
 fn ground_scale(definition: &str, place: DVec2) -> Option<DVec2> {
-    let map = Proj::from_proj_string(definition).ok()?;
+    // The equidistant one would need a C library, and is as true near its centre as the equal-area one.
+    let map = Proj::from_proj_string(&definition.replace("=aeqd", "=laea")).ok()?;
     let (radius, polar) = map.ellipse_parameters();
     let globe = Proj::from_proj_string(&format!("+proj=longlat +a={radius} +b={polar}")).ok()?;
     let on_the_globe = |step: DVec2| {

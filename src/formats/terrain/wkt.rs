@@ -27,8 +27,9 @@ fn take_item<'a>(rest: &mut &'a str, depth: u32) -> Option<Item<'a>> {
         !is_quoted && "[],".contains(letter)
     })?);
     *rest = after;
+    let word = Some(word.trim()).filter(|word| word.starts_with('"') || word.split_whitespace().count() == 1)?;
     if !after.starts_with('[') {
-        return Some(Item::Word(word.trim()));
+        return Some(Item::Word(word));
     }
     let mut items = Vec::new();
     while !rest.starts_with(']') {
@@ -36,7 +37,7 @@ fn take_item<'a>(rest: &mut &'a str, depth: u32) -> Option<Item<'a>> {
         items.push(take_item(rest, depth + 1)?);
     }
     *rest = rest[1..].trim_start();
-    Some(Item::Node(Wkt { key: word.trim(), items }))
+    Some(Item::Node(Wkt { key: word, items }))
 }
 
 impl<'a> Wkt<'a> {
