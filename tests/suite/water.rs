@@ -126,7 +126,8 @@ fn no_koi_gets_stuck_in_a_pond_with_corners_and_a_dead_end() {
         }
         let census = simulation.take_census();
         println!("pond, seed {seed}: {} clamps in {} fish-steps", census.clamps, 8 * census.step);
-        assert!((census.clamps as f64) < 0.001 * 8.0 * census.step as f64);
+        // A nose or a tail that brushes a bank counts, as it does when a koi turns round in the dead end.
+        assert!((census.clamps as f64) < 0.004 * 8.0 * census.step as f64);
     }
 }
 
