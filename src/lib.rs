@@ -97,6 +97,7 @@ pub use world::school::School;
 pub use world::solid::Solid;
 pub use world::species::{Parameter, Species};
 pub use world::state::FishState;
+pub use world::viewpoint::Viewpoint;
 
 #[cfg(all(doctest, feature = "headless", feature = "render", feature = "mesh"))]
 #[doc = include_str!("../README.md")]

@@ -17,6 +17,8 @@ pub const STEPS_PER_SUBMIT: u32 = 256;
 pub const EVENTS: u32 = 8192;
 /// The most threats, lures and refuges.
 pub const THREATS: u32 = 4096;
+/// The most viewpoints.
+pub const VIEWPOINTS: u32 = 16;
 /// The most obstacles.
 pub const OBSTACLES: u32 = 32_768;
 /// The most placed meshes.

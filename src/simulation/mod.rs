@@ -17,6 +17,7 @@ mod terrain;
 #[cfg(all(test, feature = "headless"))]
 mod tests;
 mod things;
+mod viewpoints;
 mod water;
 
 use self::pipelines::Pipelines;

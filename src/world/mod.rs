@@ -16,3 +16,4 @@ pub mod solid;
 pub mod species;
 pub mod state;
 pub mod surroundings;
+pub mod viewpoint;

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::capsule::Capsule;
 use super::heightfield::{Floor, Sheet};
 use super::moving::Moving;
-use crate::{Flow, Heightfield, Solid, limits};
+use crate::{Flow, Heightfield, Solid, Viewpoint, limits};
 
 /// The height of the floor until another is set, in metres.
 pub const DEFAULT_FLOOR: f32 = -30.0;
@@ -20,6 +20,7 @@ pub struct Surroundings {
     pub threats: Moving<Capsule>,
     pub obstacles: Moving<Capsule>,
     pub solids: Moving<Solid>,
+    pub viewpoints: Vec<Viewpoint>,
 }
 
 impl Default for Surroundings {
@@ -32,6 +33,7 @@ impl Default for Surroundings {
             threats: Moving::NONE,
             obstacles: Moving::NONE,
             solids: Moving::NONE,
+            viewpoints: Vec::new(),
         }
     }
 }
