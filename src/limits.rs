@@ -11,7 +11,7 @@ pub const SCHOOLS: u32 = 1 << 19;
 /// The most other schools that one fish senses in a step, of those whose fish are all around it.
 pub const OVERLAPPING_SCHOOLS: u32 = 1024;
 /// The most steps to record between two submits, over all of a device's simulations. Metal loses the device at 4,096
-/// unsubmitted command buffers. A step opens up to six, and with timestamps 22; most of the rest are left to the host.
+/// unsubmitted command buffers. A step opens up to six, and with timestamps 24; most of the rest are left to the host.
 pub const STEPS_PER_SUBMIT: u32 = 256;
 /// The most events that are kept from one [`take_events`](crate::Simulation::take_events) to the next.
 pub const EVENTS: u32 = 8192;

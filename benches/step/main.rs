@@ -1,8 +1,8 @@
 //! `cargo bench -- [SECTION]... [FISH]` prints Markdown tables.
 //!
-//! The sections are `baseline`, `workloads`, `walls`, `sharks`, `routes`, `neighbours`, `host`, `meshes`, `drawing`,
-//! `sizes` and `scaling`; the default is the first two, and `all` is every one. FISH is 1,000,000 on a GPU and 100,000
-//! on a software adapter, unless given.
+//! The sections are `baseline`, `workloads`, `walls`, `world`, `sharks`, `routes`, `neighbours`, `host`, `meshes`,
+//! `drawing`, `sizes` and `scaling`; the default is the first two, and `all` is every one. FISH is 1,000,000 on a GPU
+//! and 100,000 on a software adapter, unless given.
 
 mod baseline;
 mod drawing;
@@ -11,6 +11,7 @@ mod frames;
 mod meshes;
 mod routes;
 mod sharks;
+mod world;
 
 // These belong to `shoaling bench`, which reads more of a measurement than the tables do.
 #[cfg(all(feature = "render", feature = "mesh"))]
@@ -44,10 +45,11 @@ const BATCH_ROUNDS: u32 = 7;
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 11] = [
+const SECTIONS: [(&str, Section); 12] = [
     ("baseline", |bench| bench.beside_baseline(34.0, &[Variant::Textbook, Variant::Strips, Variant::Clipped])),
     ("workloads", Bench::workloads),
     ("walls", Bench::walls),
+    ("world", world::report),
     ("sharks", sharks::report),
     ("routes", |bench| routes::report(&bench.gpu)),
     ("neighbours", |bench| {
@@ -159,7 +161,9 @@ impl Bench {
     }
 
     fn measure(&self, gpu: &Headless, workload: Workload, fish: u32) -> Result<Measurement> {
-        Measurement::take(gpu, &mut workload.build(gpu, fish, 34.0)?, self.steps, || ())
+        Measurement::take(gpu, &mut workload.build(gpu, fish, 34.0)?, self.steps, |simulation| {
+            workload.direct(simulation)
+        })
     }
 
     fn workloads(&self) -> Result<()> {
@@ -182,6 +186,7 @@ impl Bench {
             Workload::Ocean,
             Workload::Reef,
             Workload::TurningReef,
+            Workload::World,
             Workload::Ball,
             Workload::Ponds,
             Workload::Crowd,
@@ -228,7 +233,7 @@ impl Bench {
                 school.asleep = asleep;
                 simulation.spawn(school)?;
             }
-            let measured = Measurement::take(&self.gpu, &mut simulation, 31, || ())?;
+            let measured = Measurement::take(&self.gpu, &mut simulation, 31, |_| Ok(()))?;
             let before = simulation.gpu_bytes();
             (0..5).try_for_each(|_| time_step(&self.gpu, &mut simulation).map(drop))?;
             let (state, grown) = (if asleep { " asleep" } else { "" }, simulation.gpu_bytes() - before);

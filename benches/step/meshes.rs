@@ -22,7 +22,7 @@ pub fn report() -> Result<()> {
         furnish(&mut simulation)?;
         simulation.spawn(School::new(Species::shoal(), 5000, [0.0, 0.0], 12.0))?;
         let Measurement { ms_per_step, mean_neighbours, gpu_bytes, .. } =
-            Measurement::take(gpu, &mut simulation, 61, || ())?;
+            Measurement::take(gpu, &mut simulation, 61, |_| Ok(()))?;
         println!("| {name} | {ready} | {:.1} | {mean_neighbours:.1} | {ms_per_step:.2} |", gpu_bytes as f64 / 1e6);
         Ok(())
     };

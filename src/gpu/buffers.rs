@@ -6,6 +6,7 @@ use crate::{Error, Result, wgpu};
 
 const WORD: u64 = 4;
 pub const RECORD_BYTES: u64 = 16;
+pub const STRIDE_BYTES: u64 = size_of::<layout::Stride>() as u64;
 pub const COUNTER_BYTES: u64 = size_of::<layout::Counters>() as u64;
 /// The part of `news` that holds the events. Each school's unrest follows.
 pub const EVENT_BYTES: u64 =
@@ -22,11 +23,20 @@ pub struct Capacity {
     pub has_data: bool,
     /// And a word of drives.
     pub has_drives: bool,
+    /// Whether there is a stride and a company for each school.
+    pub has_strides: bool,
 }
 
 impl Capacity {
-    pub const LEAST: Self =
-        Self { slots: BLOCK_SLOTS, schools: 16, list_words: 256, bvh_vectors: 256, has_data: false, has_drives: false };
+    pub const LEAST: Self = Self {
+        slots: BLOCK_SLOTS,
+        schools: 16,
+        list_words: 256,
+        bvh_vectors: 256,
+        has_data: false,
+        has_drives: false,
+        has_strides: false,
+    };
 
     /// Where `memories` has the drives, in words, or zero.
     pub fn drives_at(self) -> u32 {
@@ -71,6 +81,8 @@ pub struct Buffers {
     pub memories: wgpu::Buffer,
     pub data: wgpu::Buffer,
     pub news: wgpu::Buffer,
+    pub strides: wgpu::Buffer,
+    pub companies: wgpu::Buffer,
     pub lists: wgpu::Buffer,
     pub bvh: wgpu::Buffer,
 }
@@ -85,6 +97,7 @@ impl Buffers {
         };
         let slots = u64::from(capacity.slots);
         let schools = u64::from(capacity.schools) * size_of::<layout::School>() as u64;
+        let scheduled = if capacity.has_strides { u64::from(capacity.schools) } else { 1 };
         Ok(Self {
             capacity,
             schools: buffer("shoaling schools", schools, |old| &old.schools)?,
@@ -102,6 +115,10 @@ impl Buffers {
                 &old.memories
             })?,
             news: buffer("shoaling news", Self::unrest_offset(capacity.schools), |old| &old.news)?,
+            strides: buffer("shoaling strides", scheduled * STRIDE_BYTES, |old| &old.strides)?,
+            companies: buffer("shoaling companies", scheduled * size_of::<layout::Company>() as u64, |old| {
+                &old.companies
+            })?,
             data: buffer("shoaling data", if capacity.has_data { slots * WORD } else { WORD }, |old| &old.data)?,
             lists: buffer("shoaling lists", u64::from(capacity.list_words) * WORD, |old| &old.lists)?,
             bvh: buffer("shoaling bvh", u64::from(capacity.bvh_vectors) * RECORD_BYTES, |old| &old.bvh)?,
@@ -109,14 +126,30 @@ impl Buffers {
     }
 
     /// Those that are kept whole when they grow.
-    fn lasting(&self) -> [&wgpu::Buffer; 6] {
-        [&self.positions, &self.motions, &self.sorted_positions, &self.sorted_motions, &self.data, &self.news]
+    fn lasting(&self) -> [&wgpu::Buffer; 7] {
+        [
+            &self.positions,
+            &self.motions,
+            &self.sorted_positions,
+            &self.sorted_motions,
+            &self.data,
+            &self.news,
+            &self.strides,
+        ]
     }
 
     pub fn bytes(&self) -> u64 {
         self.lasting()
             .into_iter()
-            .chain([&self.memories, &self.schools, &self.grid, &self.coarse_points, &self.lists, &self.bvh])
+            .chain([
+                &self.memories,
+                &self.schools,
+                &self.grid,
+                &self.coarse_points,
+                &self.lists,
+                &self.bvh,
+                &self.companies,
+            ])
             .map(wgpu::Buffer::size)
             .sum()
     }

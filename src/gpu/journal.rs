@@ -27,6 +27,9 @@ pub enum Region {
     Progress,
     Drives,
     News,
+    Strides,
+    PreviousPositions,
+    PreviousMotions,
 }
 
 #[derive(Default)]

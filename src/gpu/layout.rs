@@ -49,6 +49,10 @@ pub const FORESEEN_TURN: f32 = 0.6;
 pub const LEASH: f64 = crate::limits::LEASH;
 #[cfg(test)]
 pub const SCHOOLS: u32 = crate::limits::SCHOOLS;
+#[cfg(test)]
+pub const VIEWPOINTS: u32 = crate::limits::VIEWPOINTS;
+pub const LONGEST_LEAP: u32 = crate::world::viewpoint::LONGEST_LEAP;
+pub const BOUNDS_BIAS: u32 = 1 << 30;
 pub const TILE_SHIFT: u32 = 2;
 pub const STRETCHES: usize = 32;
 pub const FLOW_ROW: u32 = 1024;
@@ -122,7 +126,7 @@ twins! {
         near_solids: [u32; 4],
         near_threats: [u32; 2],
         partners: [u32; 2],
-        awake_count: u32,
+        leap: u32,
         seed: u32,
         birth: u32,
         serial: u32,
@@ -134,7 +138,7 @@ twins! {
         tan_quarter_turn: f32,
         sin_max_pitch: f32,
         cos_half_view: f32,
-        calming_steps: u32,
+        drawn_leap: u32,
         inside: u32,
         wander_rate: u32,
         burst_rate: u32,
@@ -225,6 +229,44 @@ twins! {
         any_fresh: u32,
         force_uniforms: [[f32; 4]; 8],
         regions: GridRegions,
+        padding: [u32; 2],
+        is_scheduled: u32,
+        viewpoint_count: u32,
+        viewpoints: [Viewpoint; 16],
+    }
+
+    pub struct Viewpoint {
+        metres: [i32; 3],
+        full_rate_within: f32,
+        padding: [u32; 3],
+        sleep_beyond: f32,
+    }
+
+    pub struct Timing {
+        calming_steps: u32,
+        longest_leap: u32,
+        turn: u32,
+        placings: u32,
+        carried: [i32; 2],
+    }
+
+    pub struct Stride {
+        high: [u32; 3],
+        serial: u32,
+        not_low: [u32; 3],
+        placings: u32,
+        home: [i32; 2],
+        seen_at: u32,
+        reached: u32,
+        leap: u32,
+        undone: f32,
+        carry: [i32; 2],
+    }
+
+    pub struct Company {
+        leader: u32,
+        leap: u32,
+        is_awake: u32,
     }
 
     pub struct Counters {

@@ -87,6 +87,7 @@ impl Gpu {
             list_words: now.list_words.max(least.list_words.next_power_of_two()),
             bvh_vectors: now.bvh_vectors.max(least.bvh_vectors.next_power_of_two()),
             has_data: now.has_data || least.has_data,
+            has_strides: now.has_strides || least.has_strides,
             has_drives: now.has_drives || least.has_drives,
         };
         if capacity != now {
@@ -109,6 +110,11 @@ impl Gpu {
     /// Fish have no drives until this is called, so that a world without predators or lures does not pay for them.
     pub fn make_room_for_drives(&mut self) -> Result<()> {
         self.resize(Capacity { has_drives: true, ..Capacity::LEAST })
+    }
+
+    /// Nor has a world without viewpoints any strides.
+    pub fn make_room_for_strides(&mut self) -> Result<()> {
+        self.resize(Capacity { has_strides: true, ..Capacity::LEAST })
     }
 
     pub fn write_words(&mut self, region: Region, first: u32, words: Vec<u32>) {
@@ -177,6 +183,9 @@ impl Gpu {
                         Region::Progress => (&buffers.memories, 0),
                         Region::Drives => (&buffers.memories, buffers.capacity.drives_at()),
                         Region::News => (&buffers.news, 0),
+                        Region::Strides => (&buffers.strides, 0),
+                        Region::PreviousPositions => (&buffers.sorted_positions, 0),
+                        Region::PreviousMotions => (&buffers.sorted_motions, 0),
                     };
                     upload.write(&[target], start + first, words)?;
                 }

@@ -4,6 +4,19 @@ use crate::gpu::shader::shader;
 use crate::wgpu;
 
 shader! {
+    pub struct Leaps { show_leaps }
+    module: LEAPS,
+    bindings: Resources { task: Uniform, strides: Read, schools: Write },
+}
+
+impl Leaps {
+    pub fn record(&mut self, pass: &mut wgpu::ComputePass<'_>, resources: &Resources<'_>, schools: u32) {
+        self.bind(pass, resources);
+        self.show_leaps.dispatch(pass, schools);
+    }
+}
+
+shader! {
     pub struct Fill { fill }
     module: FILL,
     bindings: Resources {
@@ -20,6 +33,7 @@ pub struct Resources<'a> {
     pub previous_positions: &'a wgpu::Buffer,
     pub previous_motions: &'a wgpu::Buffer,
     pub data: &'a wgpu::Buffer,
+    pub strides: &'a wgpu::Buffer,
     pub poses: &'a wgpu::Buffer,
     pub instances: &'a wgpu::Buffer,
     pub draws: &'a wgpu::Buffer,

@@ -7,7 +7,7 @@ mod view;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use self::fill::{Fill, Label, Resources};
+use self::fill::{Fill, Label, Leaps, Resources};
 pub use self::record::FishInstance;
 pub use self::view::View;
 use crate::error::check;
@@ -63,6 +63,7 @@ pub struct Batch {
 ///
 /// A simulation without one does no work for drawing. `docs/embedding.md` shows it in a frame.
 pub struct Instances {
+    leaps: Leaps,
     fill: Fill,
     label: Label,
     view: wgpu::Buffer,
@@ -84,6 +85,7 @@ impl Instances {
         use wgpu::BufferUsages as Use;
         let draws_usage = Use::INDIRECT | Use::STORAGE | Use::COPY_DST | Use::COPY_SRC;
         Ok(Self {
+            leaps: Leaps::new(device)?,
             fill: Fill::new(device)?,
             label: Label::new(device)?,
             view: memory::uniform(device, "shoaling view", size_of::<layout::View>())?,
@@ -167,7 +169,7 @@ impl Instances {
         upload.write(&[&self.draws], 0, &self.looks[..looks])?;
         drop(upload);
 
-        let Buffers { schools, positions, motions, sorted_positions, sorted_motions, data, capacity, .. } =
+        let Buffers { schools, positions, motions, sorted_positions, sorted_motions, data, strides, capacity, .. } =
             &fish.gpu.buffers;
         let resources = Resources {
             task: &self.view,
@@ -177,11 +179,15 @@ impl Instances {
             previous_positions: sorted_positions,
             previous_motions: sorted_motions,
             data,
+            strides,
             poses: &self.poses,
             instances: &self.instances,
             draws: &self.draws,
         };
         let pass = &mut begin_pass(encoder, None);
+        if fish.has_strides {
+            self.leaps.record(pass, &resources, capacity.schools);
+        }
         self.fill.record(pass, &resources, uniform.threads);
         if let Some(last) = batches.last().filter(|_| capacity.has_data) {
             self.label.record(pass, &resources, (last.instances.end / INSTANCE_BYTES) as u32);

@@ -27,6 +27,12 @@ pub struct History {
     pub path_age: u64,
     /// Its age when it last woke or came among walls that were being moved.
     pub roused: Option<u64>,
+    /// How far its home has moved in its sleep, in metres. Its fish follow in the next step that they take.
+    pub carried: DVec2,
+    /// Which of every eight steps its leaps start in. The roster gives a new school one.
+    pub turn: Option<u32>,
+    /// How many times the host has moved any of its fish.
+    pub placings: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +57,10 @@ impl Circle {
         let apart = self.centre.distance(other.centre);
         let radius = ((apart + self.radius + other.radius) / 2.0).max(self.radius).max(other.radius);
         Self { centre: self.centre.move_towards(other.centre, radius - self.radius), radius }
+    }
+
+    fn moved(self, by: DVec2) -> Self {
+        Self { centre: self.centre + by, ..self }
     }
 
     fn farthest_from(self, point: DVec2) -> f64 {
@@ -90,17 +100,21 @@ impl History {
     /// What it is once the host has put fish at these points.
     pub fn after_placing(&self, points: Bounds, school: &School, step_rate: f64) -> Self {
         let placed = Circle { centre: points.centre().xz(), radius: points.min.xz().distance(points.max.xz()) / 2.0 };
-        self.with_fish(self.fish(school, step_rate).around_both(placed), school)
+        let history = self.with_fish(self.fish(school, step_rate).around_both(placed), school);
+        Self { placings: self.placings.wrapping_add(1), ..history }
     }
 
     /// What it is once the school is edited.
     pub fn after_edit(&self, old: &School, new: &School, step_rate: f64) -> Result<Self> {
+        let is_carried = (old.asleep || new.asleep) && new.path.is_none() && old.path.is_none() && new.inside.is_none();
+        let carry = if is_carried { new.home - old.home } else { DVec2::ZERO };
         let fish = self.fish(old, step_rate);
+        let (fish, lying) = (fish.moved(carry), fish.moved(-self.carried));
         let current = old.current.xz().as_dvec2();
         let carried = (current - current.clamp_length_max(cruise_speed(old))) * self.total_age() as f64 / step_rate;
         let downstream = old.home + carried.clamp(DVec2::splat(-limits::LEASH), DVec2::splat(limits::LEASH));
-        let (behind, washed) = (fish.farthest_from(new.home), (downstream - new.home).abs().max_element());
-        if behind > limits::LEASH.max(fish.farthest_from(old.home)) || washed > WRAPPING {
+        let (behind, washed) = (lying.farthest_from(new.home), (downstream - new.home).abs().max_element());
+        if behind > limits::LEASH.max(lying.farthest_from(old.home)) || washed > WRAPPING {
             let fix = format!(
                 "its fish could be left {:.0} m behind; let them catch up, or despawn the school and spawn it there",
                 behind.max(washed)
@@ -111,7 +125,7 @@ impl History {
         let duration = |school: &School| school.path.as_ref().map(|path| path.duration);
         let is_on_time = old.has_the_route_of(new) && duration(old) == duration(new);
         let path_age = if is_on_time { self.path_age } else { self.total_age() };
-        let history = Self { path_age, ..self.with_fish(fish, new) };
+        let history = Self { path_age, carried: self.carried + carry, ..self.with_fish(fish, new) };
         Ok(if old.asleep { history.rouse() } else { history })
     }
 }

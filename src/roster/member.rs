@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::history::History;
 use crate::gpu::fixed;
 use crate::gpu::layout::{self, MAX_ALARM, UNITS_PER_METRE, UNITS_PER_RADIUS};
 use crate::random::mix;
 use crate::world::species::Storage;
+use crate::world::viewpoint::longest_leap;
 use crate::{Error, Path, Result, School, SchoolId, Species};
 
 /// The width of a cell of the predator grid in fear radii: two, and slack for rounding.
@@ -36,6 +37,8 @@ pub struct Member {
     pub history: History,
     pub since: u64,
     pub whereabouts: Whereabouts,
+    /// Whether it was awake in the last step, and so is drawn on its way through that.
+    pub was_awake: bool,
 }
 
 impl Member {
@@ -52,12 +55,14 @@ impl Member {
 
     pub fn history_at(&self, step: u64) -> History {
         let awake = if self.school.asleep { 0 } else { step.wrapping_sub(self.since) };
-        History { unedited: self.history.unedited.wrapping_add(awake), ..self.history }
+        let carried = if awake > 0 { DVec2::ZERO } else { self.history.carried };
+        History { unedited: self.history.unedited.wrapping_add(awake), carried, ..self.history }
     }
 
     /// What `lists` holds for it.
-    pub fn list(&self) -> Vec<u32> {
+    pub fn list(&self, step_rate: f64) -> Vec<u32> {
         let mut words = Vec::from_iter(self.school.species.numbers_in(Storage::Listed).map(f32::to_bits));
+        words.extend(bytemuck::cast::<_, [u32; 6]>(self.timing(step_rate)));
         if let Some(path) = &self.school.path {
             let (ends, piece) = path.curve();
             let numbers = [piece as f32, path.radius, path.duration.unwrap_or(0.0)].map(f32::to_bits);
@@ -69,6 +74,18 @@ impl Member {
             );
         }
         words
+    }
+
+    fn timing(&self, step_rate: f64) -> layout::Timing {
+        let (species, History { turn, placings, carried, .. }) = (&self.school.species, self.history);
+        let [x, _, z] = fixed::wrap(DVec3::new(carried.x, 0.0, carried.y));
+        layout::Timing {
+            calming_steps: (f64::from(species.wariness) * step_rate / f64::from(MAX_ALARM)).ceil() as u32,
+            longest_leap: longest_leap(species, step_rate),
+            turn: turn.unwrap_or(0),
+            placings,
+            carried: [x, z],
+        }
     }
 
     pub fn to_gpu(&self, step_rate: f64) -> layout::School {
@@ -83,7 +100,7 @@ impl Member {
             home_metres: [metres[0], metres[2]],
             home_radius: if school.path.is_some() { EVERYWHERE } else { school.home_radius },
             grid_scale: (UNITS_PER_RADIUS / UNITS_PER_METRE / f64::from(school.perception())) as f32,
-            awake_count: if school.asleep { 0 } else { school.count },
+            leap: u32::from(!school.asleep),
             seed: mix(school.seed) as u32,
             birth,
             serial: self.id.serial,
@@ -95,7 +112,7 @@ impl Member {
             tan_quarter_turn: ((f64::from(species.turn_rate) / step_rate).min(90.0) / 4.0).to_radians().tan() as f32,
             sin_max_pitch: species.max_pitch.to_radians().sin(),
             cos_half_view: (species.field_of_view / 2.0).to_radians().cos(),
-            calming_steps: (f64::from(species.wariness) * step_rate / f64::from(MAX_ALARM)).ceil() as u32,
+            drawn_leap: self.was_awake.into(),
             wander_rate: (65536.0 / (f64::from(species.wander_period) * step_rate)).round() as u32,
             inside: school.inside.unwrap_or(u32::MAX),
             burst_rate: burst_rate(species, step_rate),

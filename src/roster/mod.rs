@@ -9,13 +9,15 @@ mod work;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use glam::DVec2;
+
 use self::history::Circle;
 pub use self::history::History;
 pub use self::member::{Member, Whereabouts};
 use self::order::Order;
 use self::ranges::Ranges;
 use self::work::Work;
-use crate::gpu::layout::{self, BLOCK_SLOTS, HUNTERS_AN_ENTRY, SINGLE_CELL_FISH};
+use crate::gpu::layout::{self, BLOCK_SLOTS, HUNTERS_AN_ENTRY, LONGEST_LEAP, SINGLE_CELL_FISH};
 use crate::gpu::mirror::Mirror;
 use crate::world::bounds::Bounds;
 use crate::{Error, Path, Result, School, SchoolId, limits};
@@ -35,6 +37,12 @@ pub struct Roster {
     order: Order,
     /// The last step in which a school was roused.
     pub roused_at: Option<u64>,
+    /// And the last in which one wakes at a home that has moved.
+    pub carried_at: Option<u64>,
+    /// The schools that may have woken or fallen asleep since the last step.
+    stirred: Vec<u32>,
+    /// How many fish have each turn.
+    fish_by_turn: [u64; LONGEST_LEAP as usize],
     /// The schools that are large enough, and frightening, to need a predator grid.
     predator_grids: u32,
     predators: u32,
@@ -79,6 +87,20 @@ impl Roster {
         if let Some(member) = self.members[id.index as usize].as_mut().filter(|member| member.school.count > 0) {
             member.history = member.history_at(step).after_placing(points, &member.school, step_rate);
             (member.since, member.whereabouts) = (step, Whereabouts::Unknown);
+            self.stale.insert(id.index);
+        }
+    }
+
+    /// Notes that the host has said where all of a school's fish are, wherever its home has gone.
+    pub fn forget_carry(&mut self, id: SchoolId) {
+        self.members[id.index as usize].iter_mut().for_each(|member| member.history.carried = DVec2::ZERO);
+    }
+
+    /// Notes that a step has been recorded.
+    pub fn step(&mut self) {
+        for index in self.stirred.drain(..) {
+            self.members[index as usize].iter_mut().for_each(|member| member.was_awake = !member.school.asleep);
+            self.stale.insert(index);
         }
     }
 
@@ -153,13 +175,16 @@ impl Roster {
         Ok(Admission { id, first: self.slots.peek(school.count), school, history })
     }
 
-    pub fn add(&mut self, admission: Admission, step: u64) {
+    pub fn add(&mut self, mut admission: Admission, step: u64) {
+        let idlest = (0..LONGEST_LEAP).min_by_key(|turn| self.fish_by_turn[*turn as usize]);
+        admission.history.turn = admission.history.turn.or(idlest);
         self.slots.take(admission.school.count);
         self.next_serial = self.next_serial.max(admission.id.serial.wrapping_add(1));
         self.vacant.extend(self.indices()..admission.id.index);
         self.vacant.remove(&admission.id.index);
         self.members.resize_with(self.members.len().max(admission.id.index as usize + 1), || None);
-        self.enter(admission, step);
+        let is_awake = !admission.school.asleep;
+        self.enter(admission, step, is_awake);
     }
 
     pub fn remove(&mut self, id: SchoolId) -> Result<()> {
@@ -186,9 +211,11 @@ impl Roster {
         }
         if school != member.school {
             let history = member.history_at(step).after_edit(&member.school, &school, step_rate)?;
+            let (was_awake, is_stirred) = (member.was_awake, school.asleep != member.school.asleep);
             let admission = Admission { id, first: member.first, school, history };
             self.leave(id);
-            self.enter(admission, step);
+            self.enter(admission, step, was_awake);
+            self.stirred.extend(is_stirred.then_some(id.index));
         }
         Ok(())
     }
@@ -206,12 +233,21 @@ impl Roster {
         Ok(())
     }
 
-    fn enter(&mut self, admission: Admission, step: u64) {
+    fn enter(&mut self, admission: Admission, step: u64, was_awake: bool) {
         let Admission { id, first, school, history } = admission;
-        let member =
-            Member { id, school, first, listed: 0..0, history, since: step, whereabouts: Whereabouts::Unknown };
+        let member = Member {
+            id,
+            school,
+            first,
+            listed: 0..0,
+            history,
+            since: step,
+            whereabouts: Whereabouts::Unknown,
+            was_awake,
+        };
         if history.roused == Some(history.total_age()) && !member.school.asleep {
             self.roused_at = Some(step);
+            self.carried_at = if history.carried == DVec2::ZERO { self.carried_at } else { Some(step) };
         }
         self.account_for(&member, true);
         self.members[id.index as usize] = Some(member);
@@ -226,6 +262,7 @@ impl Roster {
     /// Counts a member in to, or out of, the lists and the totals.
     fn account_for(&mut self, member: &Member, entering: bool) {
         let fish = self.fish_by_look.entry(member.school.species.look).or_default();
+        let in_its_turn = &mut self.fish_by_turn[member.history.turn.unwrap_or(0) as usize];
         let predators = u32::from(member.school.feared_within() > 0.0);
         let predator_grids = predators * u32::from(member.school.count > SINGLE_CELL_FISH);
         let hunters = u32::from(member.school.hunts());
@@ -237,6 +274,7 @@ impl Roster {
             self.predators += predators;
             self.predator_grids += predator_grids;
             *fish += member.school.count;
+            *in_its_turn += u64::from(member.school.count);
         } else {
             self.enclosed.remove(&member.id);
             self.path_pieces -= path_pieces(&member.school);
@@ -244,6 +282,7 @@ impl Roster {
             self.predators -= predators;
             self.predator_grids -= predator_grids;
             *fish -= member.school.count;
+            *in_its_turn -= u64::from(member.school.count);
         }
         if !member.school.asleep && member.school.count > 0 {
             self.order.toggle(member.id, Circle::of(&member.school).centre);
@@ -276,7 +315,7 @@ impl Roster {
         }
         for index in std::mem::take(&mut self.stale) {
             let record = self.members[index as usize].as_mut().map(|member| {
-                let list = member.list();
+                let list = member.list(step_rate);
                 relist(&mut member.listed, &list);
                 member.to_gpu(step_rate)
             });

@@ -14,6 +14,8 @@ pub struct Drawable<'a> {
     pub fish_by_look: &'a BTreeMap<u32, u32>,
     /// No fish lies in this slot or beyond.
     pub slots: u32,
+    /// Whether schools may be in leaps.
+    pub has_strides: bool,
     /// Those that may hold a fish in view.
     pub in_view: Stretches,
 }
@@ -28,6 +30,7 @@ impl Simulation {
         let in_view = self.slots_in_reach(encoder, may_show)?;
         self.sync(encoder)?;
         Ok(Drawable {
+            has_strides: self.has_strides(),
             gpu: &mut self.gpu,
             fish_by_look: &self.roster.fish_by_look,
             slots: self.roster.slot_end(),

@@ -4,6 +4,7 @@ mod catching;
 mod custom;
 pub mod drawing;
 mod events;
+pub mod leaps;
 pub mod pipelines;
 mod questions;
 mod reading;
@@ -62,6 +63,8 @@ pub struct Simulation {
     bvhs: Bvhs,
     step_rate: f64,
     steps: u64,
+    /// The first step that needs no schedule, as things stand.
+    scheduled_until: u64,
 }
 
 impl Simulation {
@@ -99,6 +102,7 @@ impl Simulation {
             bvhs: Bvhs::default(),
             step_rate,
             steps: 0,
+            scheduled_until: 0,
         })
     }
 
@@ -128,6 +132,7 @@ impl Simulation {
         if self.bvhs.any_lures || self.roster.any_hunters() {
             self.gpu.make_room_for_drives()?;
         }
+        let is_scheduled = self.prepare_schedule()?;
         self.sync(encoder)?;
         let inputs = Inputs {
             step: self.steps,
@@ -136,11 +141,13 @@ impl Simulation {
             around: &self.around,
             bvhs: &self.bvhs,
             has_force: self.stages.force.is_some(),
+            is_scheduled,
         };
         let resources = self.uniforms.prepare(&mut self.gpu, encoder, &inputs)?;
         self.stages.record(encoder, &resources, timestamps);
         self.steps += 1;
         self.around.step();
+        self.roster.step();
         if self.tracks.pass(passages, self.step_rate) {
             self.bvhs.mark_stale();
         }

@@ -1,9 +1,11 @@
 //! To and from snapshots.
 
+use super::leaps::Leap;
 use super::snapshot::{SavedSchool, World};
 use crate::gpu::Region;
-use crate::gpu::buffers::Buffers;
+use crate::gpu::buffers::{Buffers, STRIDE_BYTES};
 use crate::gpu::layout::{CALM_SECONDS, Unrest};
+use crate::questions::answers::records;
 use crate::roster::History;
 use crate::spawn::habitat::check_inside;
 use crate::wgpu::CommandEncoder;
@@ -13,8 +15,8 @@ use crate::{Error, Events, Pending, Result, SchoolId, Simulation, Snapshot};
 ///
 /// On the same adapter and release, a loaded simulation goes on exactly as the saved one would have.
 impl Simulation {
-    /// Saves everything: schools, fish, floor, water, threats, obstacles, solids, the step count and the events
-    /// that have not been taken. Of a force it saves only the uniforms.
+    /// Saves everything: schools, fish, floor, water, threats, obstacles, solids, viewpoints, the step count and
+    /// the events that have not been taken. Of a force it saves only the uniforms.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].
@@ -49,21 +51,32 @@ impl Simulation {
             school: member.school.clone(),
             history: member.history_at(self.steps),
             calm_for: None,
+            leap: None,
             fish: Vec::new(),
         });
         let mut snapshot = Snapshot { step_rate: self.step_rate, world, schools: schools.collect() };
+        let indices = only.map_or(0..self.roster.indices(), |id| id.index..id.index + 1);
         let unrest = Buffers::unrest_offset;
-        let news = only.map_or(0..unrest(self.roster.indices()), |id| unrest(id.index)..unrest(id.index + 1));
-        let (readback, sources) = self.read_slots(encoder, only, Some(news.clone()))?;
+        let news = only.map_or(0, |id| unrest(id.index))..unrest(indices.end);
+        let stride = |index: u32| u64::from(index) * STRIDE_BYTES;
+        let strides = if self.has_strides() { stride(indices.start)..stride(indices.end) } else { 0..0 };
+        let (readback, sources) = self.read_slots(encoder, only, Some([strides.clone(), news.clone()]))?;
+        let step = self.steps as u32;
         let wary_steps = f64::from(CALM_SECONDS + 1.0) * self.step_rate;
         Ok(Pending::new(readback, move |parts| {
-            let read_news = parts[parts.len() - 1];
+            let (read_strides, read_news) = (parts[parts.len() - 2], parts[parts.len() - 1]);
             for (school, source) in snapshot.schools.iter_mut().zip(&sources) {
                 let bytes = &read_news[(unrest(school.id.index) - news.start) as usize..][..size_of::<Unrest>()];
                 let Unrest { serial, last_fright, .. } = bytemuck::pod_read_unaligned(bytes);
                 let calm_for = (school.history.total_age() as u32).wrapping_sub(last_fright);
                 let is_recent = serial == school.id.serial.wrapping_add(1) && f64::from(calm_for) < wary_steps;
                 (school.calm_for, school.fish) = (is_recent.then_some(calm_for), source.decode(parts));
+                let bytes = read_strides.get((stride(school.id.index) - strides.start) as usize..).unwrap_or_default();
+                let leap = |stride| Leap::of(&stride, school.id.serial, school.history.placings, step);
+                school.leap = records(bytes).next().and_then(leap);
+                if let Some(leap) = school.leap.as_mut().filter(|leap| leap.ahead > 0) {
+                    leap.starts = source.decode_starts(parts);
+                }
             }
             if let Some(world) = &mut snapshot.world {
                 world.events = Events::decode(&read_news[..unrest(0) as usize], world.steps);
@@ -111,7 +124,7 @@ impl Simulation {
         match snapshot.schools.as_slice() {
             [saved] => {
                 saved.school.inside.map_or(Ok(()), |solid| check_inside(solid, self.around.solids.set.len()))?;
-                self.restore(self.roster.next_id(), saved, saved.history.rouse())
+                self.restore(self.roster.next_id(), saved, History { turn: None, ..saved.history.rouse() })
             }
             schools => Err(Error::snapshot(format!("it holds {} schools, not one: use `load`", schools.len()))),
         }
@@ -123,7 +136,13 @@ impl Simulation {
         if has_drives {
             self.gpu.make_room_for_drives()?;
         }
+        if saved.leap.is_some() {
+            self.schedule()?;
+        }
         self.add(admission, saved.fish.iter().copied())?;
+        if let Some(leap) = &saved.leap {
+            leap.restore(&mut self.gpu, self.roster.get(id)?, self.steps as u32);
+        }
         if has_drives {
             self.gpu.write_words(Region::Drives, first, saved.fish.iter().map(|fish| fish.drives.0).collect());
         }

@@ -15,8 +15,8 @@ use crate::{Error, Point, Result, School, SchoolId, Simulation, limits};
 /// The progress of a fish that has yet to pass any of its path.
 const AT_THE_START: f32 = 1.0;
 
-/// A school's `Steering`, its workgroups and its place in the order.
-const LIST_WORDS: u32 = 44;
+/// A school's `Steering` and `Timing`, its workgroups and its place in the order.
+const LIST_WORDS: u32 = 50;
 const LEAST_RESERVED_SCHOOLS: u32 = 64;
 
 /// # Schools
@@ -70,7 +70,7 @@ impl Simulation {
 
     /// Changes a live school: its species' numbers, its home for a migration, its path, its surface for a tide, or its
     /// sleep.
-    /// Fish swim to a home that has moved.
+    /// Fish swim to a home that has moved. Those that are asleep wake there.
     ///
     /// ```
     /// # use shoaling::{Headless, School, Simulation, Species};
@@ -137,6 +137,7 @@ impl Simulation {
         let placed = Bounds::of_points(records.clone().map(|record| record.position));
         self.gpu.journal.write_fish(member.first, (0..).zip(records).map(|(id, fish)| fish.to_gpu(school, id)));
         self.roster.note_placed(school, placed, self.steps, self.step_rate);
+        self.roster.forget_carry(school);
         self.rejoin_path(school)
     }
 

@@ -1,5 +1,6 @@
 //! Saved state. `formats/snapshot/` turns it into bytes and back.
 
+use super::leaps::Leap;
 use crate::collision::tracks::WallTracks;
 use crate::questions::answers::FishRecord;
 use crate::roster::History;
@@ -33,6 +34,7 @@ pub(crate) struct SavedSchool {
     pub history: History,
     /// The steps since one of its fish was last frightened, while that still matters.
     pub calm_for: Option<u32>,
+    pub leap: Option<Leap>,
     /// In id order.
     pub fish: Vec<FishRecord>,
 }

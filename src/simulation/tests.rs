@@ -35,7 +35,8 @@ fn the_scan_gives_exclusive_sums_over_any_blocks_and_leaves_the_others() {
             simulation.sync(encoder)?;
             let Simulation { gpu, roster, around, bvhs, uniforms, stages, .. } = &mut simulation;
             let (mut uploads, grid) = (crate::gpu::uploads::Uploads::new(&gpu.device), gpu.buffers.grid.clone());
-            let inputs = Inputs { step: 0, step_rate: 60.0, roster, around, bvhs, has_force: false };
+            let inputs =
+                Inputs { step: 0, step_rate: 60.0, roster, around, bvhs, has_force: false, is_scheduled: false };
             let resources = uniforms.prepare(gpu, encoder, &inputs)?;
             uploads.begin(encoder).write(&[&grid], COUNTER_BYTES as u32 / 4, &cells)?;
             stages.record_stage(Stage::Scan, &mut begin_pass(encoder, None), &resources);

@@ -1,5 +1,6 @@
 //! Far schools take fewer steps.
 
+use crate::gpu::layout::LONGEST_LEAP;
 #[cfg(doc)]
 use crate::{Error, limits};
 use crate::{Result, Simulation, Viewpoint};
@@ -28,5 +29,27 @@ impl Simulation {
         Viewpoint::check_list(viewpoints)?;
         viewpoints.clone_into(&mut self.around.viewpoints);
         Ok(())
+    }
+
+    /// Whether the GPU is to say which schools take the coming step. It goes on for as long as any can be in a leap.
+    pub(super) fn prepare_schedule(&mut self) -> Result<bool> {
+        if !self.around.viewpoints.is_empty() || self.roster.carried_at == Some(self.steps) {
+            self.schedule()?;
+        } else if self.steps == self.scheduled_until && self.steps > 0 {
+            // The GPU has written to them, and its last steps may have been lost.
+            self.gpu.tables.schools.mark_all_changed();
+        }
+        Ok(self.steps < self.scheduled_until)
+    }
+
+    pub(super) fn schedule(&mut self) -> Result<()> {
+        self.gpu.make_room_for_strides()?;
+        self.scheduled_until = self.steps + u64::from(LONGEST_LEAP);
+        Ok(())
+    }
+
+    /// Whether the strides say anything of the fish as they are.
+    pub(super) fn has_strides(&self) -> bool {
+        self.gpu.buffers.capacity.has_strides && self.steps <= self.scheduled_until
     }
 }

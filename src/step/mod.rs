@@ -1,5 +1,5 @@
-//! A step: bin, scan, sort, sense, hunt, avoid, steer, collide, report. Each stage has a file here, and its kernels in
-//! `wgsl/`.
+//! A step: schedule, bin, scan, sort, sense, hunt, avoid, steer, collide, report. Each stage has a file here, and its
+//! kernels in `wgsl/`.
 
 mod avoid;
 mod bin;
@@ -12,6 +12,7 @@ mod partners;
 mod report;
 mod resources;
 mod scan;
+mod schedule;
 mod sense;
 mod sort;
 mod steer;
@@ -27,6 +28,7 @@ use self::partners::{Pair, Refit};
 use self::report::Report;
 pub use self::resources::{Inputs, Resources, Uniforms};
 use self::scan::Scan;
+use self::schedule::{Decide, Gather, Settle, Wish};
 use self::sense::{Danger, Sense, Strangers};
 use self::sort::{Link, Sort};
 use self::steer::{Retrace, Steer};
@@ -36,6 +38,7 @@ use crate::{Result, wgpu};
 
 #[derive(Clone, Copy)]
 pub enum Stage {
+    Schedule,
     Bin,
     Scan,
     Sort,
@@ -48,7 +51,8 @@ pub enum Stage {
 }
 
 impl Stage {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
+        Self::Schedule,
         Self::Bin,
         Self::Scan,
         Self::Sort,
@@ -60,12 +64,16 @@ impl Stage {
         Self::Report,
     ];
     pub const NAMES: [&str; Self::ALL.len()] =
-        ["bin", "scan", "sort", "sense", "hunt", "avoid", "steer", "collide", "report"];
+        ["schedule", "bin", "scan", "sort", "sense", "hunt", "avoid", "steer", "collide", "report"];
 }
 
 /// The compiled stages. A clone shares the pipelines, and binds buffers of its own.
 #[derive(Clone)]
 pub struct Stages {
+    wish: Wish,
+    gather: Gather,
+    decide: Decide,
+    settle: Settle,
     bin: Bin,
     refit: Refit,
     pair: Pair,
@@ -89,7 +97,11 @@ pub struct Stages {
 }
 
 #[cfg(test)]
-pub const SOURCES: [crate::gpu::shader::Source; 19] = [
+pub const SOURCES: [crate::gpu::shader::Source; 23] = [
+    Wish::SOURCE,
+    Gather::SOURCE,
+    Decide::SOURCE,
+    Settle::SOURCE,
     Bin::SOURCE,
     Refit::SOURCE,
     Pair::SOURCE,
@@ -114,6 +126,10 @@ pub const SOURCES: [crate::gpu::shader::Source; 19] = [
 impl Stages {
     pub fn new(device: &wgpu::Device) -> Result<Self> {
         Ok(Self {
+            wish: Wish::new(device)?,
+            gather: Gather::new(device)?,
+            decide: Decide::new(device)?,
+            settle: Settle::new(device)?,
             bin: Bin::new(device)?,
             refit: Refit::new(device)?,
             pair: Pair::new(device)?,
@@ -160,8 +176,17 @@ impl Stages {
 
     pub fn record_stage(&mut self, stage: Stage, pass: &mut wgpu::ComputePass<'_>, step: &Resources<'_>) {
         match stage {
+            Stage::Schedule if !step.is_scheduled => {}
+            Stage::Schedule => {
+                self.wish.record(pass, step);
+                self.refit.record(pass, step);
+                self.gather.record(pass, step);
+                self.decide.record(pass, step);
+                self.settle.record(pass, step);
+            }
             Stage::Bin => {
                 self.bin.record(pass, step);
+                self.decide.record_bounds(pass, step);
                 self.refit.record(pass, step);
                 self.pair.record(pass, step);
             }

@@ -4,11 +4,11 @@ use super::bvhs::Bvhs;
 use crate::gpu::buffers::{Buffers, COUNTER_BYTES};
 use crate::gpu::layout::{self, CROWDED_CELL, FISH_PER_BUCKET, WORKGROUP_SIZE};
 use crate::gpu::shader::Kernel;
-use crate::gpu::{Gpu, heights, memory};
+use crate::gpu::{Gpu, fixed, heights, memory};
 use crate::roster::Roster;
 use crate::world::heightfield::Floor;
 use crate::world::surroundings::Surroundings;
-use crate::{Result, wgpu};
+use crate::{Result, Viewpoint, wgpu};
 
 /// With fewer obstacles, solids and threats, the BVHs are too shallow for vicinities to repay their kernel.
 const MANY_THINGS: usize = 256;
@@ -22,6 +22,7 @@ pub struct Inputs<'a> {
     pub around: &'a Surroundings,
     pub bvhs: &'a Bvhs,
     pub has_force: bool,
+    pub is_scheduled: bool,
 }
 
 /// Everything that a stage may bind, by its name in WGSL, and how much work there is.
@@ -44,6 +45,8 @@ pub struct Resources<'a> {
     pub memories: &'a wgpu::Buffer,
     pub news: &'a wgpu::Buffer,
     pub data: &'a wgpu::Buffer,
+    pub strides: &'a wgpu::Buffer,
+    pub companies: &'a wgpu::Buffer,
     pub heights: &'a wgpu::TextureView,
     pub levels: &'a wgpu::TextureView,
     pub floor_tiles: &'a wgpu::TextureView,
@@ -61,6 +64,7 @@ pub struct Resources<'a> {
     pub any_danger: bool,
     pub hunters: u32,
     pub has_vicinities: bool,
+    pub is_scheduled: bool,
 }
 
 impl Resources<'_> {
@@ -116,6 +120,8 @@ impl Uniforms {
             memories: &buffers.memories,
             news: &buffers.news,
             data: &buffers.data,
+            strides: &buffers.strides,
+            companies: &buffers.companies,
             heights: &floor.samples.view,
             levels: &surface.samples.view,
             floor_tiles: &floor.tiles.texture.view,
@@ -132,6 +138,7 @@ impl Uniforms {
             any_danger: frame.threats[0] != frame.threats[1] || inputs.roster.any_predators(),
             hunters: frame.hunters[1],
             has_vicinities: frame.vicinity > 0.0,
+            is_scheduled: inputs.is_scheduled,
         })
     }
 }
@@ -164,8 +171,16 @@ fn describe(inputs: &Inputs<'_>, buffers: &Buffers) -> layout::Frame {
         has_force: inputs.has_force.into(),
         any_fresh: (inputs.bvhs.any_fresh || inputs.roster.roused_at == Some(inputs.step)).into(),
         force_uniforms: inputs.around.force_uniforms,
+        is_scheduled: inputs.is_scheduled.into(),
+        viewpoint_count: inputs.around.viewpoints.len() as u32,
+        viewpoints: std::array::from_fn(|index| inputs.around.viewpoints.get(index).map(viewpoint).unwrap_or_default()),
         ..Default::default()
     }
+}
+
+fn viewpoint(&Viewpoint { position, full_rate_within, sleep_beyond }: &Viewpoint) -> layout::Viewpoint {
+    let (metres, sleep_beyond) = (fixed::split(position).0, sleep_beyond.unwrap_or(f32::MAX));
+    layout::Viewpoint { metres, full_rate_within, sleep_beyond, ..Default::default() }
 }
 
 fn clear_counts(encoder: &mut wgpu::CommandEncoder, grid: &wgpu::Buffer, frame: &layout::Frame, roster: &Roster) {
@@ -175,7 +190,8 @@ fn clear_counts(encoder: &mut wgpu::CommandEncoder, grid: &wgpu::Buffer, frame: 
         Some(two_words_per(1, 0)),
         Some(two_words_per(CROWDED_CELL, frame.regions.crowd_counters)),
         roster.any_predator_grids().then(|| two_words_per(FISH_PER_BUCKET, frame.regions.predator_buckets)),
-        (frame.school_order[1] > 1).then_some(frame.regions.school_bounds..frame.regions.tile_sums),
+        (frame.school_order[1] > 1 || frame.is_scheduled != 0)
+            .then_some(frame.regions.school_bounds..frame.regions.tile_sums),
     ];
     for words in stretches.into_iter().flatten().filter(|words| !words.is_empty()) {
         encoder.clear_buffer(grid, COUNTER_BYTES + 4 * u64::from(words.start), Some(4 * words.len() as u64));

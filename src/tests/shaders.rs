@@ -8,7 +8,7 @@ use crate::compat::naga::{self, AddressSpace, Expression, Literal, Module, Scala
 use crate::gpu::epoch::Confirm;
 use crate::gpu::layout;
 use crate::gpu::shader::{Access, Source};
-use crate::instances::fill::{Fill, Label};
+use crate::instances::fill::{Fill, Label, Leaps};
 use crate::questions::kernels::{Count, Select};
 use crate::questions::newsreader::Forget;
 use crate::shaders::{self, Wgsl};
@@ -30,7 +30,7 @@ const A_FORCE: &str = "
 fn compute_shaders() -> impl Iterator<Item = Source> {
     let others =
         [Select::SOURCE, Count::SOURCE, Fill::SOURCE, Label::SOURCE, Confirm::SOURCE, Forget::SOURCE, Force::SOURCE];
-    crate::step::SOURCES.into_iter().chain(others)
+    crate::step::SOURCES.into_iter().chain(others).chain([Leaps::SOURCE])
 }
 
 /// The compute shaders come first.
@@ -117,6 +117,7 @@ fn every_shared_struct_matches_its_twin_field_by_field() {
     let twins = [Position::TWIN, Motion::TWIN, School::TWIN, Terrain::TWIN, Item::TWIN, GridRegions::TWIN, Frame::TWIN];
     let twins =
         twins.into_iter().chain([Body::TWIN, Movement::TWIN, Name::TWIN, Event::TWIN, NewsHead::TWIN, Unrest::TWIN]);
+    let twins = twins.chain([Viewpoint::TWIN, Timing::TWIN, Stride::TWIN, Company::TWIN]);
     let twins = twins.chain([Counters::TWIN, Query::TWIN, AnswerHead::TWIN, View::TWIN, FishInstance::TWIN]);
     #[cfg(feature = "render")]
     let twins = twins.chain(crate::render::TWINS);
@@ -148,6 +149,7 @@ fn every_shared_constant_matches_its_twin() {
         named!(UNITS_PER_METRE, UNITS_PER_RADIUS, HEADING_UNITS, DRY, ID_MASK, ALARM_SHIFT, MAX_ALARM, STATE_SHIFT);
     let more = named!(SWIMMING, HELD, REMOVED, WORKGROUP_SIZE, BLOCK_SLOTS, SCAN_SLOTS, CROWDED_CELL, LEAF);
     let sizes = [
+        ("TIMING_WORDS", size_of::<layout::Timing>() as f64 / 4.0),
         ("FOUND_WORDS", size_of::<layout::FoundFish>() as f64 / 4.0),
         ("TALLY_WORDS", size_of::<layout::Tally>() as f64 / 4.0),
     ];
@@ -176,6 +178,7 @@ fn every_shared_constant_matches_its_twin() {
         ))
         .chain(named!(UNCHANGED, EVENTS, EATEN, STARTLED, LURED, AGROUND, CALM_SECONDS, MOST_TICKS, PHASE_SHIFT))
         .chain(named!(RESTING, HUNTERS_AN_ENTRY, CLEAR, OPAQUE_FROM_WITHOUT, OPAQUE))
+        .chain(named!(VIEWPOINTS, LONGEST_LEAP, BOUNDS_BIAS))
         .chain(sizes)
     {
         let in_wgsl = modules.iter().find_map(|module| {

@@ -15,6 +15,7 @@ mod eating;
 mod encounters;
 mod events;
 mod every_number;
+mod far;
 mod feeding;
 mod fine_meshes;
 mod forces;

@@ -16,7 +16,7 @@ fn attention_of(member: Member, alarm: u32) -> f32 {
     let school = &schools[member.school];
     let company = saturate(f32(neighbours_in(intents[member.slot].report)) / LONELY.y);
     let attention = select(school.species.gathering * mix(LONELY.x, 1.0, company), 1.0, alarm > 0u);
-    return attention * f32(steps_a_glance(alarm));
+    return attention * f32(steps_a_glance(member.school, alarm));
 }
 
 fn glance(fish: Swimmer) -> Glance {

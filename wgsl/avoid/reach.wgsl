@@ -1,14 +1,14 @@
 // How far a fish looks, and in which steps: what `scout` must know to spare it its feelers.
 //
-// Uses water/swimmer.
+// Uses shared/leap, water/swimmer.
 
 // A calm fish glances once in so many steps, a power of two. A wary one glances in every step, or in every other if
 // they are shorter than this. Any rarer, its pull would be cut by its top acceleration.
 const CALM_TURNS = 8u;
 const SHORT_STEP = 0.02;
 
-fn steps_a_glance(alarm: u32) -> u32 {
-    return select(CALM_TURNS, select(1u, 2u, frame.dt < SHORT_STEP), alarm > 0u);
+fn steps_a_glance(school: u32, alarm: u32) -> u32 {
+    return select(CALM_TURNS, select(1u, 2u, seconds_a_step(school) < SHORT_STEP), alarm > 0u);
 }
 
 fn feeler_length(fish: Swimmer) -> f32 {

@@ -3,7 +3,7 @@
 // A fish with no mark gets the very bits that its sweeps would have given it. So how the tiles and the boxes happen to
 // fall, which a save and a load may change, moves no fish.
 //
-// Uses avoid/reach, collision/open, grid/slots, shared/frame, shared/grid, shared/handover, steer/homing,
+// Uses avoid/reach, collision/open, grid/slots, shared/frame, shared/grid, shared/handover, shared/leap, steer/homing,
 // steer/way_ahead, water/swimmer.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -32,8 +32,8 @@ const SPARE_REACH = 1.02;
 fn glances_now(fish: Swimmer, alarm: u32) -> bool {
     let school = &schools[fish.school];
     let row = point_in_grid(fish.fixed, fish.school).yz >> vec2u(ROW_SHIFT);
-    let turn = row_start(row, cell_count(school.awake_count)) / CELLS_A_TURN + frame.step - school.birth;
-    return (alarm > 0u || school.species.gathering > 0.0) && (turn & (steps_a_glance(alarm) - 1u)) == 0u;
+    let turn = row_start(row, cell_count(school.count)) / CELLS_A_TURN + leap_number(fish.school);
+    return (alarm > 0u || school.species.gathering > 0.0) && (turn & (steps_a_glance(fish.school, alarm) - 1u)) == 0u;
 }
 
 fn may_see_a_wall(fish: Swimmer, glances: bool) -> bool {

@@ -5,7 +5,7 @@
 // Then its nose and its tail are swept from there, and a wall that either meets pushes it back.
 //
 // Uses collision/placements, collision/shapes, collision/shores, collision/solids, collision/sweep, collision/walls,
-// grid/slots, water/maps, water/swimmer, water/terrain.
+// grid/slots, shared/leap, water/maps, water/swimmer, water/terrain.
 
 const SLIDES = 4u;
 
@@ -111,14 +111,14 @@ fn move_among_walls(member: Member, planned: Move) -> bool {
             stage = select(stage + 1u, SWEPT, stage == AROUND || nudges == NUDGES || slides > SLIDES);
             continue;
         } else if stage >= NOSE {
-            let farthest = max(onrush, 0.0) + species.max_speed * frame.dt;
+            let farthest = max(onrush, 0.0) + species.max_speed * seconds_a_step(member.school);
             let depth = min(-dot(probe.travel, wall.normal) - wall.room, farthest);
             plane.bound = dot(travel, wall.normal) + max(depth, 0.0) + 0.1 * skin;
             nudges++;
         } else if stage == CENTRE {
             slides++;
             if wall.room < 0.0 {
-                carried = horizontal(motions[member.slot].velocity.xz) * frame.dt;
+                carried = horizontal(motions[member.slot].velocity.xz) * seconds_a_step(member.school);
                 is_pressed = true;
             } else if any(wall.velocity != vec3f()) && !is_made {
                 carried = wall.velocity * frame.dt + horizontal(wall.normal.xz) * skin;

@@ -1,6 +1,7 @@
 // Sweeps the moves that are not surely open, and cuts them to what the walls allow.
 //
-// Uses collision/backstop, grid/slots, shared/frame, shared/handover, water/maps, water/swimmer, water/terrain.
+// Uses collision/backstop, grid/slots, shared/frame, shared/handover, shared/leap, water/maps, water/swimmer,
+// water/terrain.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -29,9 +30,10 @@ fn count_clamp() {
 // full alarm tells it from one that a tide or a wave has dropped past, which goes down with the water.
 fn fall(slot: u32, fish: Swimmer) -> vec3f {
     let drift = max(length(fish.velocity.xz), LEAST_SPEED * schools[fish.school].species.cruise_speed);
-    let velocity = horizontal(fish.bearing * drift) + vec3f(0.0, min(fish.velocity.y, 0.0) - GRAVITY * frame.dt, 0.0);
+    let dt = seconds_a_step(fish.school);
+    let velocity = horizontal(fish.bearing * drift) + vec3f(0.0, min(fish.velocity.y, 0.0) - GRAVITY * dt, 0.0);
     motions[slot] = Motion(velocity, with_alarm(motions[slot].tag, MAX_ALARM));
-    return velocity * frame.dt;
+    return velocity * dt;
 }
 
 // It lies on the ground or, with none to lie on, stays put.
@@ -48,7 +50,7 @@ fn strand(member: Member, fish: Swimmer, floor: f32) {
 fn slow(member: Member, lost: vec3f) {
     let velocity = motions[member.slot].velocity;
     let speed = max(length(velocity), 1e-9);
-    let left = speed - max(dot(lost, velocity), 0.0) / (speed * frame.dt);
+    let left = speed - max(dot(lost, velocity), 0.0) / (speed * seconds_a_step(member.school));
     let least = min(LEAST_SPEED * schools[member.school].species.cruise_speed, speed);
     motions[member.slot].velocity = velocity * (max(left, least) / speed);
 }

@@ -124,8 +124,9 @@ fn jump_with_tank(fish: Swimmer) -> vec3f {
 fn rescue(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let marked = marked_member(group, lane, MAY_BE_TRAPPED);
     var member = marked;
-    if frame.any_fresh != 0u {
+    if (frame.any_fresh | frame.is_scheduled) != 0u {
         member = any_member(group, lane);
+        member.is_awake &= marked.is_awake || frame.any_fresh != 0u || schools[member.school].roused_at == frame.step;
     }
     if !member.is_awake || state_of(sorted_motions[member.slot].tag) >= HELD {
         return;

@@ -35,7 +35,7 @@ fn part_near(school: u32, whole: vec2u) -> vec2u {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn find_vicinities(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let school = thread_index(group, lane);
-    if school < arrayLength(&schools) && schools[school].awake_count > 0u {
+    if school < arrayLength(&schools) && schools[school].leap > 0u {
         schools[school].near_solids = vec4u(part_near(school, frame.solids.xy), part_near(school, frame.solids.yz));
         schools[school].near_threats = part_near(school, frame.threats);
     }

@@ -1,6 +1,6 @@
 // Turns fish into draw instances: interpolates, poses, culls, and appends each to its look's batch.
 //
-// Uses shared/gait, shared/instance, shared/stretches.
+// Uses draw/view, shared/gait, shared/instance, shared/stretches.
 
 // A batch is twice its look, and one more if it is far.
 const UNSEEN = 0xffffffffu;
@@ -9,6 +9,8 @@ const TALLIES = 32u;
 // Body lengths swum in one tail beat, and the beats a second of a fish at rest.
 const STRIDE = 0.9;
 const IDLE_BEATS = 0.25;
+// A sleeper beats its tail as for this speed at most, in body lengths a second.
+const HOVERING = 1.0;
 // A fast fish swims 0.75 body lengths a beat, less one a second (Bainbridge 1958). That takes over between these
 // speeds.
 const FAST_STRIDE = 0.75;
@@ -28,24 +30,6 @@ const MAX_BEND = 0.8;
 const BEND_LAG = 0.6;
 // In seconds.
 const UNHOOKING = 0.25;
-
-struct View {
-    epochs: vec2u,
-    step: u32,
-    padding: u32,
-    planes: array<vec4f, 6>, // unit normals that point inward
-    origin_metres: vec3i,
-    fraction: f32, // between the last two steps
-    origin_fraction: vec3f,
-    elapsed: f32,  // simulated seconds since the last update
-    eye: vec3f,
-    night: f32,
-    max_distance: f32,
-    detail_distance: f32,
-    dt: f32,
-    threads: u32,
-    stretches: array<vec4u, STRETCHES>,
-}
 
 // What a drawn fish remembers between frames. Poses are in id order, so sorting does not move them.
 struct Pose {
@@ -110,8 +94,7 @@ fn beats_a_second(speed: f32) -> f32 {
 
 // How much of a glide a school's fish make, from 0 to 1.
 fn glides_of(school: u32) -> f32 {
-    let has_gait = schools[school].burst_rate > 0u && schools[school].awake_count > 0u;
-    return select(0.0, sqrt(schools[school].species.burst), has_gait);
+    return select(0.0, sqrt(schools[school].species.burst), schools[school].burst_rate > 0u);
 }
 
 // A wave dies down in a glide. A clip cannot, so it slows, and still takes its own length on the whole.
@@ -156,10 +139,14 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let seed = fish_seed(schools[school].seed, motion.tag);
     let scale = drawn_length(species.body_length, species.size_variation, seed);
 
-    let awake = schools[school].awake_count > 0u;
-    let behind = select(0.0, 1.0 - task.fraction, awake);
-    let elapsed = select(0.0, task.elapsed, awake);
-    let before = previous_motions[slot].velocity;
+    // Each school is drawn by its own share of its own leap. A sleeper has none, and hangs where it is.
+    let leap = f32(extractBits(schools[school].drawn_leap, 0u, AHEAD_SHIFT));
+    let is_moving = leap > 0.0;
+    let steps_behind = f32(schools[school].drawn_leap >> AHEAD_SHIFT) + (1.0 - task.fraction);
+    let behind = select(0.0, steps_behind / max(leap, 1.0), is_moving);
+    let dt = task.dt * max(leap, 1.0);
+    let elapsed = task.elapsed;
+    let before = select(motion.velocity, previous_motions[slot].velocity, is_moving);
     let latest = positions[slot].fixed;
     let velocity = mix(motion.velocity, before, behind);
     let pose = poses[schools[school].first + id];
@@ -172,16 +159,17 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
 
     var phase = pose.phase_and_bend & 0xffffu;
     var bend = unpack2x16snorm(pose.phase_and_bend).y;
-    let speed = select(length(velocity) / scale, 0.0, state_of(motion.tag) == STRANDED);
+    let swum = length(velocity) / scale;
+    let speed = select(select(min(swum, HOVERING), swum, is_moving), 0.0, state_of(motion.tag) == STRANDED);
     let turned = cross2(bearing_of(motion.velocity, seed), bearing_of(before, seed));
-    let curvature = clamp(turned / (task.dt * max(speed, 1e-3)), -MAX_BEND, MAX_BEND);
+    let curvature = clamp(turned / (dt * max(speed, 1e-3)), -MAX_BEND, MAX_BEND);
     // A dart begins with a curl, to the side of its turn.
     let startles = vec2f(startle_of(positions[slot].owner), startle_of(previous_positions[slot].packed_velocity));
     let startle = mix(startles.x, startles.y, behind);
-    let curl =
-        DART_BEND * max(startles.x - startles.y, 0.0) * min(elapsed / task.dt, 4.0) * select(-1.0, 1.0, bend >= 0.0);
+    let onset = select(0.0, max(startles.x - startles.y, 0.0), is_moving);
+    let curl = DART_BEND * onset * min(elapsed / dt, 4.0) * select(-1.0, 1.0, bend >= 0.0);
     let packed_bend = pack2x16snorm(vec2f(0.0, mix(curvature, bend, exp(-speed * elapsed / BEND_LAG)) + curl));
-    let stroke = select(stroke_of(school, seed, behind, startle), 1.0, state_of(motion.tag) == HELD);
+    let stroke = select(stroke_of(school, seed, 1.0 - task.fraction, startle), 1.0, state_of(motion.tag) == HELD);
     bend = unpack2x16snorm(packed_bend).y;
     let cycles = cycles_a_second(school, speed, species.cruise_speed / scale, stroke) * elapsed;
     phase = (phase + u32(round(fract(cycles) * 65536.0))) & 0xffffu;

@@ -1,6 +1,6 @@
 // Adds the user's `force` to each fish's acceleration, and moves it.
 //
-// Uses grid/slots, move/decision, move/integrate, shared/data, shared/frame, shared/handover, water/flows,
+// Uses grid/slots, move/decision, move/integrate, shared/data, shared/frame, shared/handover, shared/leap, water/flows,
 // water/swimmer.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -56,7 +56,7 @@ fn add_force(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
         member.school,
         school.groups,
         frame.time,
-        frame.dt,
+        seconds_a_step(member.school),
         current,
         decision.acceleration,
         decision.neighbours,

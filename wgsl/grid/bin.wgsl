@@ -25,7 +25,7 @@ fn count_in_cell(member: Member) {
     let cell = home_cell(point_in_grid(fixed, member.school), member.school, tag);
     atomicStore(&grid.words[frame.regions.ranks + member.slot], atomicAdd(&grid.words[cell], 1u));
 
-    if frame.school_order.y > 1u && state_of(tag) != REMOVED {
+    if (frame.school_order.y > 1u || frame.is_scheduled != 0u) && state_of(tag) != REMOVED {
         let point = bounds_point(fixed, member.school);
         for (var axis = 0u; axis < 3u; axis++) {
             let bound = bounds_word(member.school) + axis;

@@ -8,10 +8,6 @@
 @group(0) @binding(2) var<storage, read> lists: array<u32>;
 @group(0) @binding(3) var<storage, read> grid: Grid;
 
-fn box_of(school: u32) -> vec4u {
-    return widened(words_at(bounds_word(school) + vec4u(0u, 2u, 3u, 5u)), school_reach(school));
-}
-
 // Register budget: 32
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn find_partners(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {

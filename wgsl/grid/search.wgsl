@@ -41,7 +41,7 @@ fn search_around(point: vec3i, radius: f32, school: u32) -> Search {
     search.off_centre = vec2f(point.yz & vec2i(255)) - 127.5;
     search.along = f32((point.x & 63) + 256) / 64.0;
     search.radius2 = units * units;
-    search.cells = cell_count(schools[school].awake_count);
+    search.cells = cell_count(schools[school].count);
     search.column = column_of(point.x - (1i << ROW_SHIFT), search.cells);
     search.first_cell = 2u * schools[school].first;
     search.to_slot = schools[school].first - grid.words[search.first_cell];

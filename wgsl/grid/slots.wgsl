@@ -19,6 +19,10 @@ fn is_in_step() -> bool {
     return frame.epochs.x == frame.epochs.y;
 }
 
+fn is_stepped(slot: u32, school: u32) -> bool {
+    return slot - schools[school].first < schools[school].count && schools[school].leap > 0u;
+}
+
 // `lists` has a school and a first slot for each workgroup.
 fn large_member(group: vec3u, lane: u32) -> Member {
     let index = group_index(group);
@@ -26,7 +30,7 @@ fn large_member(group: vec3u, lane: u32) -> Member {
     let school = lists[at];
     let slot = lists[at + 1u] + lane;
     let is_listed = index < frame.large_groups.y && is_in_step();
-    return Member(slot, school, is_listed && slot - schools[school].first < schools[school].awake_count);
+    return Member(slot, school, is_listed && is_stepped(slot, school));
 }
 
 // A free slot keeps the index of its last school, whose range no longer holds it.
@@ -37,12 +41,12 @@ fn member_among(blocks: vec2u, group: vec3u, lane: u32) -> Member {
     }
     let slot = slot_among(blocks, index);
     let school = school_of(owner_at(slot));
-    return Member(slot, school, slot - schools[school].first < schools[school].awake_count);
+    return Member(slot, school, is_stepped(slot, school));
 }
 
 fn small_member(group: vec3u, lane: u32) -> Member {
     var member = member_among(frame.small_blocks, group, lane);
-    member.is_awake &= schools[member.school].awake_count <= SINGLE_CELL_FISH;
+    member.is_awake &= schools[member.school].count <= SINGLE_CELL_FISH;
     return member;
 }
 
@@ -72,7 +76,7 @@ fn point_in_grid(fixed: vec3i, school: u32) -> vec3i {
 
 // The index in the grid of the cell that a fish is counted in.
 fn home_cell(point: vec3i, school: u32, tag: u32) -> u32 {
-    let cells = cell_count(schools[school].awake_count);
+    let cells = cell_count(schools[school].count);
     return 2u * schools[school].first + select(cell_of(point, cells), cells, state_of(tag) == REMOVED);
 }
 

@@ -13,8 +13,7 @@ fn hunter_of(group: vec3u, lane: u32) -> Member {
     let at = frame.hunters.x + 2u * (index / HUNTERS_AN_ENTRY);
     let school = lists[at];
     let slot = lists[at + 1u] + index % HUNTERS_AN_ENTRY;
-    let is_listed = slot - schools[school].first < schools[school].awake_count;
-    return Member(slot, school, is_listed && state_of(sorted_motions[slot].tag) < HELD);
+    return Member(slot, school, is_stepped(slot, school) && state_of(sorted_motions[slot].tag) < HELD);
 }
 
 // From `hunt` to `swallow`: the slot of the fish that a predator's jaws close on. No victim leaves the word at zero.

@@ -6,7 +6,8 @@
 // It senses much farther than its prey's grid can search. So it looks at a few cells, drawn anew each step from where
 // that school and its own reach overlap, and its inertia smooths what it finds. In a rush it looks harder.
 //
-// Uses grid/partners, grid/search, grid/slots, hunt/hunters, sense/others, shared/grid, shared/handover, shared/sums.
+// Uses grid/partners, grid/search, grid/slots, hunt/hunters, sense/others, shared/grid, shared/handover, shared/leap,
+// shared/sums.
 
 // The cells that it draws in each school, as it stalks and in a rush. In a rush it reads a school of so many whole.
 const STALKING_CELLS = 16u;
@@ -72,7 +73,7 @@ fn mouth_of(hunter: Hunter) -> vec3f {
 fn add_to_mouthful(quarry: ptr<function, Quarry>, hunter: Hunter, prey: u32, slot: u32, from_centre: vec3f) {
     let bite = schools[hunter.school].species.bite;
     let motion = sorted_motions[slot];
-    let closing = (hunter.velocity - motion.velocity) * (0.5 * frame.dt);
+    let closing = (hunter.velocity - motion.velocity) * (0.5 * seconds_a_step(hunter.school));
     let offset = off_segment(from_centre - mouth_of(hunter) - closing, closing) / bite;
     let nearness = 1.0 - length(offset) / DISTRACTION;
     if nearness <= 0.0 || state_of(motion.tag) != SWIMMING {
@@ -125,7 +126,7 @@ fn draw_cell(hunter: Hunter, prey: u32, search: Search, draw: u32) -> Run {
     let bounds = bounds_of(prey, bounds_point(hunter.fixed, hunter.school));
     let low = here + max(bounds[0], vec3f(-hunter.reach));
     let high = here + min(bounds[1], vec3f(hunter.reach)) + 1.0;
-    let shares = 0.5 + 0.5 * random3(hash(hunter.seed + frame.step - schools[hunter.school].birth) + draw);
+    let shares = 0.5 + 0.5 * random3(hash(hunter.seed + school_age(hunter.school)) + draw);
     let cell = cell_of(grid_point(to_fixed(mix(low, high, shares)), schools[prey].grid_scale), search.cells);
     return cell_sample(search, Span(cell, 1u), 0u);
 }
@@ -133,7 +134,7 @@ fn draw_cell(hunter: Hunter, prey: u32, search: Search, draw: u32) -> Run {
 // One loop takes all the runs, so that the kernel holds one copy of `add_prey`.
 fn add_school_of_prey(quarry: ptr<function, Quarry>, hunter: Hunter, prey: u32) {
     let centre = hunter.fixed;
-    let jaws = centre + to_fixed(mouth_of(hunter) + hunter.velocity * (0.5 * frame.dt));
+    let jaws = centre + to_fixed(mouth_of(hunter) + hunter.velocity * (0.5 * seconds_a_step(hunter.school)));
     let search = search_around(point_in_grid(jaws, prey), 1.0, prey);
     let is_whole = search.cells == 1u || (hunter.is_rushing && whole_school(search).count <= WHOLE_SCHOOL);
     let draws = select(select(STALKING_CELLS, RUSHING_CELLS, hunter.is_rushing), 1u, is_whole);

@@ -1,6 +1,9 @@
 // From an acceleration to a new state, within the limits of the body. `steer` ends with this, or `add_force` does.
 //
-// Uses move/decision, move/startle, shared/handover, water/maps, water/swimmer.
+// Uses move/decision, move/startle, shared/handover, shared/leap, water/maps, water/swimmer.
+
+// The tangent of a quarter of a right angle, which is the most that a fish turns at once.
+const SHARPEST_TURN = 0.41421357;
 
 // Turns one unit vector toward another, by no more than the angle whose cosine and sine are `most`.
 fn turn_at_most(have: vec2f, want: vec2f, most: vec2f) -> vec2f {
@@ -11,7 +14,7 @@ fn turn_at_most(have: vec2f, want: vec2f, most: vec2f) -> vec2f {
 // Yaw and pitch turn apart, so that a fish never loops over the vertical. Pitch turns at half the rate.
 fn accelerate(fish: Swimmer, force: vec3f, may_rest: bool) -> vec3f {
     let species = &schools[fish.school].species;
-    let dt = frame.dt;
+    let dt = seconds_a_step(fish.school);
     let change = limit_length(force, species.max_acceleration) * dt;
     let forward = dot(change, fish.heading);
     let least = select(species.min_speed, min(species.min_speed, STILL * species.cruise_speed), may_rest);
@@ -20,7 +23,7 @@ fn accelerate(fish: Swimmer, force: vec3f, may_rest: bool) -> vec3f {
     let wanted = direction_or(fish.heading * (speed - forward) + change, fish.heading);
 
     // The half-angle in rational form: it is exact to rounding on every adapter, which `sin` is not.
-    let tangent = schools[fish.school].tan_quarter_turn;
+    let tangent = min(schools[fish.school].tan_quarter_turn * f32(schools[fish.school].leap), SHARPEST_TURN);
     let half_turn = vec2f(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
     let bearing = turn_at_most(fish.bearing, direction2_or(wanted.xz, fish.bearing), rotate(half_turn, half_turn));
     let rise = clamp(wanted.y, -schools[fish.school].sin_max_pitch, schools[fish.school].sin_max_pitch);
@@ -44,7 +47,7 @@ fn dither(fish: Swimmer) -> vec3f {
 fn sidestep(fish: Swimmer, contact: Contact) -> vec3f {
     let species = &schools[fish.school].species;
     let half_overlap = unpack_overlap(contact.overlap) * free_axes(fish.school) * (0.5 * species.body_length);
-    return limit_length(half_overlap, SLIDE_SPEED * species.max_speed * frame.dt);
+    return limit_length(half_overlap, SLIDE_SPEED * species.max_speed * seconds_a_step(fish.school));
 }
 
 // For a fish that `scout` did not mark, no floor or solid comes within SIGHT body lengths in this step, and the water
@@ -62,7 +65,8 @@ fn integrate(slot: u32, fish: Swimmer, decision: Decision, current: vec3f) {
     intents[slot] = motion_in_place_of_intent(Motion(velocity, tag));
 
     let contact = contacts[slot];
-    let travel = on_the_leash(fish, (velocity + current) * frame.dt + sidestep(fish, contact)) + dither(fish);
+    let swum = (velocity + current) * seconds_a_step(fish.school);
+    let travel = on_the_leash(fish, swum + sidestep(fish, contact)) + dither(fish);
     let startle = next_startle(fish, sorted_positions[slot].packed_velocity, contact.owner);
     let marks = select(UNSWEPT, 0u, is_surely_open(fish, contact, travel)) | (contact.owner & NEWS);
     contacts[slot] = position_in_place_of_contact(fish.fixed + to_fixed(travel), fish.school | marks | startle);

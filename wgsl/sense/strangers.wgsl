@@ -3,7 +3,8 @@
 // A fish looks into the grids of those schools whose bounds it is near.
 // One grid for everyone would make each fish sift its own school twice, and a shark would coarsen it for the sardines.
 //
-// Uses grid/partners, grid/search, grid/slots, sense/others, shared/frame, shared/grid, shared/handover, shared/sums.
+// Uses grid/partners, grid/search, grid/slots, sense/others, shared/frame, shared/grid, shared/handover, shared/leap,
+// shared/sums.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -81,7 +82,7 @@ fn add_bodies(strangers: ptr<function, Strangers>, fish: Observer, encounter: En
         let away = direction_or(from_body, horizontal(encounter.parting));
         push += summand(away * clamp(encounter.berth / max(distance, 1e-9) - 1.0, 0.0, MAX_PUSH));
         // Two that dart head on close by half a body in a step, so the touch is foreseen, from as far as the berth.
-        let closing = dot(velocity - fish.velocity, away) * frame.dt;
+        let closing = dot(velocity - fish.velocity, away) * seconds_a_step(fish.school);
         let touching_within = max(encounter.contact, min(encounter.contact + closing, encounter.berth));
         overlap += summand(away * saturate((touching_within - distance) / encounter.contact));
         index++;

@@ -1,4 +1,6 @@
 // What a fish is busy with: three timers and the phase of its hunt, in a word that stays with its id.
+//
+// Uses shared/leap.
 
 // Each timer has ten bits, and counts down in ticks.
 const TICKS_A_SECOND = 8.0;
@@ -38,6 +40,6 @@ fn ticks_in(seconds: f32) -> u32 {
 // A timer after this step.
 fn run_down(timer: u32, school: u32) -> u32 {
     let rate = u32(frame.dt * (TICKS_A_SECOND * 65536.0));
-    let ticks = ((((frame.step - schools[school].birth) * rate) & 0xffffu) + rate) >> 16u;
+    let ticks = (((school_age(school) * rate) & 0xffffu) + rate * schools[school].leap) >> 16u;
     return timer - min(timer, ticks);
 }

@@ -26,6 +26,15 @@ struct GridRegions {
     neighbour_counts: u32, // from `scout` to the census
 }
 
+struct Viewpoint {
+    metres: vec3i,
+    full_rate_within: f32,
+    padding: vec3u,
+    sleep_beyond: f32,
+}
+
+const VIEWPOINTS = 16u;
+
 struct Frame {
     epochs: vec2u, // they differ if an upload is missing, and nothing may then be done
     step: u32,
@@ -50,6 +59,10 @@ struct Frame {
     any_fresh: u32, // whether a solid has just appeared or jumped, or a school has been roused
     force_uniforms: array<vec4f, 8>,
     regions: GridRegions,
+    padding: vec2u,
+    is_scheduled: u32, // whether the GPU says which schools step
+    viewpoint_count: u32,
+    viewpoints: array<Viewpoint, VIEWPOINTS>,
 }
 
 // The head of the grid buffer.

@@ -1,5 +1,8 @@
 // What the school table holds. `src/shaders.rs` writes `Species` from the table in `src/world/species.rs`.
 
+// Where `drawn_leap` has the second of its numbers.
+const AHEAD_SHIFT = 8u;
+
 struct School {
     home: vec3i, // fixed-point; y is the water surface
     first: u32,  // the school owns the slots first .. first + count, and twice as many cells from 2 * first
@@ -12,11 +15,11 @@ struct School {
     near_solids: vec4u,
     near_threats: vec2u,
     partners: vec2u,  // and the stretch of the schools' order that has all that it may meet
-    awake_count: u32, // the count, or zero while it sleeps
+    leap: u32, // how many steps it takes in this one. The host writes one or zero, and a schedule any
     seed: u32,
     birth: u32,  // the step at which the school's age was zero
     serial: u32, // spawn order
-    steering_at: u32, // where `lists` holds its `Steering`, and then its path
+    steering_at: u32, // where `lists` holds its `Steering`, its `Timing` and then its path
     roused_at: u32,   // a step that its fish come to from walls that may have been elsewhere
     fear_radius: f32, // zero unless it is a predator
     fear_scale: f32,  // cells of the predator grid per fixed-point unit
@@ -25,7 +28,7 @@ struct School {
     tan_quarter_turn: f32, // of the most that a fish turns in a step
     sin_max_pitch: f32,
     cos_half_view: f32,
-    calming_steps: u32, // steps for the alarm to fall by one; zero for a fish that is never wary
+    drawn_leap: u32,    // the length of the leap that it is drawn in, or zero; and its steps that are yet to come
     inside: u32,        // the placed mesh that it lives in, or more than there are
     wander_rate: u32,   // noise knots a step, in 16.16 fixed point
     burst_rate: u32,    // bursts a step, likewise; zero for a fish that has none

@@ -1,6 +1,6 @@
 // A school's path, and each fish's place on it.
 //
-// Uses grid/slots, steer/steering, water/swimmer.
+// Uses grid/slots, shared/timing, steer/steering, water/swimmer.
 
 // In `lists` a path is its first five fields, and then the ends of its pieces, from the school's home.
 struct Path {
@@ -18,7 +18,7 @@ fn has_path(school: u32) -> bool {
 }
 
 fn path_of(school: u32) -> Path {
-    let at = schools[school].steering_at + STEERING_WORDS;
+    let at = schools[school].steering_at + STEERING_WORDS + TIMING_WORDS;
     let pieces = f32(schools[school].path_pieces);
     return Path(
         max(listed(at), 1e-6), listed(at + 1u), listed(at + 2u), lists[at + 3u] != 0u, lists[at + 4u], at + 5u, pieces,

@@ -1,10 +1,6 @@
 // How a fish swims of its own will: its pace, its bursts and glides, its darts, and its wandering.
 //
-// Uses shared/gait, steer/steering, water/swimmer.
-
-fn age_of(fish: Swimmer) -> u32 {
-    return frame.step - schools[fish.school].birth;
-}
+// Uses shared/gait, shared/leap, steer/steering, water/swimmer.
 
 // `space` is the open share of the best way, so a fish slows where it is hemmed in.
 fn preferred_speed(fish: Swimmer, space: f32) -> f32 {
@@ -32,9 +28,9 @@ fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
     if rate == 0u {
         return vec3f();
     }
-    let gait = gait_at(fish.seed, age_of(fish), rate);
+    let gait = gait_at(fish.seed, school_age(fish.school), rate);
     // The parts of a cycle that this step spends in all, and in the burst.
-    let step = f32(rate) / 65536.0;
+    let step = f32(rate * schools[fish.school].leap) / 65536.0;
     let bursting = clamp(gait.since + step, 0.0, BURST_LENGTH) - clamp(gait.since, 0.0, BURST_LENGTH);
 
     // Two spreads of the noise either way, less what that would add to the mean.
@@ -46,7 +42,8 @@ fn burst_and_coast(fish: Swimmer, preferred: f32) -> vec3f {
     let drag = fish.speed * (1.0 - exp(-GLIDE_RATE * species.burst * (step - bursting)));
     // An even draw from -√3 to √3 has a spread of one.
     let veer = sqrt(3.0) * steering.veer * fish.speed * bursting / BURST_LENGTH;
-    return (fish.heading * (thrust - drag) + veer * aside(fish, gait.draw.x, gait.draw.y)) / frame.dt;
+    let change = fish.heading * (thrust - drag) + veer * aside(fish, gait.draw.x, gait.draw.y);
+    return change / seconds_a_step(fish.school);
 }
 
 fn dart(fish: Swimmer, startle: f32) -> vec3f {
@@ -63,14 +60,15 @@ fn slow_wave(fish: Swimmer, waves: vec2f, drifts: f32) -> f32 {
     let species = &schools[fish.school].species;
     // Whole numbers wrap exactly, however old the school is.
     let rate = u32(f32(schools[fish.school].wander_rate) * (65536.0 / drifts));
-    let time = f32((age_of(fish) * rate + schools[fish.school].seed * u32(drifts * 256.0)) >> 8u) / 16777216.0;
+    let start = schools[fish.school].seed * u32(drifts * 256.0);
+    let time = f32((school_age(fish.school) * rate + start) >> 8u) / 16777216.0;
     return sin(TAU * (fract(dot(fish.local.xz, waves) / species.body_length + time) - 0.5));
 }
 
 // A fish's own smooth noise. Over a school that averages away, so a little of a long wave is added.
 fn wander(fish: Swimmer) -> vec3f {
     let steering = steering_of(fish.school);
-    let noise = smooth_noise(fish.seed, age_of(fish) * schools[fish.school].wander_rate + fish.seed);
+    let noise = smooth_noise(fish.seed, school_age(fish.school) * schools[fish.school].wander_rate + fish.seed);
     let wave = slow_wave(fish, SWAY_BEARING / SWAY_LENGTH, SWAY_DRIFTS);
     return steering.wander * aside(fish, noise.x + SWAY * wave, noise.y);
 }

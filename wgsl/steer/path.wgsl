@@ -3,7 +3,7 @@
 // Each fish remembers how far along it is, and goes on from there. Steering for the nearest point of the curve would
 // need no memory, but would take the wrong branch at a crossing, and after a fright.
 //
-// Uses steer/course, steer/curve, steer/pace, water/swimmer.
+// Uses shared/leap, steer/course, steer/curve, water/swimmer.
 
 // A fish that is farther than this from its place on a path must come back before it goes on.
 fn path_reach(path: Path, fish: Swimmer) -> f32 {
@@ -29,7 +29,7 @@ fn join_path(path: Path, fish: Swimmer) -> f32 {
 
 // The speed that keeps to the path's time, for a fish that is so far along it and so far off it.
 fn timed_speed(path: Path, fish: Swimmer, along: f32, distance: f32) -> f32 {
-    let laps = f32(age_of(fish) - path.birth) * frame.dt / path.seconds;
+    let laps = f32(school_age(fish.school) - path.birth) * frame.dt / path.seconds;
     let late = laps - along / path.pieces;
     let lag =
         select(late, late - round(late), path.is_loop) * path.pieces * path.piece + max(distance - path.radius, 0.0);
@@ -53,7 +53,7 @@ fn follow_path(fish: Swimmer, id: u32, room: f32) -> Wish {
     // Within the radius its place creeps on anyway, or it would never get round a hairpin. So it does for a fish that
     // its school has swept round one early, and that is now behind its place and swimming away from it.
     let is_swept_back = dot(fish.heading, here[1]) < 0.0 && length(cross(here[0], here[1])) < path.radius * path.piece;
-    let creep = select(0.0, PATH_CREEP * fish.speed * frame.dt, stray < 1.0 || is_swept_back);
+    let creep = select(0.0, PATH_CREEP * fish.speed * seconds_a_step(fish.school), stray < 1.0 || is_swept_back);
     let passed = max(-dot(here[0], here[1]) / path.piece, creep);
     let is_turned_back = progress.is_turned_back && distance > RETURNED * path.radius + species.body_length;
     let goes_on = distance < path_reach(path, fish) && !is_turned_back;

@@ -3,7 +3,8 @@
 // It takes the last point that it can see. A path that itself runs through a mesh turns no fish back past that, so they
 // still find their own way round.
 //
-// Uses collision/body, collision/sight, grid/slots, shared/frame, shared/handover, steer/curve, water/swimmer.
+// Uses collision/body, collision/sight, grid/slots, shared/frame, shared/handover, shared/leap, steer/curve,
+// water/swimmer.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> schools: array<School>;
@@ -64,9 +65,9 @@ fn retrace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     }
     let school = &schools[member.school];
     let tag = sorted_motions[member.slot].tag;
-    let clock = frame.step - school.birth + (school.seed >> 16u);
+    let clock = school_age(member.school) + (school.seed >> 16u);
     let steps_a_look = u32(RETRACE_SECONDS / frame.dt + 0.9);
-    if clock % steps_a_look != 0u || state_of(tag) >= HELD {
+    if laps_in_leap(clock, steps_a_look, member.school) == 0u || state_of(tag) >= HELD {
         return;
     }
     let path = path_of(member.school);
@@ -74,7 +75,8 @@ fn retrace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     if progress.has_joined {
         let seen = last_in_sight(swimmer_of(member, swell_over(member)), path, progress);
         if seen.is_turned_back || progress.is_turned_back {
-            let gives_up = progress.is_turned_back && (clock / steps_a_look) % LOOKS_OF_PATIENCE == 0u;
+            let looks = (clock + school.leap - 1u) / steps_a_look;
+            let gives_up = progress.is_turned_back && looks % LOOKS_OF_PATIENCE == 0u;
             set_progress(member.school, tag & ID_MASK, seen.along, seen.is_turned_back && !gives_up);
         }
     }

@@ -35,7 +35,7 @@ fn current_at(fish: Swimmer) -> vec3f {
         let met = holds(node, fish.fixed, frame.dt);
         if met && is_leaf(node) {
             let flow = item_at(at + 1u);
-            current += flow_in(flow, from_item(fish, flow));
+            current += flow_in(flow, from_item(fish.fixed, fish.school, flow));
         }
         at = next_node(at, node, met);
     }

@@ -1,6 +1,4 @@
 // What a leaf of the threats' BVH or the flows' holds.
-//
-// Uses water/swimmer.
 
 // Where it is as the step begins.
 struct Item {
@@ -27,6 +25,6 @@ fn item_at(at: u32) -> Item {
     );
 }
 
-fn from_item(fish: Swimmer, item: Item) -> vec3f {
-    return offset_between(place_of(fish.fixed, schools[fish.school].home_metres), Place(item.metres, item.fraction));
+fn from_item(fixed: vec3i, school: u32, item: Item) -> vec3f {
+    return offset_between(place_of(fixed, schools[school].home_metres), Place(item.metres, item.fraction));
 }

@@ -12,7 +12,7 @@ fn off_swept_axis(offset: vec3f, half_axis: vec3f, sweep: vec3f) -> vec3f {
 
 // To a fish, from the nearest point of all that a threat sweeps in this step.
 fn from_threat(fish: Swimmer, threat: Item) -> vec3f {
-    return off_swept_axis(from_item(fish, threat), threat.size, threat.velocity * frame.dt);
+    return off_swept_axis(from_item(fish.fixed, fish.school, threat), threat.size, threat.velocity * frame.dt);
 }
 
 // The part of `bvh` that has them all.

@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3, IVec2, IVec3, Vec3};
 
 use super::write::{OPACITIES, STATES};
 use crate::collision::tracks::{Rates, Track, Tracks, WallTracks};
 use crate::error::check;
-use crate::gpu::layout::{AGROUND, EATEN, LURED, MOST_TICKS, RESTING, STARTLED};
+use crate::gpu::layout::{AGROUND, EATEN, LONGEST_LEAP, LURED, MOST_TICKS, RESTING, STARTLED};
 use crate::questions::answers::{Drives, FishRecord, records};
 use crate::roster::History;
+use crate::simulation::leaps::Leap;
 use crate::simulation::snapshot::{SavedSchool, Snapshot, World};
 use crate::world::capsule::Capsule;
 use crate::world::clock::check_step_rate;
@@ -19,7 +20,7 @@ use crate::world::point::{check_height, check_velocity};
 use crate::world::surroundings::Surroundings;
 use crate::{
     Error, Event, EventKind, Events, Flow, Heightfield, Mesh, Parameter, Path, Result, School, SchoolId, Solid,
-    Species, limits,
+    Species, Viewpoint, limits,
 };
 
 /// Far above any real count of steps, and far enough below the largest that counting on cannot overflow.
@@ -39,7 +40,7 @@ macro_rules! numbers {
 }
 
 impl<'a> Reader<'a> {
-    numbers!(u8, u16, u32, u64, f32, f64);
+    numbers!(u8, u16, u32, u64, i32, f32, f64);
 
     fn take(&mut self, bytes: u64, what: impl std::fmt::Display) -> Result<&'a [u8]> {
         let taken = usize::try_from(bytes).ok().and_then(|bytes| self.0.split_off(..bytes));
@@ -130,7 +131,17 @@ fn world(reader: &mut Reader<'_>, version: u32) -> Result<World> {
         }
     }
     let events = if version >= 3 { events(reader, steps)? } else { Events::default() };
+    if version >= 3 {
+        let viewpoints = (0..reader.count("viewpoints", limits::VIEWPOINTS)?).map(|_| viewpoint(reader));
+        around.viewpoints = viewpoints.collect::<Result<_>>()?;
+        Viewpoint::check_list(&around.viewpoints)?;
+    }
     Ok(World { steps, next_serial, around, tracks, events })
+}
+
+fn viewpoint(reader: &mut Reader<'_>) -> Result<Viewpoint> {
+    let viewpoint = Viewpoint::new(reader.dvec3()?, reader.f32()?);
+    Ok(Viewpoint { sleep_beyond: Some(reader.f32()?).filter(|metres| *metres != f32::INFINITY), ..viewpoint })
 }
 
 fn events(reader: &mut Reader<'_>, steps: u64) -> Result<Events> {
@@ -289,24 +300,51 @@ fn school(reader: &mut Reader<'_>, parameters: &[&Parameter], version: u32) -> R
         history = history.rouse();
     }
     let calm_for = if version >= 3 { Some(reader.u32()?).filter(|steps| *steps != u32::MAX) } else { None };
-    [history.lag, history.aside.length()].into_iter().try_for_each(|lag| check("lag", lag, 0.0..=MAX_LAG))?;
     school.validate()?;
+    let mut saved_leap = None;
+    if version >= 3 {
+        (history.carried, history.turn) = (reader.dvec2()?, Some(reader.u32()?).filter(|turn| *turn != u32::MAX));
+        check("turn", history.turn.unwrap_or(0), 0..=LONGEST_LEAP - 1)?;
+        saved_leap = reader.flag("has_leap")?.then(|| leap(reader, &school)).transpose()?;
+    }
+    let lags = [history.lag, history.aside.length(), history.carried.length()];
+    lags.into_iter().try_for_each(|lag| check("lag", lag, 0.0..=MAX_LAG))?;
 
     let fish_bytes = [41, 53, 60][version as usize - 1];
     let rows = &mut Reader(reader.take(fish_bytes * u64::from(school.count), format_args!("{} fish", school.count))?);
     let fish = (0..school.count).map(|_| fish(rows, &school, version)).collect::<Result<_>>()?;
-    Ok(SavedSchool { id, school, history, calm_for, fish })
+    Ok(SavedSchool { id, school, history, calm_for, leap: saved_leap, fish })
+}
+
+fn leap(reader: &mut Reader<'_>, school: &School) -> Result<Leap> {
+    let length = reader.choice("a leap's length", LONGEST_LEAP)?;
+    let (ahead, is_current) = (reader.choice("the rest of a leap", length)?, reader.flag("is_current")?);
+    let home = IVec2::new(reader.i32()?, reader.i32()?);
+    let has_bounds = reader.flag("has_bounds")?;
+    let mut corner = || Ok::<_, Error>(IVec3::new(reader.i32()?, reader.i32()?, reader.i32()?));
+    let bounds = if has_bounds { Some([corner()?, corner()?]) } else { None };
+    let count = if ahead > 0 { school.count } else { 0 };
+    let rows = &mut Reader(reader.take(36 * u64::from(count), format_args!("{count} fish in a leap"))?);
+    let starts = (0..count).map(|_| {
+        let (position, velocity) = (rows.dvec3()?, rows.vec3()?);
+        check_motion(school, position, velocity).map(|()| (position, velocity))
+    });
+    Ok(Leap { length, ahead, is_current, bounds, home, starts: starts.collect::<Result<_>>()? })
+}
+
+/// Whatever a simulation can hold is accepted, even where a fish could not be put.
+fn check_motion(school: &School, position: DVec3, velocity: Vec3) -> Result<()> {
+    for offset in (position - school.anchor()).to_array() {
+        check("a fish's distance from home", offset, -32_769.0..=32_769.0)?;
+    }
+    check_velocity("a fish's velocity", velocity, limits::SPEED)
 }
 
 fn fish(reader: &mut Reader<'_>, school: &School, version: u32) -> Result<FishRecord> {
     let (position, velocity, alarm, state) = (reader.dvec3()?, reader.vec3()?, reader.f32()?, reader.u8()?);
     let (startle, data, progress) =
         if version >= 2 { (reader.f32()?, reader.u32()?, reader.f32()?) } else { (0.0, 0, 0.0) };
-    // Whatever a simulation can hold is accepted, even where a fish could not be put.
-    for offset in (position - school.anchor()).to_array() {
-        check("a fish's distance from home", offset, -32_769.0..=32_769.0)?;
-    }
-    check_velocity("a fish's velocity", velocity, limits::SPEED)?;
+    check_motion(school, position, velocity)?;
     check("a fish's alarm", alarm, 0.0..=1.0)?;
     check("a fish's startle", startle, 0.0..=1.0)?;
     check("a fish's progress", progress, -1e6..=1e6)?;

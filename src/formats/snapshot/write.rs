@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use crate::collision::tracks::{Rates, Track, Tracks};
+use crate::simulation::leaps::Leap;
 use crate::simulation::snapshot::{SavedSchool, Snapshot, World};
 use crate::world::capsule::Capsule;
 use crate::world::heightfield::Floor;
 use crate::world::moving::Moving;
 use crate::world::solid::meshes_of;
-use crate::{Event, Events, FishState, Heightfield, Mesh, Solid, Species};
+use crate::{Event, Events, FishState, Heightfield, Mesh, Solid, Species, Viewpoint};
 
 /// A fish's state is stored as its place in this list.
 pub const STATES: [Option<FishState>; 4] =
@@ -59,6 +60,10 @@ fn world(bytes: &mut Vec<u8>, world: &World) {
     put!(bytes, world.around.force_uniforms.len() as u32);
     bytes.extend(world.around.force_uniforms.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
     events(bytes, &world.events);
+    put!(bytes, world.around.viewpoints.len() as u32);
+    for Viewpoint { position, full_rate_within, sleep_beyond } in &world.around.viewpoints {
+        put!(bytes, position.x, position.y, position.z, full_rate_within, sleep_beyond.unwrap_or(f32::INFINITY));
+    }
 }
 
 fn events(bytes: &mut Vec<u8>, events: &Events) {
@@ -119,7 +124,7 @@ fn tracks<T>(bytes: &mut Vec<u8>, tracks: &Tracks<T>, list: impl Fn(&mut Vec<u8>
 }
 
 fn school(bytes: &mut Vec<u8>, saved: &SavedSchool) {
-    let SavedSchool { id, school, history, calm_for, fish } = saved;
+    let SavedSchool { id, school, history, calm_for, leap: saved_leap, fish } = saved;
     put!(bytes, id.serial, id.index, history.age, history.unedited, history.lag);
     bytes.extend(Species::PARAMETERS.iter().flat_map(|parameter| parameter.get(&school.species).to_le_bytes()));
     put!(bytes, school.species.look, school.count, school.home.x, school.home.y, school.home_radius, school.surface);
@@ -132,6 +137,8 @@ fn school(bytes: &mut Vec<u8>, saved: &SavedSchool) {
         put!(bytes, path.radius, u8::from(path.is_loop), path.duration.unwrap_or(0.0));
     }
     put!(bytes, u8::from(history.roused == Some(history.total_age())), calm_for.unwrap_or(u32::MAX));
+    put!(bytes, history.carried.x, history.carried.y, history.turn.unwrap_or(u32::MAX), u8::from(saved_leap.is_some()));
+    saved_leap.iter().for_each(|saved| leap(bytes, saved));
     for fish in fish {
         let (position, velocity) = (fish.position, fish.velocity);
         let state = STATES.iter().position(|state| *state == fish.state).unwrap_or_default() as u8;
@@ -139,5 +146,13 @@ fn school(bytes: &mut Vec<u8>, saved: &SavedSchool) {
         put!(bytes, fish.startle, fish.data, if school.path.is_some() { fish.progress } else { 0.0 });
         fish.drives.timers().into_iter().for_each(|ticks| put!(bytes, ticks as u16));
         put!(bytes, fish.drives.phase() as u8);
+    }
+}
+
+fn leap(bytes: &mut Vec<u8>, Leap { length, ahead, is_current, bounds, home, starts }: &Leap) {
+    put!(bytes, *length as u8, *ahead as u8, u8::from(*is_current), home.x, home.y, u8::from(bounds.is_some()));
+    bounds.iter().flatten().for_each(|corner| put!(bytes, corner.x, corner.y, corner.z));
+    for (position, velocity) in starts {
+        put!(bytes, position.x, position.y, position.z, velocity.x, velocity.y, velocity.z);
     }
 }

@@ -1,4 +1,4 @@
-//! The shoals that `ocean` and `reef` both have.
+//! The shoals that `ocean`, `reef` and `world` all have.
 
 use shoaling::glam::DVec3;
 
@@ -10,6 +10,8 @@ pub const HOME_RADIUS: f32 = 21.0;
 pub struct Homes {
     pub count: u32,
     pub across: u32,
+    /// In metres.
+    pub apart: f64,
 }
 
 impl Homes {
@@ -17,12 +19,12 @@ impl Homes {
 
     pub fn for_fish(fish: u32) -> Self {
         let count = fish.div_ceil(SHOAL_FISH);
-        Self { count, across: count.isqrt() + 1 }
+        Self { count, across: count.isqrt() + 1, apart: Self::APART }
     }
 
     pub fn at(&self, index: u32) -> DVec3 {
         let [x, z] =
             [index % self.across, index / self.across].map(|cell| f64::from(cell) - f64::from(self.across) / 2.0);
-        DVec3::new(x, 0.0, z) * Self::APART
+        DVec3::new(x, 0.0, z) * self.apart
     }
 }

@@ -18,6 +18,7 @@ const BATCH_STEPS: (u32, u32) = (2, 64);
 pub struct Measurement {
     pub schools: usize,
     pub ms_per_step: f64,
+    pub ms_mean: f64,
     pub ms_p99: f64,
     pub ms_to_record: f64,
     pub ms_in_batch: f64,
@@ -44,6 +45,10 @@ pub fn adapter_name(gpu: &Headless) -> String {
 pub fn percentile(mut values: Vec<f64>, share: f64) -> f64 {
     values.sort_by(f64::total_cmp);
     values[((values.len() as f64 * share) as usize).min(values.len() - 1)]
+}
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
 }
 
 pub fn milliseconds_since(start: Instant) -> f64 {
@@ -96,18 +101,23 @@ pub fn neighbours(gpu: &Headless, simulation: &mut Simulation) -> Result<(f64, u
 }
 
 impl Measurement {
-    pub fn take(gpu: &Headless, simulation: &mut Simulation, steps: u32, mut on_step: impl FnMut()) -> Result<Self> {
+    pub fn take(
+        gpu: &Headless,
+        simulation: &mut Simulation,
+        steps: u32,
+        mut before_step: impl FnMut(&mut Simulation) -> Result<()>,
+    ) -> Result<Self> {
         gpu.step(simulation, WARM_UP_STEPS)?;
         let gpu_bytes = simulation.gpu_bytes();
         let (mut times, mut recordings, mut counts) = (Vec::new(), Vec::new(), Vec::new());
         for step in 0..steps {
+            before_step(simulation)?;
             let (time, recording) = time_step(gpu, simulation)?;
             times.push(time);
             recordings.push(recording);
             if (steps - 1 - step).is_multiple_of(steps.div_ceil(4)) {
                 counts.push(neighbours(gpu, simulation)?);
             }
-            on_step();
         }
         let fish = gpu.read_fish(simulation)?;
         let ms_per_step = percentile(times.clone(), 0.5);
@@ -118,6 +128,7 @@ impl Measurement {
             batch_steps,
             schools: simulation.schools().count(),
             ms_per_step,
+            ms_mean: mean(&times),
             ms_p99: percentile(times, 0.99),
             ms_to_record: percentile(recordings, 0.5),
             mean_neighbours: counts.iter().map(|(mean, _)| mean).sum::<f64>() / counts.len() as f64,

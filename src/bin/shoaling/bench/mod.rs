@@ -54,7 +54,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let mut simulation = arguments.workload.build(&gpu, fish, arguments.neighbours)?;
     let progress = progress_bar(arguments.steps.into());
-    let measured = Measurement::take(&gpu, &mut simulation, arguments.steps, || progress.inc(1))?;
+    let measured = Measurement::take(&gpu, &mut simulation, arguments.steps, |simulation| {
+        progress.inc(1);
+        arguments.workload.direct(simulation)
+    })?;
     drop(progress);
 
     let workload = arguments.workload.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
@@ -80,6 +83,7 @@ fn json(gpu: &Headless, workload: &str, steps: u32, measured: &Measurement, shar
         "schools": measured.schools,
         "steps": steps,
         "ms_per_step": measured.ms_per_step,
+        "ms_mean": measured.ms_mean,
         "ms_p99": measured.ms_p99,
         "ms_in_batch": measured.ms_in_batch,
         "batch_steps": measured.batch_steps,
@@ -99,6 +103,7 @@ fn table(gpu: &Headless, workload: &str, steps: u32, measured: &Measurement, sha
     let Measurement { schools, ms_per_step, ms_p99, ms_to_record, ms_in_batch, batch_steps, gpu_bytes, .. } = *measured;
     let fish = measured.fish.len() as u32;
     let kind = if is_software(gpu) { ": a software adapter, not a GPU" } else { "" };
+    let spread = format!("median of {steps}; mean {:.3}, p99 {ms_p99:.3}", measured.ms_mean);
     let mut rows = vec![
         ("adapter".into(), format!("{}{kind}", adapter_name(gpu))),
         ("workload".into(), format!("{workload}, {fish} fish in {schools} school(s)")),
@@ -106,10 +111,7 @@ fn table(gpu: &Headless, workload: &str, steps: u32, measured: &Measurement, sha
             "neighbours".into(),
             format!("{:.1} a fish; {} fish sampled", measured.mean_neighbours, measured.sampled_fish),
         ),
-        (
-            "step".into(),
-            format!("{ms_per_step:.3} ms alone in a submit, by the wall clock (median of {steps}; p99 {ms_p99:.3})"),
-        ),
+        ("step".into(), format!("{ms_per_step:.3} ms alone in a submit, by the wall clock ({spread})")),
         ("in a batch".into(), format!("{ms_in_batch:.3} ms each, {batch_steps} to a submit, by {}", batch_clock(gpu))),
     ];
     rows.extend(

@@ -7,12 +7,15 @@ use std::f64::consts::PI;
 
 use shoaling::glam::{DVec3, Vec3, Vec3Swizzles};
 
-use shoaling::{Fish, Headless, Heightfield, Result, School, Simulation, Species, Threat};
+use shoaling::{Fish, Headless, Heightfield, Result, School, Simulation, Species, Threat, Viewpoint};
 
 use super::homes::{HOME_RADIUS, Homes, SHOAL_FISH, STEP_RATE};
 
 /// The baseline's perception radius, in metres.
 pub const RADIUS: f64 = 1.5;
+/// In metres.
+const WORLD_SIDE: f64 = 4000.0;
+const TOUR_RADIUS: f64 = 500.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -31,6 +34,8 @@ pub enum Workload {
     Reef,
     /// As `reef`, with every mesh turning at 10 degrees a second
     TurningReef,
+    /// The shoals of `ocean` over 4 × 4 km, with a viewpoint among them that moves at 10 m/s
+    World,
 }
 
 /// The baseline's generator.
@@ -61,7 +66,8 @@ impl Workload {
         let random = &mut Random(1);
         match self {
             Self::Uniform => uniform(&mut simulation, fish, neighbours, random),
-            Self::Ocean => ocean(gpu, &mut simulation, fish),
+            Self::Ocean => ocean(gpu, &mut simulation, fish, &Homes::for_fish(fish)),
+            Self::World => world(gpu, &mut simulation, fish),
             Self::Ball => ball(gpu, &mut simulation, fish, random),
             Self::Ponds => ponds(&mut simulation, fish, random),
             Self::Reef => super::reef::build(gpu, &mut simulation, fish, 0.0),
@@ -69,6 +75,11 @@ impl Workload {
             Self::Crowd => crowd(&mut simulation, fish, random),
         }?;
         Ok(simulation)
+    }
+
+    /// What the host does before each step.
+    pub fn direct(self, simulation: &mut Simulation) -> Result<()> {
+        if self == Self::World { move_viewpoint(simulation) } else { Ok(()) }
     }
 }
 
@@ -154,10 +165,9 @@ fn ball(gpu: &Headless, simulation: &mut Simulation, fish: u32, random: &mut Ran
 }
 
 /// One shoal is formed, and every home gets a copy of it, turned its own way. Next-door shoals can meet.
-fn ocean(gpu: &Headless, simulation: &mut Simulation, fish: u32) -> Result<()> {
+fn ocean(gpu: &Headless, simulation: &mut Simulation, fish: u32, homes: &Homes) -> Result<()> {
     let formed = formed_shoal(gpu, School::new(Species::shoal(), SHOAL_FISH, [0.0, 0.0], HOME_RADIUS))?;
-    let homes = Homes::for_fish(fish);
-    lay_floor(simulation, f64::from(homes.across + 2) * Homes::APART / 2.0, 12.0)?;
+    lay_floor(simulation, f64::from(homes.across + 2) * homes.apart / 2.0, 12.0)?;
 
     let mut first_fish = Vec::new();
     for index in 0..homes.count {
@@ -172,6 +182,21 @@ fn ocean(gpu: &Headless, simulation: &mut Simulation, fish: u32) -> Result<()> {
         simulation.place_fish(school, &copy)?;
     }
     set_threats(simulation, |index| first_fish[(index * homes.count / 8) as usize])
+}
+
+/// The first steps find the fish, and give each school its turn.
+fn world(gpu: &Headless, simulation: &mut Simulation, fish: u32) -> Result<()> {
+    let homes = Homes::for_fish(fish);
+    ocean(gpu, simulation, fish, &Homes { apart: WORLD_SIDE / f64::from(homes.across), ..homes })?;
+    move_viewpoint(simulation)?;
+    gpu.step(simulation, 10)
+}
+
+/// Puts the viewpoint of `world` where it is in the coming step: it goes round and round the middle.
+pub fn move_viewpoint(simulation: &mut Simulation) -> Result<()> {
+    let angle = 10.0 * simulation.steps() as f64 / STEP_RATE / TOUR_RADIUS;
+    let position = DVec3::new(TOUR_RADIUS, -3.0, 0.0).rotate_y(angle);
+    simulation.set_viewpoints(&[Viewpoint::new(position, 100.0)])
 }
 
 fn ponds(simulation: &mut Simulation, fish: u32, random: &mut Random) -> Result<()> {
