@@ -10,7 +10,7 @@ use crate::gpu::layout::{self, MAX_ALARM, UNITS_PER_METRE, UNITS_PER_RADIUS};
 use crate::random::mix;
 use crate::world::species::Storage;
 use crate::world::viewpoint::longest_leap;
-use crate::{Error, Path, Result, School, SchoolId, Species};
+use crate::{Error, Result, School, SchoolId, Species};
 
 /// The width of a cell of the predator grid in fear radii: two, and slack for rounding.
 const PREDATOR_CELL: f64 = 2.02;
@@ -39,9 +39,20 @@ pub struct Member {
     pub whereabouts: Whereabouts,
     /// Whether it was awake in the last step, and so is drawn on its way through that.
     pub was_awake: bool,
+    /// Whether it is stepped in its sleep, since its tank moves.
+    pub is_riding: bool,
 }
 
 impl Member {
+    pub fn new(id: SchoolId, school: School, first: u32, history: History, since: u64) -> Self {
+        let (whereabouts, was_awake) = (Whereabouts::Unknown, !school.asleep);
+        Self { id, school, first, listed: 0..0, history, since, whereabouts, was_awake, is_riding: false }
+    }
+
+    pub fn sleeps(&self) -> bool {
+        self.school.asleep && !self.is_riding
+    }
+
     pub fn slots(&self) -> Range<u32> {
         self.first..self.first + self.school.count
     }
@@ -54,7 +65,7 @@ impl Member {
     }
 
     pub fn history_at(&self, step: u64) -> History {
-        let awake = if self.school.asleep { 0 } else { step.wrapping_sub(self.since) };
+        let awake = if self.sleeps() { 0 } else { step.wrapping_sub(self.since) };
         let carried = if awake > 0 { DVec2::ZERO } else { self.history.carried };
         History { unedited: self.history.unedited.wrapping_add(awake), carried, ..self.history }
     }
@@ -100,7 +111,7 @@ impl Member {
             home_metres: [metres[0], metres[2]],
             home_radius: if school.path.is_some() { EVERYWHERE } else { school.home_radius },
             grid_scale: (UNITS_PER_RADIUS / UNITS_PER_METRE / f64::from(school.perception())) as f32,
-            leap: u32::from(!school.asleep),
+            leap: u32::from(!self.sleeps()),
             seed: mix(school.seed) as u32,
             birth,
             serial: self.id.serial,
@@ -119,7 +130,7 @@ impl Member {
             species: species.into(),
             groups: school.groups,
             affects: school.affects,
-            path_pieces: school.path.as_ref().map_or(0, Path::pieces),
+            path_pieces: school.path_pieces(),
             ..Default::default()
         }
     }

@@ -4,9 +4,10 @@ mod history;
 mod member;
 mod order;
 mod ranges;
+mod totals;
 mod work;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use glam::DVec2;
@@ -16,11 +17,12 @@ pub use self::history::History;
 pub use self::member::{Member, Whereabouts};
 use self::order::Order;
 use self::ranges::Ranges;
+use self::totals::Totals;
 use self::work::Work;
-use crate::gpu::layout::{self, BLOCK_SLOTS, HUNTERS_AN_ENTRY, LONGEST_LEAP, SINGLE_CELL_FISH};
+use crate::gpu::layout::{self, BLOCK_SLOTS, HUNTERS_AN_ENTRY};
 use crate::gpu::mirror::Mirror;
 use crate::world::bounds::Bounds;
-use crate::{Error, Path, Result, School, SchoolId, limits};
+use crate::{Error, Result, School, SchoolId, limits};
 
 /// With the holes between lists, this many pieces of paths still fit a default binding.
 const MAX_PATH_PIECES: u32 = 1 << 20;
@@ -41,16 +43,7 @@ pub struct Roster {
     pub carried_at: Option<u64>,
     /// The schools that may have woken or fallen asleep since the last step.
     stirred: Vec<u32>,
-    /// How many fish have each turn.
-    fish_by_turn: [u64; LONGEST_LEAP as usize],
-    /// The schools that are large enough, and frightening, to need a predator grid.
-    predator_grids: u32,
-    predators: u32,
-    hunters: u32,
-    path_pieces: u32,
-    pub sleeping_fish: u32,
-    /// The schools that have an `inside`.
-    pub enclosed: BTreeSet<SchoolId>,
+    pub totals: Totals,
     /// Whether any `inside` may have changed since this was last cleared.
     pub has_new_tanks: bool,
     work: Work,
@@ -61,7 +54,6 @@ pub struct Roster {
     list_space: Ranges,
     /// The indices whose records are out of date.
     stale: BTreeSet<u32>,
-    pub fish_by_look: BTreeMap<u32, u32>,
 }
 
 /// A change that has been checked, and cannot fail.
@@ -99,7 +91,7 @@ impl Roster {
     /// Notes that a step has been recorded.
     pub fn step(&mut self) {
         for index in self.stirred.drain(..) {
-            self.members[index as usize].iter_mut().for_each(|member| member.was_awake = !member.school.asleep);
+            self.members[index as usize].iter_mut().for_each(|member| member.was_awake = !member.sleeps());
             self.stale.insert(index);
         }
     }
@@ -108,17 +100,33 @@ impl Roster {
     pub fn renumber_inside(&mut self, id: SchoolId, inside: Option<u32>) {
         let member = self.members[id.index as usize].as_mut().filter(|member| member.id == id);
         if let Some(member) = member.filter(|member| member.school.inside != inside) {
+            self.totals.count(member, false);
             member.school.inside = inside;
-            self.enclosed.remove(&id);
-            self.enclosed.extend(inside.map(|_| id));
+            self.totals.count(member, true);
             self.stale.insert(id.index);
             self.has_new_tanks = true;
         }
     }
 
+    /// Has the sleepers whose tanks move in this step take it too, so that they go along, and lets the others lie.
+    pub fn ride_tanks(&mut self, moves: impl Fn(u32) -> bool, step: u64) {
+        let sleepers = self.totals.enclosed_sleepers.iter().filter_map(|id| self.get(*id).ok());
+        let changed = sleepers.filter(|member| member.is_riding != member.school.inside.is_some_and(&moves));
+        for id in Vec::from_iter(changed.map(|member| member.id)) {
+            let Some(member) = self.leave(id) else { continue };
+            self.enter(Member {
+                history: member.history_at(step),
+                since: step,
+                is_riding: !member.is_riding,
+                ..member
+            });
+            self.stirred.push(id.index);
+        }
+    }
+
     /// The solids that a school lives in.
     pub fn tanks(&self) -> BTreeSet<u32> {
-        self.enclosed.iter().filter_map(|id| self.get(*id).ok()?.school.inside).collect()
+        self.totals.enclosed.iter().filter_map(|id| self.get(*id).ok()?.school.inside).collect()
     }
 
     pub fn in_spawn_order(&self) -> Vec<&Member> {
@@ -142,19 +150,7 @@ impl Roster {
     }
 
     pub fn any_predator_grids(&self) -> bool {
-        self.predator_grids > 0 && self.listed_work[4].len() > 1
-    }
-
-    pub fn any_paths(&self) -> bool {
-        self.path_pieces > 0
-    }
-
-    pub fn any_predators(&self) -> bool {
-        self.predators > 0
-    }
-
-    pub fn any_hunters(&self) -> bool {
-        self.hunters > 0
+        self.totals.predator_grids > 0 && self.listed_work[4].len() > 1
     }
 
     pub fn next_id(&self) -> SchoolId {
@@ -176,15 +172,14 @@ impl Roster {
     }
 
     pub fn add(&mut self, mut admission: Admission, step: u64) {
-        let idlest = (0..LONGEST_LEAP).min_by_key(|turn| self.fish_by_turn[*turn as usize]);
-        admission.history.turn = admission.history.turn.or(idlest);
+        admission.history.turn = admission.history.turn.or(self.totals.idlest_turn());
         self.slots.take(admission.school.count);
         self.next_serial = self.next_serial.max(admission.id.serial.wrapping_add(1));
         self.vacant.extend(self.indices()..admission.id.index);
         self.vacant.remove(&admission.id.index);
         self.members.resize_with(self.members.len().max(admission.id.index as usize + 1), || None);
-        let is_awake = !admission.school.asleep;
-        self.enter(admission, step, is_awake);
+        let Admission { id, first, school, history } = admission;
+        self.enter(Member::new(id, school, first, history, step));
     }
 
     pub fn remove(&mut self, id: SchoolId) -> Result<()> {
@@ -211,86 +206,52 @@ impl Roster {
         }
         if school != member.school {
             let history = member.history_at(step).after_edit(&member.school, &school, step_rate)?;
-            let (was_awake, is_stirred) = (member.was_awake, school.asleep != member.school.asleep);
-            let admission = Admission { id, first: member.first, school, history };
+            let edited = Member { was_awake: member.was_awake, ..Member::new(id, school, member.first, history, step) };
+            self.stirred.extend((edited.sleeps() != member.sleeps()).then_some(id.index));
             self.leave(id);
-            self.enter(admission, step, was_awake);
-            self.stirred.extend(is_stirred.then_some(id.index));
+            self.enter(edited);
         }
         Ok(())
     }
 
     fn check(&self, school: &School, replaces: Option<&Member>) -> Result<()> {
         school.validate()?;
-        let pieces = self.path_pieces - replaces.map_or(0, |old| path_pieces(&old.school)) + path_pieces(school);
+        let pieces =
+            self.totals.path_pieces - replaces.map_or(0, |old| old.school.path_pieces()) + school.path_pieces();
         if pieces > MAX_PATH_PIECES {
             let fix = format!(
                 "all paths together may have {MAX_PATH_PIECES} pieces, at eight for each length of a path's shortest \
                  span; use fewer paths, or space their points more evenly"
             );
-            return Err(Error::invalid("path", format!("{} pieces long", path_pieces(school)), fix));
+            return Err(Error::invalid("path", format!("{} pieces long", school.path_pieces()), fix));
         }
         Ok(())
     }
 
-    fn enter(&mut self, admission: Admission, step: u64, was_awake: bool) {
-        let Admission { id, first, school, history } = admission;
-        let member = Member {
-            id,
-            school,
-            first,
-            listed: 0..0,
-            history,
-            since: step,
-            whereabouts: Whereabouts::Unknown,
-            was_awake,
-        };
-        if history.roused == Some(history.total_age()) && !member.school.asleep {
+    fn enter(&mut self, member: Member) {
+        let (index, history, step) = (member.id.index, member.history, member.since);
+        if history.roused == Some(history.total_age()) && !member.sleeps() {
             self.roused_at = Some(step);
             self.carried_at = if history.carried == DVec2::ZERO { self.carried_at } else { Some(step) };
         }
         self.account_for(&member, true);
-        self.members[id.index as usize] = Some(member);
+        self.members[index as usize] = Some(member);
     }
 
-    fn leave(&mut self, id: SchoolId) {
-        let Some(member) = self.members[id.index as usize].take() else { return };
+    fn leave(&mut self, id: SchoolId) -> Option<Member> {
+        let member = self.members[id.index as usize].take()?;
         self.account_for(&member, false);
         self.list_space.give_back(member.listed.start, member.listed.len() as u32);
+        Some(Member { listed: 0..0, whereabouts: Whereabouts::Unknown, ..member })
     }
 
     /// Counts a member in to, or out of, the lists and the totals.
     fn account_for(&mut self, member: &Member, entering: bool) {
-        let fish = self.fish_by_look.entry(member.school.species.look).or_default();
-        let in_its_turn = &mut self.fish_by_turn[member.history.turn.unwrap_or(0) as usize];
-        let predators = u32::from(member.school.feared_within() > 0.0);
-        let predator_grids = predators * u32::from(member.school.count > SINGLE_CELL_FISH);
-        let hunters = u32::from(member.school.hunts());
+        self.totals.count(member, entering);
         self.has_new_tanks |= member.school.inside.is_some();
-        if entering {
-            self.enclosed.extend(member.school.inside.map(|_| member.id));
-            self.path_pieces += path_pieces(&member.school);
-            self.hunters += hunters;
-            self.predators += predators;
-            self.predator_grids += predator_grids;
-            *fish += member.school.count;
-            *in_its_turn += u64::from(member.school.count);
-        } else {
-            self.enclosed.remove(&member.id);
-            self.path_pieces -= path_pieces(&member.school);
-            self.hunters -= hunters;
-            self.predators -= predators;
-            self.predator_grids -= predator_grids;
-            *fish -= member.school.count;
-            *in_its_turn -= u64::from(member.school.count);
-        }
-        if !member.school.asleep && member.school.count > 0 {
+        if !member.sleeps() && member.school.count > 0 {
             self.order.toggle(member.id, Circle::of(&member.school).centre);
-        }
-        match (member.school.asleep, entering) {
-            (false, _) => self.work.count(member.id.index, member.slots(), member.school.hunts(), entering),
-            (true, true) => self.sleeping_fish += member.school.count,
-            (true, false) => self.sleeping_fish -= member.school.count,
+            self.work.count(member.id.index, member.slots(), member.school.hunts(), entering);
         }
         self.stale.insert(member.id.index);
     }
@@ -344,8 +305,4 @@ pub fn check_host_memory(fish: u32) -> Result<()> {
     let is_there = usize::try_from(bytes).is_ok_and(|bytes| room.try_reserve_exact(bytes).is_ok());
     std::hint::black_box(room);
     if is_there { Ok(()) } else { Err(Error::OutOfMemory { bytes }) }
-}
-
-fn path_pieces(school: &School) -> u32 {
-    school.path.as_ref().map_or(0, Path::pieces)
 }

@@ -32,7 +32,7 @@ impl Simulation {
         Ok(Drawable {
             has_strides: self.has_strides(),
             gpu: &mut self.gpu,
-            fish_by_look: &self.roster.fish_by_look,
+            fish_by_look: &self.roster.totals.fish_by_look,
             slots: self.roster.slot_end(),
             in_view,
         })

@@ -25,6 +25,7 @@ use self::pipelines::Pipelines;
 use self::tanks::Tanks;
 #[cfg(doc)]
 use crate::Error;
+use crate::collision::shift::Body;
 use crate::collision::tracks::WallTracks;
 use crate::gpu::Gpu;
 use crate::questions::kernels::Asker;
@@ -125,11 +126,16 @@ impl Simulation {
 
     fn record_step(&mut self, encoder: &mut wgpu::CommandEncoder, timestamps: Option<&wgpu::QuerySet>) -> Result<()> {
         let passages = self.tracks.passages(&self.around, self.step_rate);
+        let moves = |solid: u32| {
+            let moves_by_itself = self.around.solids.set.get(solid as usize).is_some_and(Body::moves_by_itself);
+            moves_by_itself || passages.solids.origins.contains_key(&(solid as usize))
+        };
+        self.roster.ride_tanks(moves, self.steps);
         if std::mem::take(&mut self.roster.has_new_tanks) {
             self.bvhs.set_tanks(self.roster.tanks());
         }
         self.bvhs.update(&mut self.gpu.tables.bvh, &self.around, &passages, self.step_rate);
-        if self.bvhs.any_lures || self.roster.any_hunters() {
+        if self.bvhs.any_lures || self.roster.totals.hunters > 0 {
             self.gpu.make_room_for_drives()?;
         }
         let is_scheduled = self.prepare_schedule()?;

@@ -31,7 +31,9 @@ impl Simulation {
     pub fn spawn(&mut self, school: School) -> Result<SchoolId> {
         let history = if self.tracks.any_pending() { History::default().rouse() } else { History::default() };
         let admission = self.roster.admit(self.roster.next_id(), school.clone(), history, self.gpu.max_fish)?;
-        let fish = placement::place(&school, &self.around, self.step_rate)?;
+        // Twins would otherwise start inside each other.
+        let seed = school.seed ^ (u64::from(self.roster.totals.twins_of(&school)) << 40);
+        let fish = placement::place(&school.clone().with_seed(seed), &self.around, self.step_rate)?;
         self.add(admission, fish.map(|fish| FishRecord { progress: AT_THE_START, ..FishRecord::swimming(fish) }))
     }
 

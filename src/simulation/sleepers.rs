@@ -20,7 +20,7 @@ impl Simulation {
         encoder: &mut CommandEncoder,
         may_reach: impl Fn(DVec3, f64) -> bool,
     ) -> Result<Stretches> {
-        if self.roster.sleeping_fish < LEAST_SLEEPERS.max(self.roster.slot_end() / 8) {
+        if self.roster.totals.sleeping_fish < LEAST_SLEEPERS.max(self.roster.slot_end() / 8) {
             return Ok(Stretches::one(0..self.roster.slot_end()));
         }
         self.survey_sleepers(encoder)?;
@@ -48,7 +48,7 @@ impl Simulation {
             }
         }
         let is_lost =
-            |member: &&mut crate::roster::Member| member.school.asleep && member.whereabouts == Whereabouts::Unknown;
+            |member: &&mut crate::roster::Member| member.sleeps() && member.whereabouts == Whereabouts::Unknown;
         let slots = Vec::from_iter(self.roster.members_mut().filter(is_lost).map(|member| member.slots()));
         if !slots.is_empty() {
             self.survey = Some(self.census_of(encoder, Stretches::covering(slots))?);

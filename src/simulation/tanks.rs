@@ -30,11 +30,11 @@ impl Tanks {
 
     /// Gives each school its tank's place in the new list, or none.
     pub fn follow(&mut self, roster: &mut Roster, old: impl Iterator<Item = Solid>, new: &[Solid]) {
-        if roster.enclosed.is_empty() && self.known.is_empty() {
+        if roster.totals.enclosed.is_empty() && self.known.is_empty() {
             return;
         }
         let old = Arc::<[Solid]>::from_iter(old);
-        for &school in roster.enclosed.difference(&self.directed) {
+        for &school in roster.totals.enclosed.difference(&self.directed) {
             let inside = roster.get(school).ok().and_then(|member| member.school.inside);
             inside
                 .into_iter()

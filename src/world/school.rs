@@ -41,10 +41,10 @@ pub struct School {
     /// spawn there, and use all of its height in place of their depth band. It follows the solid when the list
     /// changes.
     pub inside: Option<u32>,
-    /// A sleeping school keeps its state and is not stepped. Other schools do not sense it; queries and drawing do.
+    /// A sleeping school keeps its state, and is stepped only while the solid that it is inside moves. Other schools do
+    /// not sense it; queries and drawing do. If its home is moved, it wakes there.
     pub asleep: bool,
-    /// Decides where its fish spawn, and how they vary and wander. By default it is made from the home and the count,
-    /// so give two schools that share both a seed each, or they will spawn inside each other.
+    /// Decides where its fish spawn, and how they vary and wander. By default it is made from the home and the count.
     pub seed: u64,
     /// A number of your own, kept in snapshots, by which to know the school again.
     pub label: u64,
@@ -158,6 +158,10 @@ impl School {
     /// How far its fish frighten others, in metres.
     pub(crate) fn feared_within(&self) -> f32 {
         if self.fear_radius > 0.0 { self.fear_radius } else { self.species.menace * self.species.body_length }
+    }
+
+    pub(crate) fn path_pieces(&self) -> u32 {
+        self.path.as_ref().map_or(0, Path::pieces)
     }
 
     pub(crate) fn hunts(&self) -> bool {

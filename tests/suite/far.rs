@@ -221,7 +221,8 @@ fn every_fish_is_drawn_smoothly_with_a_beating_tail_through_any_change_of_rate()
             still_frames += u32::from(farthest == 0.0);
             for (old, new) in before.iter().zip(&after) {
                 let beat = (new.tail_phase - old.tail_phase).rem_euclid(TAU) / TAU;
-                assert!(beat > 0.002 && beat < 0.12, "{beat} of a beat in step {step}");
+                // The smallest of them would beat 21 times a second at its top speed.
+                assert!(beat > 0.002 && beat < 0.18, "{beat} of a beat in step {step}");
                 let turn = Quat::from_array(old.orientation).dot(Quat::from_array(new.orientation));
                 assert!(turn.abs() > 0.995, "a turn of {turn} in step {step}");
             }
@@ -265,6 +266,23 @@ fn a_sleeper_whose_home_was_moved_wakes_there_in_the_water() {
         assert!(fish.iter().all(|fish| fish.state == FishState::Swimming && ponds(on_map(fish.position)) < 0.0));
         assert!((centre(&fish).x - 60.0).abs() < 2.0);
     }
+}
+
+#[test]
+fn a_sleeper_goes_along_with_its_tank_and_otherwise_lies_still() {
+    let tank = Shape::block([-2.0, -5.0, -2.0], [2.0, -1.0, 2.0]).solid();
+    let mut simulation = among(std::slice::from_ref(&tank), -12.0, 60.0);
+    let school = simulation.spawn(School::new(Species::shoal(), 30, [0.0, 0.0], 200.0).with_inside(0)).unwrap();
+    simulation.edit(school, |school| school.asleep = true).unwrap();
+    simulation.set_solids(&[tank.clone().with_velocity([5.0, 0.0, 0.0])]).unwrap();
+    assert_resumes(simulation.run(1.0), open_water(60.0));
+    for x in [10.1, 10.2, 90.0] {
+        let mut moved = tank.clone();
+        moved.position.x = x;
+        simulation.set_solids(&[moved]).unwrap();
+        assert!(simulation.take_steps(2).fish().iter().all(|fish| (fish.position.x - x).abs() < 2.0), "at {x}");
+    }
+    assert_eq!(steps_taken(&mut simulation, &[school]), [0]);
 }
 
 #[test]

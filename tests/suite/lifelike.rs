@@ -1,4 +1,4 @@
-//! Calm fish move as real ones do. `docs/model.md` defines the measures, and gives those of a real school.
+//! Calm fish move as real ones do. `docs/behaviour.md` defines the measures, and gives those of a real school.
 
 use shoaling::glam::DVec3;
 use shoaling::{Fish, School, Species};

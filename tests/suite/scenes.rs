@@ -136,7 +136,7 @@ fn the_project_s_scenes_start_and_the_manual_lists_every_number() {
         let values =
             Species::PRESETS.iter().map(|name| format!(" {} |", parameter.get(&Species::preset(name).unwrap())));
         let row = format!("| `{}` | {} |{}", parameter.name(), parameter.unit(), String::from_iter(values));
-        assert!(include_str!("../../docs/model.md").contains(&row), "docs/model.md lacks {row}");
+        assert!(include_str!("../../docs/tuning.md").contains(&row), "docs/tuning.md lacks {row}");
     }
 }
 

@@ -68,3 +68,10 @@ fn a_closed_ring_is_a_tank_and_its_hole_is_not() {
         }
     }
 }
+
+#[test]
+fn schools_that_are_described_alike_do_not_start_inside_each_other() {
+    let mut simulation = open_water(60.0);
+    (0..3).for_each(|_| _ = simulation.spawn(School::new(Species::koi(), 4, [0.0, 0.0], 6.0)).unwrap());
+    assert!(crate::metrics::least_gap(&simulation.fish(), 1.0) > 0.01);
+}
