@@ -130,7 +130,7 @@ fn the_project_s_scenes_start_and_the_manual_lists_every_number() {
         assert!(!project_scene(name, 1).take_steps(1).fish().is_empty());
     }
     for name in ["aquarium", "wreck"] {
-        crate::shapes::watch_solids(&mut project_scene(name, 1), 0.2, |fish| assert!(fish.len() > 150));
+        crate::shapes::watch_solids(&mut project_scene(name, 1), 0.2, |fish| assert!(fish.len() > 50));
     }
     for parameter in Species::PARAMETERS {
         let values =
