@@ -27,6 +27,7 @@
 //! | `terrain`, `png`, `geotiff` | `TerrainFile`: ESRI ASCII grids and RAW; PNG; GeoTIFF |
 //! | `mesh` | `Mesh::read`: glTF and OBJ files, and `[[solid]]` in scenes. With `render`, `Model::read` and clips |
 //! | `scene` | `Scene`: scene files |
+//! | `usd` | `UsdStage`: a scene and its fish, as a USD file |
 //! | `cli` | The `shoaling` binary |
 
 // Each layer uses only those above it, and no files use each other in a circle. `tests/layers.rs` checks both.
@@ -70,13 +71,16 @@ pub use error::{Error, Result};
 #[cfg(feature = "mesh")]
 pub use formats::mesh::MeshFile;
 #[cfg(feature = "scene")]
-pub use formats::scene::Scene;
+pub use formats::scene::{Scene, SceneCamera};
 #[cfg(feature = "terrain")]
 pub use formats::terrain::{TerrainFile, TerrainOptions};
+#[cfg(feature = "usd")]
+pub use formats::usd::UsdStage;
 pub use glam;
 #[cfg(feature = "headless")]
 pub use headless::Headless;
 pub use id::SchoolId;
+pub use instances::poses::Pose;
 pub use instances::{Batch, Detail, FishInstance, Instances, View};
 pub use questions::answers::{Census, Fish, Found, Hit, SchoolSummary};
 pub use questions::events::{Event, EventKind, Events};
@@ -104,3 +108,7 @@ pub use world::viewpoint::Viewpoint;
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/recipes.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/film.md")]
+struct Film;

@@ -1,4 +1,4 @@
-//! Files: terrain, meshes, scenes and snapshots.
+//! Files: terrain, meshes, scenes, snapshots and exports.
 
 mod file;
 #[cfg(feature = "mesh")]
@@ -10,3 +10,5 @@ pub mod scene;
 mod snapshot;
 #[cfg(feature = "terrain")]
 pub mod terrain;
+#[cfg(feature = "usd")]
+pub mod usd;

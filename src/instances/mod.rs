@@ -1,6 +1,7 @@
 //! Draw instances, filled and culled on the GPU.
 
 pub mod fill;
+pub mod poses;
 mod record;
 mod view;
 

@@ -1,6 +1,6 @@
 //! Draws open water, the floor, and what stands in the water.
 
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::lighting::Scenery;
 use super::mesh::{Grids, Mesh};
@@ -10,6 +10,7 @@ use super::{Lighting, Target};
 use crate::error::check;
 use crate::gpu::shader::shader_module;
 use crate::shaders::BACKDROP;
+use crate::world::point::check_point;
 use crate::{Point, Result, Simulation, View, wgpu};
 
 const GROUND_QUADS: u32 = 192;
@@ -24,6 +25,7 @@ type Vertex = [[f32; 3]; 2];
 /// Its floor is a still copy: make another when that changes. Obstacles and solids are drawn where they are at each
 /// [`prepare`](Self::prepare), and a solid that a school lives [`inside`](crate::School::inside) is drawn as glass.
 pub struct Backdrop {
+    device: wgpu::Device,
     target: Target,
     water: wgpu::RenderPipeline,
     ground: wgpu::RenderPipeline,
@@ -31,6 +33,7 @@ pub struct Backdrop {
     solids: Solids,
     scenery: Uniform,
     centre: DVec3,
+    radius: f32,
 }
 
 impl Backdrop {
@@ -48,8 +51,7 @@ impl Backdrop {
     ) -> Result<Self> {
         check("radius", radius, 0.1..=1e6)?;
         let centre = centre.into().0;
-        let mut grids = Grids::default();
-        add_ground(&mut grids, simulation, centre, radius);
+        let grids = ground(simulation, centre, Vec2::ZERO, radius);
 
         let module = &shader_module(device, BACKDROP.name, &BACKDROP.text())?;
         let layout = Uniform::layout(device);
@@ -61,6 +63,7 @@ impl Backdrop {
         }];
         let ground = Stages { module, name: "ground", groups, buffers, layer: Layer::Solid };
         Ok(Self {
+            device: device.clone(),
             target: target.clone(),
             water: target
                 .pipeline(device, &Stages { module, name: "water", groups, buffers: &[], layer: Layer::Background })?,
@@ -69,7 +72,21 @@ impl Backdrop {
             mesh: grids.upload(device),
             scenery: Uniform::new(device, &layout, &Scenery::default()),
             centre,
+            radius,
         })
+    }
+
+    /// Makes its floor anew, finest round another point, for a camera that has travelled. The sand's pattern stays
+    /// where it is.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`](crate::Error::Invalid) for a point outside the world.
+    pub fn move_floor(&mut self, simulation: &Simulation, middle: impl Into<Point>) -> Result<()> {
+        let middle = middle.into().0;
+        check_point("middle", middle)?;
+        self.mesh =
+            ground(simulation, self.centre, (middle - self.centre).xz().as_vec2(), self.radius).upload(&self.device);
+        Ok(())
     }
 
     /// Readies a frame: call it once for each submit.
@@ -107,14 +124,16 @@ impl std::fmt::Debug for Backdrop {
     }
 }
 
-fn add_ground(grids: &mut Grids<Vertex>, simulation: &Simulation, centre: DVec3, radius: f32) {
+/// `middle` is from the centre.
+fn ground(simulation: &Simulation, centre: DVec3, middle: Vec2, radius: f32) -> Grids<Vertex> {
+    let mut grids = Grids::default();
     let height = |offset: Vec2| {
         let floor = simulation.floor_height(DVec2::new(centre.x, centre.z) + offset.as_dvec2());
         floor.map_or(BANK_HEIGHT, |floor| floor - centre.y as f32)
     };
     grids.add([GROUND_QUADS; 2], |s, t| {
         let share = Vec2::new(s, t) * 2.0 - 1.0;
-        let offset = share * (0.15 + 0.85 * share * share) * radius;
+        let offset = middle + share * (0.15 + 0.85 * share * share) * radius;
         let span = (0.15 + 2.5 * share.abs().max_element().powi(2)) * 2.0 * radius / GROUND_QUADS as f32;
         let drop = |axis: Vec2| height(offset - axis * span) - height(offset + axis * span);
         [
@@ -122,4 +141,5 @@ fn add_ground(grids: &mut Grids<Vertex>, simulation: &Simulation, centre: DVec3,
             Vec3::new(drop(Vec2::X), 2.0 * span, drop(Vec2::Y)).normalize().to_array(),
         ]
     });
+    grids
 }

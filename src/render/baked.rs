@@ -10,7 +10,7 @@ use crate::{Error, Result, compat, wgpu};
 
 /// These two are those of `fish_play`: the vertices in a row of a frame, and the farthest that one moves, in lengths.
 const CLIP_ROW: usize = 256;
-const CLIP_REACH: f32 = 4.0;
+pub(super) const CLIP_REACH: f32 = 4.0;
 /// The farthest that the wave and the bend of a turn move a vertex, in lengths.
 const BEND_REACH: f32 = 0.4;
 /// The most distances that are measured to give a distant model of the user's own its movement.

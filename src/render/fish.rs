@@ -15,7 +15,7 @@ use crate::shaders::FISH;
 use crate::{Batch, Detail, FishInstance, Instances, Result, Simulation, Species, View, wgpu};
 
 /// The quads of each part, in the shader's order: body, tail, dorsal fin, anal fin, side fins.
-const NEAR_PARTS: &[[u32; 2]] = &[[16, 10], [2, 4], [3, 1], [3, 1], [2, 1], [2, 1]];
+pub(super) const NEAR_PARTS: &[[u32; 2]] = &[[16, 10], [2, 4], [3, 1], [3, 1], [2, 1], [2, 1]];
 const FAR_PARTS: &[[u32; 2]] = &[[3, 4], [1, 2]];
 
 /// Fish for one camera, procedural or from your models: one indirect draw for each look and level of detail, and

@@ -6,8 +6,8 @@ use crate::wgpu;
 
 #[derive(Default)]
 pub struct Grids<V> {
-    vertices: Vec<V>,
-    indices: Vec<u32>,
+    pub vertices: Vec<V>,
+    pub indices: Vec<u32>,
 }
 
 pub struct Mesh {

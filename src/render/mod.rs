@@ -15,6 +15,10 @@ mod model;
 mod painter;
 mod parts;
 mod picture;
+#[cfg(feature = "usd")]
+pub(crate) mod posing;
+#[cfg(feature = "usd")]
+mod sculpt;
 mod solids;
 mod target;
 

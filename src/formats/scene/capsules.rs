@@ -1,24 +1,29 @@
 //! The tables of threats, refuges and obstacles.
 
 use super::table::Table;
+use super::threats::{Course, PATH_KEYS, SceneThreat};
 use crate::error::check;
 use crate::formats::file::Fault;
 use crate::world::point::check_point;
 use crate::{Obstacle, Threat, limits};
 
-pub fn threat(table: &Table<'_>) -> Result<Threat, Fault> {
-    table.refuse_keys_but(&["position", "b", "velocity", "fear_radius", "strength", "affects", "start", "end"])?;
-    let position = table.require("position", Table::numbers::<3>)?;
+/// `pieces` counts those of the scene's paths so far.
+pub fn threat(table: &Table<'_>, pieces: &mut u32) -> Result<SceneThreat, Fault> {
+    let keys = ["position", "b", "velocity", "fear_radius", "strength", "affects", "start", "end"];
+    table.refuse_keys_but(&[keys.as_slice(), &PATH_KEYS].concat())?;
+    let course = Course::read(table, pieces)?;
+    let start = course.as_ref().map(|course| course.at(0.0).to_array());
+    let position = table.require("position", |table, key| Ok(table.numbers(key)?.or(start)))?;
     let threat =
         Threat::capsule(position, table.numbers("b")?.unwrap_or(position), table.require("fear_radius", Table::float)?)
             .with_velocity(table.velocity("velocity")?)
             .with_strength(table.float("strength")?.unwrap_or(1.0))
             .with_affects(table.groups("affects")?.unwrap_or(u32::MAX));
     check_point("position", threat.a).and(threat.to_capsule()).map_err(|error| table.locate(error))?;
-    Ok(threat)
+    Ok(SceneThreat { threat, course })
 }
 
-pub fn refuge(table: &Table<'_>) -> Result<Threat, Fault> {
+pub fn refuge(table: &Table<'_>) -> Result<SceneThreat, Fault> {
     table.refuse_keys_but(&["position", "radius", "reach", "b", "velocity", "affects", "start", "end"])?;
     let (position, radius) = (table.require("position", Table::numbers::<3>)?, table.require("radius", Table::float)?);
     let ball = Threat::refuge(position, radius);
@@ -31,7 +36,7 @@ pub fn refuge(table: &Table<'_>) -> Result<Threat, Fault> {
         .and(check_point("position", refuge.a))
         .and(refuge.to_capsule())
         .map_err(|error| table.locate(error))?;
-    Ok(refuge)
+    Ok(SceneThreat { threat: refuge, course: None })
 }
 
 pub fn obstacle(table: &Table<'_>) -> Result<Obstacle, Fault> {

@@ -1,6 +1,9 @@
 //! Scene files: a world, and when things come and go in it. `docs/scenes.md` lists the keys.
 
+mod camera;
 mod capsules;
+#[cfg(feature = "usd")]
+pub mod contents;
 mod files;
 mod models;
 mod oversights;
@@ -8,13 +11,15 @@ mod parse;
 mod resume;
 mod size;
 mod table;
+mod threats;
 mod timed;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use glam::DVec3;
-
+use self::camera::CameraTrack;
+pub use self::camera::SceneCamera;
+use self::threats::SceneThreat;
 use self::timed::{SceneSchool, Timed, first_past};
 use crate::formats::file::Fault;
 use crate::random::mix;
@@ -25,7 +30,7 @@ use crate::world::moving::{Moves, Moving};
 use crate::world::point::check_point;
 use crate::world::surroundings::Surroundings;
 use crate::{
-    Error, Flow, Heightfield, Obstacle, Path, Pipelines, Result, School, Simulation, Solid, Threat, limits, route, wgpu,
+    Error, Flow, Heightfield, Obstacle, Path, Pipelines, Result, School, Simulation, Solid, limits, route, wgpu,
 };
 
 /// A scene file, read and checked.
@@ -45,9 +50,12 @@ pub struct Scene {
     surface: Option<Heightfield>,
     flows: Vec<Flow>,
     schools: Vec<Timed<SceneSchool>>,
-    threats: Vec<Timed<Threat>>,
+    threats: Vec<Timed<SceneThreat>>,
     obstacles: Vec<Timed<Obstacle>>,
     solids: Vec<Timed<Solid>>,
+    #[cfg_attr(not(feature = "usd"), expect(dead_code))]
+    solid_files: Vec<String>,
+    camera: CameraTrack,
     #[cfg_attr(not(all(feature = "render", feature = "mesh")), expect(dead_code))]
     dresses: Vec<models::Dress>,
 }
@@ -70,6 +78,21 @@ impl Scene {
     #[cfg(all(feature = "render", feature = "mesh"))]
     pub fn set_models(&self, queue: &wgpu::Queue, renderer: &mut crate::render::FishRenderer) -> Result<()> {
         self.dresses.iter().try_for_each(|dress| dress.put_on(queue, renderer))
+    }
+
+    /// Gives instances of your own the lengths of those models' clips, so that their tails keep time with a renderer's.
+    ///
+    /// # Errors
+    /// Those of [`Instances::set_motion`](crate::Instances::set_motion).
+    #[cfg(all(feature = "render", feature = "mesh"))]
+    pub fn set_motions(&self, instances: &mut crate::Instances) -> Result<()> {
+        self.dresses.iter().try_for_each(|dress| dress.set_motion(instances))
+    }
+
+    /// Its camera at a time in seconds, if it has a `[[camera]]`. That stands still before the time of the first
+    /// table, and after that of the last.
+    pub fn camera_at(&self, seconds: f64) -> Option<SceneCamera> {
+        self.camera.at(seconds)
     }
 
     /// The same scene with another seed.
@@ -126,14 +149,18 @@ impl Scene {
     }
 
     /// Sets the threats, obstacles and solids of the simulation's present step, and spawns and despawns the schools
-    /// that start or end at it. Calling it again at one step changes nothing.
+    /// that start or end at it. With `full_rate_within`, it makes the camera's eye the one viewpoint. Calling it again
+    /// at one step changes nothing.
     ///
     /// # Errors
     /// [`Error::File`] for a school that cannot spawn.
     pub fn apply(&self, simulation: &mut Simulation) -> Result<()> {
         let step = simulation.steps();
-        let threats = self.moved(&self.threats, step, |threat| ([&mut threat.a, &mut threat.b], threat.velocity));
-        simulation.set_threats(&threats)?;
+        let threats = self.present(&self.threats, step).filter_map(|(threat, age)| threat.after(age, self.step_rate));
+        simulation.set_threats(&Vec::from_iter(threats))?;
+        if let Some(viewpoint) = self.camera.viewpoint_at(step as f64 / self.step_rate) {
+            simulation.set_viewpoints(&[viewpoint])?;
+        }
         simulation.set_obstacles(&self.obstacles_at(step))?;
         if self.solids.iter().any(|solid| [solid.steps.start, solid.steps.end].contains(&step)) {
             simulation.set_solids(&Vec::from_iter(self.solids_at(step).map(|(_, solid)| solid)))?;
@@ -154,11 +181,16 @@ impl Scene {
         Ok(())
     }
 
+    /// Those that are there at a step, moved on from their start. One that has left the world is dropped.
     fn obstacles_at(&self, step: u64) -> Vec<Obstacle> {
-        self.moved(&self.obstacles, step, |obstacle| ([&mut obstacle.a, &mut obstacle.b], obstacle.velocity))
+        let moved = self.present(&self.obstacles, step).filter_map(|(obstacle, age)| {
+            let [a, b] = [obstacle.a, obstacle.b].map(|end| end + obstacle.velocity.as_dvec3() * age);
+            check_point("", a).and(check_point("", b)).ok().map(|()| Obstacle { a, b, ..*obstacle })
+        });
+        moved.collect()
     }
 
-    /// As [`moved`](Self::moved), for the solids, each with its index in the scene.
+    /// The same for the solids, each with its index in the scene.
     fn solids_at(&self, step: u64) -> impl Iterator<Item = (u32, Solid)> {
         (0..).zip(&self.solids).filter(move |(_, timed)| timed.steps.contains(&step)).filter_map(
             move |(index, timed)| {
@@ -167,24 +199,10 @@ impl Scene {
         )
     }
 
-    /// The capsules that are there at a step, moved on from their start. One that has left the world is dropped.
-    fn moved<T: Clone>(
-        &self,
-        timed: &[Timed<T>],
-        step: u64,
-        motion: fn(&mut T) -> ([&mut DVec3; 2], glam::Vec3),
-    ) -> Vec<T> {
-        let present = timed.iter().filter(|timed| timed.steps.contains(&step));
-        let moved = present.filter_map(|timed| {
-            let mut item = timed.item.clone();
-            let (ends, velocity) = motion(&mut item);
-            for end in ends {
-                *end += velocity.as_dvec3() * ((step - timed.steps.start) as f64 / self.step_rate);
-                check_point("", *end).ok()?;
-            }
-            Some(item)
-        });
-        moved.collect()
+    /// What is there at a step, each with the seconds since its start.
+    fn present<'a, T>(&self, timed: &'a [Timed<T>], step: u64) -> impl Iterator<Item = (&'a T, f64)> {
+        let present = timed.iter().filter(move |timed| timed.steps.contains(&step));
+        present.map(move |timed| (&timed.item, (step - timed.steps.start) as f64 / self.step_rate))
     }
 
     /// A school's seed does not come from its index, so adding another to the file leaves it as it was. Nor does it

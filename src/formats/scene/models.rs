@@ -15,19 +15,19 @@ const FIRST_LOOKS: usize = 16;
 
 /// What a school's table says of its model.
 #[derive(Clone, PartialEq)]
-struct Description {
+pub struct Description {
     files: [Option<PathBuf>; 2],
     nose: Option<[f64; 3]>,
     clip: Option<String>,
     tints: [[f64; 3]; 2],
     /// The preset's own look, which gives the model its sway, shine and glow.
-    base: u32,
+    pub base: u32,
 }
 
 #[derive(Clone)]
 pub struct Dress {
-    look: u32,
-    description: Description,
+    pub look: u32,
+    pub description: Description,
     #[cfg(all(feature = "render", feature = "mesh"))]
     model: std::sync::Arc<BakedModel>,
 }
@@ -116,5 +116,14 @@ impl Dress {
     pub fn put_on(&self, queue: &crate::wgpu::Queue, renderer: &mut FishRenderer) -> crate::Result<()> {
         renderer.set_look(queue, self.look, &Look::at_first(self.description.base))?;
         renderer.set_baked(queue, self.look, &self.model)
+    }
+
+    pub fn set_motion(&self, instances: &mut crate::Instances) -> crate::Result<()> {
+        instances.set_motion(self.look, self.model.clip.seconds, self.model.radius)
+    }
+
+    #[cfg(feature = "usd")]
+    pub fn model(&self) -> Option<(&BakedModel, &Path)> {
+        Some((&self.model, self.description.files[0].as_ref()?))
     }
 }

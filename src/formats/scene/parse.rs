@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::camera::CameraTrack;
 use super::capsules::{obstacle, refuge, threat};
 use super::oversights::oversights;
 use super::table::Table;
@@ -74,6 +75,8 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
     root.refuse_keys_but(&[
         "seed",
         "step_rate",
+        "full_rate_within",
+        "sleep_beyond",
         "terrain",
         "school",
         "threat",
@@ -82,6 +85,7 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         "solid",
         "surface",
         "flow",
+        "camera",
     ])?;
     let step_rate = root.number("step_rate")?.unwrap_or(60.0);
     check_step_rate(step_rate).map_err(|error| root.locate(error))?;
@@ -93,6 +97,7 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         ));
     }
     let solids = root.tables("solid")?;
+    let solid_files = solids.iter().filter_map(|table| table.text("file").ok()?).map(Into::into).collect();
     let solids = files::solids(&solids, path)?.into_iter().zip(&solids);
     let solids = solids.map(|(item, table)| Ok(Timed { item, steps: steps(table, step_rate)? }));
     let solids = solids.collect::<Result<Vec<_>, Fault>>()?;
@@ -117,7 +122,9 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
     let floor = root.table("terrain")?.map(|table| files::floor(&table, path, &mut warnings)).transpose()?;
     let surface = root.table("surface")?.map(|table| files::surface(&table, path, &mut warnings)).transpose()?;
     let (threat_tables, refuge_tables) = (root.tables("threat")?, root.tables("refuge")?);
-    let threats = [timed(&threat_tables, step_rate, threat)?, timed(&refuge_tables, step_rate, refuge)?].concat();
+    let mut pieces = 0;
+    let mut threats = timed(&threat_tables, step_rate, |table| threat(table, &mut pieces))?;
+    threats.extend(timed(&refuge_tables, step_rate, refuge)?);
     check_present(&threats, &[threat_tables, refuge_tables].concat(), "threats and refuges", limits::THREATS)?;
     let obstacle_tables = root.tables("obstacle")?;
     let obstacles = timed(&obstacle_tables, step_rate, obstacle)?;
@@ -131,12 +138,14 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         step_rate,
         schools,
         solids,
+        solid_files,
         dresses,
         threats,
         obstacles,
         floor: floor.unwrap_or(Floor::Flat(DEFAULT_FLOOR)),
         surface,
         flows: files::flows(&root.tables("flow")?, path)?,
+        camera: CameraTrack::read(&root)?,
     };
     scene.warnings.extend(oversights(&root, &scene)?);
     Ok(scene)
@@ -146,9 +155,9 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
 fn timed<T>(
     tables: &[Table<'_>],
     step_rate: f64,
-    read: fn(&Table<'_>) -> Result<T, Fault>,
+    mut read: impl FnMut(&Table<'_>) -> Result<T, Fault>,
 ) -> Result<Vec<Timed<T>>, Fault> {
-    tables.iter().map(|table| Ok(Timed { item: read(table)?, steps: steps(table, step_rate)? })).collect()
+    tables.iter().map(|table| Ok(Timed { steps: steps(table, step_rate)?, item: read(table)? })).collect()
 }
 
 /// Refuses more than so many at one time.
