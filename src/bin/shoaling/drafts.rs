@@ -22,12 +22,12 @@ fn drafts() -> MutexGuard<'static, BTreeMap<PathBuf, AtomicWriteFile>> {
 pub struct Draft(PathBuf);
 
 impl Draft {
-    /// It comes with the file to write to.
+    /// It comes with the file to write to, which can be read too.
     pub fn of(path: &Path) -> io::Result<(File, Self)> {
         static HANDLER: Once = Once::new();
         // This fails where the parent has had the signals ignored, and they then stay so.
         HANDLER.call_once(|| drop(ctrlc::try_set_handler(drop_all_and_exit)));
-        let (mut drafts, draft) = (drafts(), AtomicWriteFile::open(path)?);
+        let (mut drafts, draft) = (drafts(), AtomicWriteFile::options().read(true).open(path)?);
         let file = draft.as_file().try_clone()?;
         drafts.insert(path.into(), draft);
         Ok((file, Self(path.into())))

@@ -1,8 +1,10 @@
 //! The `shoaling` command. Results go to standard output, and progress and warnings to standard error.
 
+mod aim;
 mod bench;
 mod drafts;
 mod events;
+mod export;
 mod mesh;
 mod outcome;
 mod output;
@@ -10,6 +12,7 @@ mod parse;
 mod picture;
 mod playback;
 mod run;
+mod shot;
 mod terrain;
 
 use std::process::ExitCode;
@@ -28,8 +31,10 @@ enum Command {
     Terrain(terrain::Arguments),
     /// Describe a mesh file, as JSON
     Mesh(mesh::Arguments),
-    /// Draw a scene, as a PNG picture or a GIF animation
+    /// Draw a scene, as a PNG picture, numbered frames or a GIF animation
     Render(picture::Arguments),
+    /// Write a scene and its fish as USD, for Blender and the like
+    Export(export::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -39,6 +44,7 @@ fn main() -> ExitCode {
         Command::Terrain(arguments) => terrain::run(&arguments),
         Command::Mesh(arguments) => mesh::run(&arguments),
         Command::Render(arguments) => picture::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
     };
     match outcome {
         Err(error) if !output::is_closed_pipe(&*error) => {

@@ -29,9 +29,20 @@ pub fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
 
 /// A bar on standard error, if that is a terminal.
 pub fn progress_bar(steps: u64) -> indicatif::ProgressBar {
+    bar_of(steps, "steps")
+}
+
+pub fn bar_of(count: u64, things: &'static str) -> indicatif::ProgressBar {
     let style =
-        indicatif::ProgressStyle::with_template("{bar:40} {pos}/{len} steps, {eta} left").expect("a valid template");
-    indicatif::ProgressBar::new(steps).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+        indicatif::ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}, {eta} left").expect("a valid template");
+    let bar = indicatif::ProgressBar::new(count).with_style(style).with_message(things);
+    bar.with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Makes the folder that a file is to be in.
+pub fn make_folder(file: &Path) -> io::Result<()> {
+    let folder = file.with_file_name("");
+    std::fs::create_dir_all(&folder).map_err(|error| naming(&folder.display().to_string(), &error))
 }
 
 /// Standard output, or a file that takes the place of the old one only when it is whole.

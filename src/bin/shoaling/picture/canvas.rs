@@ -1,44 +1,35 @@
-//! Draws frames off screen, and reads them back.
+//! Draws frames off screen, and reads them back. A large one is drawn in tiles, so no device limits its size.
 
+use std::io::Write;
+
+use shoaling::glam::{DVec3, Mat4, UVec2, Vec2};
 use shoaling::render::{Backdrop, FishRenderer, Lighting, Target};
 use shoaling::{Headless, Simulation, View, wgpu};
 
 use super::attachment::attachment;
-use super::camera::Camera;
 use crate::outcome::Result;
 
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const SAMPLES: u32 = 4;
+const MAX_TILE_SIDE: u32 = 2048;
 
 pub struct Canvas {
     pub fish: FishRenderer,
-    backdrop: Backdrop,
-    view: View,
-    lighting: Lighting,
+    pub backdrop: Backdrop,
+    pub size: [u32; 2],
     samples: wgpu::TextureView,
     depth: wgpu::TextureView,
-    picture: wgpu::Texture,
+    tile: wgpu::Texture,
     pixels: wgpu::Buffer,
 }
 
 impl Canvas {
-    pub fn new(
-        gpu: &Headless,
-        simulation: &Simulation,
-        camera: &Camera,
-        [width, height]: [u32; 2],
-        night: bool,
-    ) -> Result<Self> {
+    /// `centre` and `radius` are the backdrop's.
+    pub fn new(gpu: &Headless, simulation: &Simulation, size: [u32; 2], centre: DVec3, radius: f32) -> Result<Self> {
         let device = gpu.device();
         let target = Target::new(COLOR).with_depth(DEPTH, wgpu::CompareFunction::Greater).with_samples(SAMPLES);
-        let mut view = camera.view.clone();
-        view.night = night.into();
-        view.detail_distance = Some(0.08 * height as f32);
-        let mut lighting = if camera.from_above { Lighting::pond() } else { Lighting::default() };
-        lighting.surface = camera.centre.y as f32;
-        lighting.visibility = lighting.visibility.max(camera.clear_for);
-
+        let [width, height] = size.map(|side| side.div_ceil(side.div_ceil(MAX_TILE_SIDE)));
         let texture = |format, samples| attachment(device, [width, height], format, samples);
         let pixels = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("canvas"),
@@ -48,40 +39,69 @@ impl Canvas {
         });
         Ok(Self {
             fish: FishRenderer::new(device, &target)?,
-            backdrop: Backdrop::new(
-                device,
-                &target,
-                simulation,
-                camera.centre,
-                4.0 * lighting.visibility.max(view.eye.length()),
-            )?,
-            view,
-            lighting,
+            backdrop: Backdrop::new(device, &target, simulation, centre, radius)?,
+            size,
             samples: texture(COLOR, SAMPLES).create_view(&Default::default()),
             depth: texture(DEPTH, SAMPLES).create_view(&Default::default()),
-            picture: texture(COLOR, 1),
+            tile: texture(COLOR, 1),
             pixels,
         })
     }
 
-    /// A frame as RGBA, row by row.
-    pub fn draw(&mut self, gpu: &Headless, simulation: &mut Simulation) -> Result<Vec<u8>> {
-        let width = self.picture.width();
+    /// Writes a frame as RGBA, in whole rows. It holds one row of tiles at a time.
+    pub fn draw(
+        &mut self,
+        gpu: &Headless,
+        simulation: &mut Simulation,
+        view: &View,
+        lighting: &Lighting,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let ([width, height], tile) = (self.size, self.tile.size());
+        let stride = row_bytes(tile.width) as usize;
+        for top in (0..height).step_by(tile.height as usize) {
+            let lefts = (0..width).step_by(tile.width as usize);
+            let tiles = lefts.map(|left| self.draw_tile(gpu, simulation, &self.cropped(view, [left, top]), lighting));
+            let tiles = tiles.collect::<Result<Vec<_>>>()?;
+            for row in 0..tile.height.min(height - top) as usize {
+                let pieces =
+                    Vec::from_iter(tiles.iter().map(|pixels| &pixels[row * stride..][..4 * tile.width as usize]));
+                out.write_all(&pieces.concat()[..4 * width as usize])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The part of a view that the tile with this top left corner shows.
+    fn cropped(&self, view: &View, corner: [u32; 2]) -> View {
+        let (size, tile) =
+            (UVec2::from(self.size).as_vec2(), UVec2::new(self.tile.width(), self.tile.height()).as_vec2());
+        let shift = (size - tile - 2.0 * UVec2::from(corner).as_vec2()) / tile * Vec2::new(1.0, -1.0);
+        let crop = Mat4::from_translation(shift.extend(0.0)) * Mat4::from_scale((size / tile).extend(1.0));
+        let mut view = view.clone();
+        view.clip_from_origin =
+            view.clip_from_origin.map(|whole| (crop * Mat4::from_cols_array_2d(&whole)).to_cols_array_2d());
+        view
+    }
+
+    fn draw_tile(
+        &mut self,
+        gpu: &Headless,
+        simulation: &mut Simulation,
+        view: &View,
+        lighting: &Lighting,
+    ) -> Result<Vec<u8>> {
         gpu.run(|encoder| {
-            self.backdrop.prepare(gpu.queue(), simulation, &self.view, &self.lighting)?;
-            self.fish.prepare(gpu.queue(), encoder, simulation, &self.view, &self.lighting)?;
+            self.backdrop.prepare(gpu.queue(), simulation, view, lighting)?;
+            self.fish.prepare(gpu.queue(), encoder, simulation, view, lighting)?;
             self.record_pass(encoder);
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes(width)), ..Default::default() };
+            let bytes_per_row = Some(row_bytes(self.tile.width()));
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
             let pixels = wgpu::TexelCopyBufferInfo { buffer: &self.pixels, layout };
-            encoder.copy_texture_to_buffer(self.picture.as_image_copy(), pixels, self.picture.size());
+            encoder.copy_texture_to_buffer(self.tile.as_image_copy(), pixels, self.tile.size());
             Ok(())
         })?;
-        Ok(gpu
-            .read_buffer(&self.pixels)?
-            .chunks(row_bytes(width) as usize)
-            .flat_map(|row| &row[..4 * width as usize])
-            .copied()
-            .collect())
+        Ok(gpu.read_buffer(&self.pixels)?)
     }
 
     fn record_pass(&self, encoder: &mut wgpu::CommandEncoder) {
@@ -89,7 +109,7 @@ impl Canvas {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &self.samples,
                 depth_slice: None,
-                resolve_target: Some(&self.picture.create_view(&Default::default())),
+                resolve_target: Some(&self.tile.create_view(&Default::default())),
                 ops: Default::default(),
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {

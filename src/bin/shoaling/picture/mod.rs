@@ -1,111 +1,123 @@
 //! `shoaling render`.
 
 mod attachment;
-mod camera;
 mod canvas;
 mod encode;
-mod subject;
+mod numbered;
+mod studio;
 
 use std::path::PathBuf;
 
-use self::camera::Camera;
-use self::canvas::Canvas;
+use self::numbered::Numbered;
+use self::studio::Studio;
+use crate::aim::{Aim, AimArguments, NO_FISH};
 use crate::outcome::Result;
-use crate::output::Output;
-use crate::parse::parse_size;
+use crate::output::{Output, make_folder};
+use crate::parse::{parse_factor, parse_picture_size};
 use crate::playback::{Playback, SceneArguments, parse_seconds};
+use crate::shot::{Moment, Shot, parse_fps};
 
-const MAX_SIDE: u32 = 4096;
-const MAX_ANIMATION_PIXELS: u64 = 1 << 28;
+/// A GIF's frames are all kept until their palette is known.
+const MAX_GIF_PIXELS: u64 = 1 << 28;
+const MAX_GIF_FPS: f64 = 50.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     scene: SceneArguments,
-    /// A .png for a picture of the last moment, or a .gif for an animation up to it
+    /// A .png for a picture of the last moment. For an animation up to it, a .gif, or frames such as frames/%04d.png
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Draw by moonlight, with the fish glowing
     #[arg(long)]
     night: bool,
-    /// The size in pixels [default: 1280x720, or 640x360 for an animation]
-    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    /// The size in pixels [default: 1280x720, or 640x360 for a GIF]
+    #[arg(long, value_name = "WxH", value_parser = parse_picture_size)]
     size: Option<[u32; 2]>,
-    /// The index of the school to frame [default: the one with the most fish]
-    #[arg(long, value_name = "N")]
-    school: Option<u64>,
-    /// How many times nearer to come than would show the whole school
-    #[arg(long, value_name = "Z", default_value_t = 1.0, value_parser = parse_factor)]
-    zoom: f64,
+    #[command(flatten)]
+    aim: AimArguments,
     /// When an animation begins, in seconds
-    #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = parse_seconds)]
+    #[arg(long, value_name = "F", default_value_t = 0.0, value_parser = parse_seconds, allow_negative_numbers = true)]
     from: f64,
-    /// An animation's frames a second
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=50))]
-    fps: u16,
+    /// An animation's frames a second [default: 24, or 20 for a GIF]
+    #[arg(long, value_name = "N", value_parser = parse_fps, allow_negative_numbers = true)]
+    fps: Option<f64>,
     /// How many times faster than life an animation plays
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = parse_factor)]
     speed: f64,
 }
 
-fn parse_factor(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|factor| (0.01..=100.0).contains(factor)).ok_or("use a number from 0.01 to 100")
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (out, extension) = (arguments.out.display(), arguments.out.extension().unwrap_or_default());
+    match Numbered::parse(&arguments.out) {
+        Some(names) if extension.eq_ignore_ascii_case("png") => numbered(arguments, &names),
+        Some(_) => Err(format!("--out is {out}: numbered frames are .png files").into()),
+        None if extension.eq_ignore_ascii_case("png") => still(arguments),
+        None if extension.eq_ignore_ascii_case("gif") => gif(arguments),
+        None => Err(format!("--out is {out}: name a .png or a .gif file, or frames such as frames/%04d.png").into()),
+    }
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
-    let animated = match arguments.out.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "png" || extension == "gif" => extension == "gif",
-        _ => return Err(format!("--out is {}: name a .png or a .gif file", arguments.out.display()).into()),
-    };
-    let size = arguments.size.unwrap_or(if animated { [640, 360] } else { [1280, 720] });
-    if size.iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
-        return Err(format!("--size is {}x{}: use sides from 1 to {MAX_SIDE}", size[0], size[1]).into());
-    }
-    let times = if animated { frame_times(arguments, size)? } else { vec![arguments.scene.seconds] };
-    let scene = arguments.scene.read()?;
+fn still(arguments: &Arguments) -> Result<()> {
+    let (scene, size) = (arguments.scene.read()?, arguments.size.unwrap_or([1280, 720]));
     let mut output = Output::create("--out", &arguments.out, scene.files())?;
-    let mut playback = Playback::new(scene, |scene, gpu| Ok(scene.start(gpu.device())?))?;
-    let steps: Vec<u64> = times.into_iter().map(|time| playback.steps_in(time)).collect();
-    playback.progress.set_length(2 * steps[steps.len() - 1] - steps[0]);
-
-    // The camera stands still, so the clip is played once to see where the fish go.
-    playback.play_to(steps[0])?;
-    let opening = playback.gpu.ask(|encoder| playback.simulation.save(encoder))?;
-    let subject = subject::follow(&mut playback, &steps, arguments.school)?;
-    // A tank is drawn as glass, so it is no bar to the camera. The load puts it back.
-    let tanks = Vec::from_iter(playback.simulation.schools().filter_map(|(_, school)| school.inside));
-    let opaque = (0..).zip(playback.simulation.solids()).filter(|(index, _)| !tanks.contains(index));
-    playback.simulation.set_solids(&Vec::from_iter(opaque.map(|(_, solid)| solid)))?;
-    let camera = Camera::framing(&subject, &playback.simulation, size, arguments.zoom);
-    playback.simulation.load(&opening)?;
-
-    let mut canvas = Canvas::new(&playback.gpu, &playback.simulation, &camera, size, arguments.night)?;
-    playback.scene.set_models(playback.gpu.queue(), &mut canvas.fish)?;
-    let frames = steps.iter().map(|step| {
-        playback.play_to(*step)?;
-        canvas.draw(&playback.gpu, &mut playback.simulation)
-    });
-    let frames = frames.collect::<Result<Vec<_>>>()?;
-    if animated {
-        encode::gif(&mut output, size, &frames, arguments.fps)
-    } else {
-        encode::png(&mut output, size, &frames[0])
-    }?;
+    film(arguments, scene, &Shot::still(arguments.scene.seconds), size, |studio, playback, moment| {
+        encode::png(&mut output, size, png::Compression::High, |rows| studio.draw(playback, moment, rows))
+    })?;
     Ok(output.finish()?)
 }
 
-fn frame_times(arguments: &Arguments, [width, height]: [u32; 2]) -> Result<Vec<f64>> {
-    let (from, to) = (arguments.from, arguments.scene.seconds);
-    if from > to {
-        return Err(format!("--from is {from}: use a time at or before --seconds, which is {to}").into());
+/// Each frame is put in place once it is whole, so a shot that is stopped keeps those that it has.
+fn numbered(arguments: &Arguments, names: &Numbered) -> Result<()> {
+    let shot = Shot::new(arguments.from, arguments.scene.seconds, arguments.speed / arguments.fps.unwrap_or(24.0))?;
+    let (scene, size) = (arguments.scene.read()?, arguments.size.unwrap_or([1280, 720]));
+    let kept = scene.files().to_vec();
+    let create = |frame| Output::create("--out", &names.path(frame), &kept);
+    make_folder(&arguments.out)?;
+    // What would be refused part of the way through is refused now.
+    let doubtful = kept.iter().filter_map(|file| names.frame_named(file)).filter(|frame| *frame < shot.frames);
+    doubtful.chain([0]).try_for_each(|frame| create(frame).map(drop))?;
+    film(arguments, scene, &shot, size, |studio, playback, moment| {
+        let mut output = create(moment.frame.unwrap_or_default())?;
+        encode::png(&mut output, size, png::Compression::Balanced, |rows| studio.draw(playback, moment, rows))?;
+        Ok(output.finish()?)
+    })
+}
+
+fn gif(arguments: &Arguments) -> Result<()> {
+    let (fps, size @ [width, height]) = (arguments.fps.unwrap_or(20.0), arguments.size.unwrap_or([640, 360]));
+    let instead = "or frames such as --out frames/%04d.png";
+    if fps > MAX_GIF_FPS {
+        return Err(format!("--fps is {fps}: for a GIF use at most {MAX_GIF_FPS}, {instead}").into());
     }
-    let interval = arguments.speed / f64::from(arguments.fps);
-    let frames = ((to - from) / interval).round() as u64 + 1;
-    if frames.saturating_mul(u64::from(width * height).max(1 << 14)) > MAX_ANIMATION_PIXELS {
-        return Err(format!(
-            "{frames} frames of {width}x{height} are too many: use a later --from, or a lower --fps or --size"
-        )
-        .into());
+    let shot = Shot::new(arguments.from, arguments.scene.seconds, arguments.speed / fps)?;
+    if shot.frames.saturating_mul(u64::from(width * height).max(1 << 14)) > MAX_GIF_PIXELS {
+        let fix = format!("use a later --from, a lower --fps or --size, {instead}");
+        return Err(format!("{} frames of {width}x{height} are too many for a GIF: {fix}", shot.frames).into());
     }
-    Ok((0..frames).map(|frame| from + frame as f64 * interval).collect())
+    let scene = arguments.scene.read()?;
+    let (mut output, mut frames) = (Output::create("--out", &arguments.out, scene.files())?, Vec::new());
+    film(arguments, scene, &shot, size, |studio, playback, moment| {
+        let mut frame = Vec::with_capacity(4 * (width * height) as usize);
+        studio.draw(playback, moment, &mut frame).map(|()| frames.push(frame))
+    })?;
+    encode::gif(&mut output, size, &frames, fps)?;
+    Ok(output.finish()?)
+}
+
+/// Plays the shot, and has `take` draw each of its frames.
+fn film(
+    arguments: &Arguments,
+    scene: shoaling::Scene,
+    shot: &Shot,
+    size: [u32; 2],
+    mut take: impl FnMut(&mut Studio, &mut Playback, Moment) -> Result<()>,
+) -> Result<()> {
+    let mut playback = Playback::new(scene, |scene, gpu| Ok(scene.start(gpu.device())?))?;
+    let aim = Aim::choose(&arguments.aim, &mut playback, shot, f64::from(size[0]) / f64::from(size[1]))?;
+    let mut studio = Studio::new(&playback, aim.ok_or(NO_FISH)?, size, arguments.night)?;
+    shot.play(&mut playback, |playback, moment| match moment.frame {
+        Some(_) => take(&mut studio, playback, moment),
+        None => studio.rehearse(playback, moment),
+    })
 }

@@ -1,12 +1,13 @@
 //! Chooses where to stand: close to the main group of fish, on its flank, with nothing in the way.
 
-use shoaling::glam::camera::rh::{proj::directx, view};
 use shoaling::glam::{DVec3, Vec3};
-use shoaling::{Fish, Simulation, Solid, View};
+use shoaling::{Fish, SceneCamera, Simulation, Solid};
 
 use super::subject::Subject;
 
-const FIELD_OF_VIEW: f64 = 0.85;
+pub const FIELD_OF_VIEW: f64 = 0.85;
+/// Under water, fish show well if the visibility is so many times their distance.
+pub const CLEAR_DISTANCES: f32 = 2.6;
 /// The camera comes no farther than this many body lengths, past which a fish is a speck.
 const MAX_DISTANCE: f64 = 90.0;
 
@@ -15,24 +16,23 @@ const TANK_RADIUS: f64 = 50.0;
 /// How many of the fish each stand is tried on.
 const SIGHT_LINES: usize = 16;
 
-pub struct Camera {
-    pub view: View,
-    /// The point on the surface above what it looks at.
-    pub centre: DVec3,
+pub struct Framing {
+    pub camera: SceneCamera,
+    /// The water's height above what it looks at.
+    pub surface: f64,
     /// Whether it looks down through the surface, as into a pond.
     pub from_above: bool,
     /// The least visibility that shows the fish well, in metres.
     pub clear_for: f32,
 }
 
-impl Camera {
-    pub fn framing(subject: &Subject, simulation: &Simulation, [width, height]: [u32; 2], zoom: f64) -> Self {
+impl Framing {
+    pub fn of(subject: &Subject, simulation: &Simulation, aspect: f64, zoom: f64) -> Self {
         let (target, radius, heading) = main_group(subject);
         // A tank is shown whole, unless its fish would then be specks.
         let tank =
             subject.tank.as_ref().map(ball_round).filter(|(_, radius)| *radius < TANK_RADIUS * subject.body_length);
         let (target, radius) = tank.map_or((target, radius), |(centre, radius)| (centre, 0.9 * radius));
-        let aspect = f64::from(width) / f64::from(height);
         // A lone fish may be a ray, with a wing toward the camera.
         let fit = (radius.max(0.8 * subject.body_length) + subject.body_length)
             / ((FIELD_OF_VIEW / 2.0).tan() * aspect.min(1.3));
@@ -58,14 +58,12 @@ impl Camera {
         let stands =
             Vec::from_iter(stands.chain([DVec3::new(0.05, 1.0, 0.0) * distance]).map(|stand| (stand, seen(stand))));
         let most = stands.iter().map(|(_, seen)| *seen).max().unwrap_or(0);
-        let eye = stands.iter().find(|(_, seen)| 5 * seen >= 4 * most).map_or(DVec3::Y, |(stand, _)| *stand).as_vec3();
+        let eye = stands.iter().find(|(_, seen)| 5 * seen >= 4 * most).map_or(DVec3::Y, |(stand, _)| *stand);
 
-        let projection =
-            directx::perspective_infinite_reverse(FIELD_OF_VIEW as f32, aspect as f32, 0.02 * distance as f32);
-        let mut view = View::new((projection * view::look_at_mat4(eye, Vec3::ZERO, Vec3::Y)).to_cols_array_2d(), eye);
-        view.origin = target;
-        let under_water = if shallow { 6.0 * (subject.surface - target.y) } else { 2.6 * distance };
-        Self { view, centre: target.with_y(subject.surface), from_above: shallow, clear_for: under_water as f32 }
+        let clear_for =
+            if shallow { 6.0 * (subject.surface - target.y) as f32 } else { CLEAR_DISTANCES * distance as f32 };
+        let camera = SceneCamera::new(target + eye, target, FIELD_OF_VIEW);
+        Self { camera, surface: subject.surface, from_above: shallow, clear_for }
     }
 }
 

@@ -14,10 +14,11 @@ pub struct Subject {
     pub tank: Option<Solid>,
 }
 
-pub fn follow(playback: &mut Playback, steps: &[u64], school: Option<u64>) -> Result<Subject> {
+/// It is `None` if the school has no fish at any of these steps.
+pub fn follow(playback: &mut Playback, steps: &[u64], school: Option<u64>) -> Result<Option<Subject>> {
     let mut chosen = school;
     let mut subject = Subject { fish: Vec::new(), body_length: 1.0, surface: 0.0, tank: None };
-    for step in steps.iter().step_by(steps.len().div_ceil(16)) {
+    for step in steps {
         playback.play_to(*step)?;
         let schools = || playback.simulation.schools().map(|(_, school)| school);
         chosen = chosen
@@ -31,10 +32,10 @@ pub fn follow(playback: &mut Playback, steps: &[u64], school: Option<u64>) -> Re
             .extend(playback.fish()?.into_iter().filter(|(label, _)| Some(*label) == chosen).map(|(_, fish)| fish));
     }
     if subject.fish.is_empty() {
-        return Err("there are no fish to draw at that time: check --seconds and --school against the scene".into());
+        return Ok(None);
     }
     let middle =
         subject.fish.iter().map(|fish| fish.position).sum::<shoaling::glam::DVec3>() / subject.fish.len() as f64;
     subject.surface += f64::from(playback.simulation.surface_offset([middle.x, middle.z]));
-    Ok(subject)
+    Ok(Some(subject))
 }
