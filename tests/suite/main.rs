@@ -17,6 +17,10 @@ mod events;
 mod every_number;
 mod far;
 mod feeding;
+#[cfg(feature = "cli")]
+mod film;
+#[cfg(feature = "cli")]
+mod film_usd;
 mod fine_meshes;
 mod forces;
 #[cfg(feature = "cli")]

@@ -8,6 +8,8 @@ use crate::playback::Playback;
 
 /// A time that is within this many steps of a whole one is taken for it.
 const SLACK: f64 = 1e-6;
+/// The lead-in of a shot in very slow motion skips frames, so that they are about this many seconds apart.
+const SHORTEST_LEAD_IN: f64 = 1e-3;
 
 pub struct Shot {
     /// In seconds.
@@ -70,8 +72,7 @@ impl Shot {
         let first = self.moment(0, rate).step;
         playback.progress.reset();
         playback.progress.set_length(first.saturating_sub(playback.simulation.steps()));
-        // Slow motion is led into at about a frame a step.
-        let stride = ((self.interval * rate).recip() as usize).max(1);
+        let stride = ((SHORTEST_LEAD_IN / self.interval) as usize).max(1);
         let mut play = |playback: &mut Playback, frame| {
             let moment = self.moment(frame, rate);
             playback.play_to(moment.step).and_then(|()| pose(playback, moment))

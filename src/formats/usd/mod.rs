@@ -10,6 +10,7 @@ mod text;
 mod timeline;
 
 use std::collections::{BTreeMap, HashMap};
+use std::f64::consts::PI;
 use std::fs::File;
 use std::io::{self, Write};
 
@@ -22,6 +23,7 @@ use self::spool::Spool;
 use self::text::Quoted;
 use self::timeline::Timeline;
 use crate::error::check;
+use crate::world::point::check_point;
 use crate::{Error, Pose, Result, Scene, SceneCamera, Simulation};
 
 /// USD's points are `f32`. So what is far from the world's origin is written from the nearest multiple of these metres,
@@ -90,7 +92,8 @@ impl<'a> UsdStage<'a> {
     /// seconds, as [`Scene::camera_at`] does, for a picture that is `aspect` times as wide as it is high.
     ///
     /// # Errors
-    /// Those of `out` and of the scratch file, and [`io::ErrorKind::InvalidInput`] unless `aspect` is from 10⁻⁵ to 10⁵.
+    /// Those of `out` and of the scratch file, and [`io::ErrorKind::InvalidInput`], which writes nothing, for an
+    /// aspect or a camera that is out of range.
     pub fn write(
         &self,
         mut out: impl Write,
@@ -99,6 +102,12 @@ impl<'a> UsdStage<'a> {
     ) -> io::Result<()> {
         check("aspect", aspect, 1e-5..=1e5).map_err(refusal)?;
         let (out, timeline, scene) = (&mut out as &mut dyn Write, self.timeline, self.scene.contents());
+        let mut cameras = (0..timeline.frames.max(1)).filter_map(|frame| camera(timeline.seconds(frame)));
+        cameras
+            .try_for_each(|SceneCamera { eye, target, fov }| {
+                check_point("eye", eye).and(check_point("target", target)).and(check("fov", fov, 1e-6..=PI - 1e-6))
+            })
+            .map_err(refusal)?;
         let first_camera = camera(timeline.from);
         let origin = tile_of(first_camera.map_or(scene.schools[0].anchor(), |camera| camera.eye));
         let name = scene.path.file_name().unwrap_or_default().to_string_lossy();

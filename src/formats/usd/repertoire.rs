@@ -11,6 +11,8 @@ use crate::render::posing::Posture;
 const MOST_VERTICES: usize = 1 << 19;
 const FEWEST_PHASES: usize = 8;
 const WAVE_PHASES: usize = 16;
+/// A clip gives up frames for bends, as long as it keeps so many.
+const SMOOTH_PHASES: usize = 64;
 /// The finest that fits is taken. Each starts with a straight body.
 const BENDS: [&[f32]; 3] = [&[0.0, -0.12, 0.12, -0.32, 0.32, -0.6, 0.6], &[0.0, -0.3, 0.3], &[0.0]];
 const MOST_POSTURES: usize = 256;
@@ -26,7 +28,8 @@ pub struct Repertoire {
 impl Repertoire {
     pub fn new(vertices: usize, clip_frames: Option<usize>, sway: f32) -> Self {
         let room = (MOST_VERTICES / vertices.max(1)).clamp(FEWEST_PHASES, MOST_POSTURES);
-        let phases = clip_frames.unwrap_or(WAVE_PHASES).min(room);
+        let with_bends = Some(room / BENDS[1].len()).filter(|phases| *phases >= SMOOTH_PHASES);
+        let phases = clip_frames.unwrap_or(WAVE_PHASES).min(with_bends.unwrap_or(room));
         let swings = if clip_frames.is_some() { 0 } else { 1 + usize::from(room > 2 * phases) };
         let mut choices = BENDS.into_iter().map(|bends| Self { phases, swings, sway, bends });
         choices.find(|choice| choice.count() <= room).unwrap_or(Self { phases, swings, sway, bends: BENDS[2] })

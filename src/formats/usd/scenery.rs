@@ -7,7 +7,7 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, Quat, UVec2, Vec3, Vec4};
 
 use super::materials::{BINDS, Material, bind};
-use super::text::{Number, Quoted, array, faces, points, tuple};
+use super::text::{Number, Quoted, array, faces, list, points, tuple};
 use super::timeline::Timeline;
 use crate::formats::scene::contents::Contents;
 use crate::render::{Opacity, Paint};
@@ -96,6 +96,11 @@ impl Scenery<'_> {
             writeln!(out, "class Mesh \"Shape_{index}\" {{")?;
             points(out, mesh.vertices().iter().map(|vertex| vertex.as_dvec3()))?;
             faces(out, mesh.triangles().iter().copied())?;
+            // Without these, Blender would shade a hull's edges round.
+            let corners = mesh.triangles().iter().map(|face| face.map(|corner| mesh.vertices()[corner as usize]));
+            write!(out, "  normal3f[] normals = ")?;
+            list(out, corners.map(|[a, b, c]| tuple((b - a).cross(c - a).normalize_or(Vec3::Y))))?;
+            writeln!(out, " (interpolation = \"uniform\")")?;
             writeln!(out, "}}")?;
         }
         Ok(())
@@ -108,7 +113,8 @@ impl Scenery<'_> {
             let shape = shapes.entry(solid.mesh.address()).or_insert(count);
             writeln!(out, "def Mesh \"Solid_{index}\" (\n  inherits = </Shape_{shape}>\n  {BINDS}")?;
             writeln!(out, "  customData = {{ string file = {file} }}\n) {{")?;
-            self.write_motion(out, steps, |age| {
+            let is_still = solid.velocity == Vec3::ZERO && solid.angular_velocity == Vec3::ZERO;
+            self.write_motion(out, steps, is_still, |age| {
                 let now = solid.after(age);
                 (now.position, now.rotation.normalize())
             })?;
@@ -127,7 +133,8 @@ impl Scenery<'_> {
             let corner = radius + Vec3::Z * axis.length() / 2.0;
             array(out, "float3[] extent", false, [-corner, corner].map(tuple))?;
             let centre = obstacle.a.midpoint(obstacle.b);
-            self.write_motion(out, steps, |age| (centre + obstacle.velocity.as_dvec3() * age, upright))?;
+            let is_still = obstacle.velocity == Vec3::ZERO;
+            self.write_motion(out, steps, is_still, |age| (centre + obstacle.velocity.as_dvec3() * age, upright))?;
             operations(out, &["translate", "orient"])?;
             bind(out, "Rock")?;
             writeln!(out, "}}")?;
@@ -140,20 +147,29 @@ impl Scenery<'_> {
         &self,
         out: &mut dyn Write,
         steps: &Range<u64>,
+        is_still: bool,
         place: impl Fn(f64) -> (DVec3, Quat),
     ) -> io::Result<()> {
         let rate = self.scene.step_rate;
-        self.write_place(out, |seconds| place((seconds - steps.start as f64 / rate).max(0.0)))?;
+        let (moments, once) = (self.timeline, Timeline { frames: 1, ..self.timeline });
+        self.write_place(out, if is_still { once } else { moments }, |seconds| {
+            place((seconds - steps.start as f64 / rate).max(0.0))
+        })?;
         // A frame between two steps shows what the later one has, as it does of the fish.
+        let moments = if *steps == (0..u64::MAX) { once } else { moments };
         let is_there = |seconds: f64| steps.contains(&((seconds * rate - 1e-6).ceil() as u64));
-        self.timeline
-            .attribute(out, "token visibility", |at| Quoted(if is_there(at) { "inherited" } else { "invisible" }))
+        moments.attribute(out, "token visibility", |at| Quoted(if is_there(at) { "inherited" } else { "invisible" }))
     }
 
-    fn write_place(&self, out: &mut dyn Write, place: impl Fn(f64) -> (DVec3, Quat)) -> io::Result<()> {
-        self.timeline.attribute(out, "double3 xformOp:translate", |seconds| tuple(place(seconds).0 - self.origin))?;
+    fn write_place(
+        &self,
+        out: &mut dyn Write,
+        timeline: Timeline,
+        place: impl Fn(f64) -> (DVec3, Quat),
+    ) -> io::Result<()> {
+        timeline.attribute(out, "double3 xformOp:translate", |seconds| tuple(place(seconds).0 - self.origin))?;
         // In full, since a long lens or a long hull magnifies a small turn.
-        self.timeline.attribute(out, "quatf xformOp:orient", |seconds| {
+        timeline.attribute(out, "quatf xformOp:orient", |seconds| {
             let [x, y, z, w] = place(seconds).1.to_array();
             format!("({w},{x},{y},{z})")
         })
@@ -167,7 +183,7 @@ impl Scenery<'_> {
         self.timeline.attribute(out, "float focalLength", focal_length)?;
         self.timeline
             .attribute(out, "float focusDistance", |seconds| Number(at(seconds).eye.distance(at(seconds).target)))?;
-        self.write_place(out, |seconds| (at(seconds).eye, at(seconds).orientation()))?;
+        self.write_place(out, self.timeline, |seconds| (at(seconds).eye, at(seconds).orientation()))?;
         operations(out, &["translate", "orient"])?;
         writeln!(out, "}}")
     }

@@ -17,6 +17,10 @@ impl Timeline {
         (self.from * self.fps).round() as u64 + frame
     }
 
+    pub fn seconds(&self, frame: u64) -> f64 {
+        self.from + frame as f64 / self.fps
+    }
+
     /// Writes an attribute that has a value at each time in seconds. A value that is held is written only at the ends
     /// of its hold, and one that never changes has no samples.
     pub fn attribute<T: Display>(
@@ -25,7 +29,7 @@ impl Timeline {
         declaration: &str,
         at: impl Fn(f64) -> T,
     ) -> io::Result<()> {
-        let text = |frame: u64| at(self.from + frame as f64 / self.fps).to_string();
+        let text = |frame: u64| at(self.seconds(frame)).to_string();
         let first = text(0);
         if (1..self.frames).all(|frame| text(frame) == first) {
             return writeln!(out, "  {declaration} = {first}");
