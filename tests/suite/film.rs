@@ -52,6 +52,22 @@ fn a_camera_passes_smoothly_through_its_tables_and_holds_one_that_is_repeated() 
 }
 
 #[test]
+fn a_school_sleeps_until_the_camera_comes_and_is_then_posed_smoothly_in_its_long_steps() {
+    let cameras = [(1.0, 900.0), (1.1, 200.0)].map(|(time, x)| camera(time, [x, -3.0, 0.0], "")).concat();
+    let scene = scene(&format!("full_rate_within = 20\nsleep_beyond = 500\n{cameras}")).unwrap();
+    let (mut simulation, mut instances) =
+        (scene.start_with(&PIPELINES).unwrap(), Instances::new(GPU.device()).unwrap());
+    let places = Vec::from_iter((0..120).map(|_| {
+        scene.apply(simulation.take_steps(1)).unwrap();
+        [simulation.fish()[0].position, poses(&mut instances, &mut simulation, &View::default())[0].position]
+    }));
+    let moves =
+        |steps: &[[DVec3; 2]]| [0, 1].map(|way| steps.windows(2).filter(|pair| pair[0][way] != pair[1][way]).count());
+    let ([asleep, _], [stepped, posed]) = (moves(&places[30..60]), moves(&places[87..]));
+    assert!(asleep == 0 && (4..=16).contains(&stepped) && posed == 32, "{asleep}, {stepped} and {posed} moves");
+}
+
+#[test]
 fn a_threat_follows_its_path_at_one_speed_and_then_stays_or_goes_round_again() {
     let threat = "[[threat]]\nfear_radius = 1\nstart = 0.5\npath = [[0, -3, 0], [4, -3, 0], [4, -3, 4], [0, -3, 4]]\n";
     let tables = ["path_duration = 2\nb = [0, 0, 0]\n", "path_duration = 2\npath_loop = true\n", "end = 4.5\n"];
