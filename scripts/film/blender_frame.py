@@ -27,7 +27,9 @@ scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = WATER
 # Blender leaves the material off a capsule.
 for each in bpy.data.objects:
     if each.name.startswith("Obstacle"):
-        each.data.materials.append(bpy.data.materials.get("Rock") or bpy.data.materials.new("Rock"))
+        each.data.materials.append(
+            bpy.data.materials.get("Rock") or bpy.data.materials.new("Rock")
+        )
 
 # Each surface fades with its distance from the camera, which costs far less than a volume.
 for material in bpy.data.materials:
