@@ -22,6 +22,9 @@ const ATTRIBUTES: [&str; 10] = [
     "float[] primvars:bend",
 ];
 
+/// Writes one attribute's value in one frame.
+type Sample<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+
 pub struct Instancer {
     pub look: u32,
     /// The world position that its own are from.
@@ -46,7 +49,7 @@ impl Instancer {
             let corners = each().map(|pose| pose.position - origin + side * f64::from(pose.length * figure.radius()));
             tuple(corners.reduce(pick).unwrap_or_default())
         };
-        let samples: [&dyn Fn(&mut dyn Write) -> io::Result<()>; ATTRIBUTES.len()] = [
+        let samples: [Sample<'_>; ATTRIBUTES.len()] = [
             &|out| list(out, each().map(|pose| pose.id)),
             &|out| list(out, each().map(|pose| figure.repertoire.nearest(pose))),
             &|out| list(out, each().map(|pose| tuple(pose.position - origin))),
