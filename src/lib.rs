@@ -71,7 +71,7 @@ pub use error::{Error, Result};
 #[cfg(feature = "mesh")]
 pub use formats::mesh::MeshFile;
 #[cfg(feature = "scene")]
-pub use formats::scene::{Scene, SceneCamera};
+pub use formats::scene::{Scene, SceneCamera, SceneTable};
 #[cfg(feature = "terrain")]
 pub use formats::terrain::{TerrainFile, TerrainOptions};
 #[cfg(feature = "usd")]

@@ -14,6 +14,8 @@ use crate::{Flow, Heightfield, Mesh, Solid, TerrainFile, TerrainOptions, limits}
 
 const FILE_KEYS: [&str; 9] =
     ["file", "cell_size", "origin", "height_range", "height_unit", "size", "big_endian", "flip_rows", "nodata"];
+pub const SOLID_KEYS: [&str; 11] =
+    ["file", "position", "scale", "yaw", "pitch", "roll", "velocity", "angular_velocity", "opaque", "start", "end"];
 
 /// The scene's own file, and every other that reading it looks at.
 pub fn all_named(root: &Table<'_>, scene_path: &Path) -> Result<Vec<PathBuf>, Fault> {
@@ -118,19 +120,7 @@ pub fn solids(tables: &[Table<'_>], scene_path: &Path) -> Result<Vec<Solid>, Fau
     }
     let (mut meshes, mut triangles) = (HashMap::new(), 0);
     let solids = tables.iter().map(|table| {
-        table.refuse_keys_but(&[
-            "file",
-            "position",
-            "scale",
-            "yaw",
-            "pitch",
-            "roll",
-            "velocity",
-            "angular_velocity",
-            "opaque",
-            "start",
-            "end",
-        ])?;
+        table.refuse_keys_but(&SOLID_KEYS)?;
         let mesh = match meshes.entry(table.require("file", Table::text)?) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
@@ -142,25 +132,28 @@ pub fn solids(tables: &[Table<'_>], scene_path: &Path) -> Result<Vec<Solid>, Fau
                 new.insert(mesh)
             }
         };
-        let turn = |key, axis| -> Result<Quat, Fault> {
-            let degrees = table.float(key)?.unwrap_or(0.0);
-            check(key, degrees, -1e6..=1e6).map_err(|error| table.locate(error))?;
-            Ok(Quat::from_axis_angle(axis, degrees.to_radians()))
-        };
-        let scale = table.numbers("scale").map(|axes| axes.map(|axes: [f64; 3]| DVec3::from(axes).as_vec3()));
-        let scale = scale.or_else(|_| table.float("scale").map(|scale| scale.map(Vec3::splat)))?;
-        let (spin, most) = (table.velocity("angular_velocity")?, limits::SPIN.to_degrees().floor());
-        let checked =
-            spin.to_array().into_iter().try_for_each(|degrees| check("angular_velocity", degrees, -most..=most));
-        checked.map_err(|error| table.locate(error))?;
-        let solid = Solid::new(mesh, table.numbers::<3>("position")?.unwrap_or_default())
-            .with_rotation(turn("yaw", Vec3::Y)? * turn("pitch", Vec3::X)? * turn("roll", Vec3::Z)?)
-            .with_scale(scale.unwrap_or(Vec3::ONE))
-            .with_velocity(table.velocity("velocity")?)
-            .with_angular_velocity(spin.map(f32::to_radians));
-        Solid { opaque: table.flag("opaque")?, ..solid }.validated().map_err(|error| table.locate(error))
+        placed(table, mesh)
     });
     solids.collect()
+}
+
+pub fn placed(table: &Table<'_>, mesh: &Mesh) -> Result<Solid, Fault> {
+    let turn = |key, axis| -> Result<Quat, Fault> {
+        let degrees = table.float(key)?.unwrap_or(0.0);
+        check(key, degrees, -1e6..=1e6).map_err(|error| table.locate(error))?;
+        Ok(Quat::from_axis_angle(axis, degrees.to_radians()))
+    };
+    let scale = table.numbers("scale").map(|axes| axes.map(|axes: [f64; 3]| DVec3::from(axes).as_vec3()));
+    let scale = scale.or_else(|_| table.float("scale").map(|scale| scale.map(Vec3::splat)))?;
+    let (spin, most) = (table.velocity("angular_velocity")?, limits::SPIN.to_degrees().floor());
+    let checked = spin.to_array().into_iter().try_for_each(|degrees| check("angular_velocity", degrees, -most..=most));
+    checked.map_err(|error| table.locate(error))?;
+    let solid = Solid::new(mesh, table.numbers::<3>("position")?.unwrap_or_default())
+        .with_rotation(turn("yaw", Vec3::Y)? * turn("pitch", Vec3::X)? * turn("roll", Vec3::Z)?)
+        .with_scale(scale.unwrap_or(Vec3::ONE))
+        .with_velocity(table.velocity("velocity")?)
+        .with_angular_velocity(spin.map(f32::to_radians));
+    Solid { opaque: table.flag("opaque")?, ..solid }.validated().map_err(|error| table.locate(error))
 }
 
 #[cfg(feature = "mesh")]

@@ -9,6 +9,7 @@ mod models;
 mod oversights;
 mod parse;
 mod resume;
+mod single;
 mod size;
 mod table;
 mod threats;
@@ -19,19 +20,17 @@ use std::path::PathBuf;
 
 use self::camera::CameraTrack;
 pub use self::camera::SceneCamera;
+pub use self::single::SceneTable;
 use self::threats::SceneThreat;
 use self::timed::{SceneSchool, Timed, first_past};
 use crate::formats::file::Fault;
-use crate::random::mix;
 use crate::roster::check_host_memory;
 use crate::spawn::placement;
 use crate::world::heightfield::Floor;
 use crate::world::moving::{Moves, Moving};
 use crate::world::point::check_point;
 use crate::world::surroundings::Surroundings;
-use crate::{
-    Error, Flow, Heightfield, Obstacle, Path, Pipelines, Result, School, Simulation, Solid, limits, route, wgpu,
-};
+use crate::{Error, Flow, Heightfield, Obstacle, Pipelines, Result, School, Simulation, Solid, limits, wgpu};
 
 /// A scene file, read and checked.
 ///
@@ -205,29 +204,15 @@ impl Scene {
         present.map(move |timed| (&timed.item, (step - timed.steps.start) as f64 / self.step_rate))
     }
 
-    /// A school's seed does not come from its index, so adding another to the file leaves it as it was. Nor does it
-    /// change when the terrain and the home move together.
     fn school(&self, index: usize, step: u64) -> School {
-        let Timed { item: SceneSchool { school, seed, copy, .. }, steps } = &self.schools[index];
-        let origin = if let Floor::Field(field) = &self.floor { field.origin() } else { Default::default() };
-        let own = School::new(school.species.clone(), school.count, school.home - origin, 1.0).seed
-            ^ steps.start
-            ^ (copy << 40);
-        let inside = school.inside.and_then(|tank| self.solids_at(step).position(|(index, _)| index == tank));
-        let inside = inside.map(|place| place as u32);
-        School { seed: mix(self.seed) ^ mix(!seed.unwrap_or(own)), inside, label: index as u64, ..school.clone() }
+        let Timed { item, steps } = &self.schools[index];
+        let inside = item.school.inside.and_then(|tank| self.solids_at(step).position(|(index, _)| index == tank));
+        let (seed, inside) = (item.seed_in(self.seed, steps.start, &self.floor), inside.map(|place| place as u32));
+        School { seed, inside, label: index as u64, ..item.school.clone() }
     }
 
-    /// The same, with a path to its goal if it has one. That starts in the middle of its home, or as near as may be.
     fn school_on_its_way(&self, index: usize, step: u64, around: &Surroundings) -> Result<School> {
-        let (school, SceneSchool { goal, has_path_radius, .. }) = (self.school(index, step), &self.schools[index].item);
-        let Some(goal) = goal else { return Ok(school) };
-        let start =
-            |home_radius| placement::place(&School { count: 1, home_radius, ..school.clone() }, around, self.step_rate);
-        let from = start(0.01).or_else(|_| start(school.home_radius))?.next().map_or(school.anchor(), |(at, _)| at);
-        let way = route::find(&school, [from, goal.points[0]], around, self.step_rate)?;
-        let radius = if *has_path_radius { goal.radius } else { way.radius };
-        Ok(school.with_path(Path { radius, duration: goal.duration, ..way }))
+        self.schools[index].item.on_its_way(self.school(index, step), around, self.step_rate)
     }
 
     fn fault_of(&self, school: usize, error: Error) -> Error {

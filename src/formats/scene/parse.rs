@@ -63,7 +63,7 @@ impl Scene {
     }
 }
 
-fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
+pub fn entries(text: &str) -> Result<toml::de::DeTable<'_>, Fault> {
     size::check(text)?;
     let entries = toml::de::DeTable::parse(text).map_err(|cause| {
         let offset = cause.span().map_or(0, |span| span.start);
@@ -71,7 +71,12 @@ fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
         let message = format!("`{:.80}` is not valid TOML: {}", line.unwrap_or_default().trim(), cause.message());
         Fault::at(text.as_bytes(), offset, message)
     })?;
-    let root = Table::root(text, entries.get_ref());
+    Ok(entries.into_inner())
+}
+
+fn scene(path: &std::path::Path, text: &str) -> Result<Scene, Fault> {
+    let entries = entries(text)?;
+    let root = Table::root(text, &entries);
     root.refuse_keys_but(&[
         "seed",
         "step_rate",
@@ -176,7 +181,7 @@ fn steps(table: &Table<'_>, step_rate: f64) -> Result<Range<u64>, Fault> {
     Ok((start * step_rate).round() as u64..(end * step_rate).round() as u64)
 }
 
-fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
+pub fn school(table: &Table<'_>) -> Result<SceneSchool, Fault> {
     table.refuse_keys_but(&Vec::from_iter(
         SCHOOL_KEYS
             .into_iter()
