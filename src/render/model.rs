@@ -71,6 +71,40 @@ impl Model {
         self.with_each("normals", normals.iter().map(|&normal| normal.into().to_array()), |vertex| &mut vertex.normal)
     }
 
+    /// Gives each vertex its place on a texture that you bind yourself. The distant model keeps to those places.
+    ///
+    /// # Errors
+    /// As [`with_normals`](Self::with_normals).
+    pub fn with_uvs<V: Into<Vec2> + Copy>(self, uvs: &[V]) -> Result<Self> {
+        self.with_each("uvs", uvs.iter().map(|&uv| uv.into().to_array()), |vertex| &mut vertex.uv)
+    }
+
+    /// Gives each vertex its colour, in linear RGB and alpha.
+    ///
+    /// # Errors
+    /// As [`with_normals`](Self::with_normals).
+    pub fn with_vertex_colors<V: Into<Vec4> + Copy>(self, colors: &[V]) -> Result<Self> {
+        self.with_each("colors", colors.iter().map(|&color| color.into().to_array()), |vertex| &mut vertex.color)
+    }
+
+    /// Adds the vertices and the parts of another model after its own, where they stand.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if this one has a clip, or the two have over [`limits::TRIANGLES`].
+    pub fn with_part(mut self, part: Self) -> Result<Self> {
+        if !self.clips.is_empty() {
+            return Err(Error::invalid("part", format!("{part:?}"), "add parts before the clip that moves them"));
+        }
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(part.vertices);
+        self.parts.extend(part.parts.into_iter().map(|mut part| {
+            part.near.as_flattened_mut().iter_mut().for_each(|corner| *corner += first);
+            part
+        }));
+        let triangles = self.parts.iter().map(|part| part.near.len() as u64).sum();
+        Mesh::check_size(self.vertices.len() as u64, triangles).map(|()| self)
+    }
+
     /// Gives each vertex its place on a texture of `[width, height]` pixels. Those are four bytes each, of sRGB and
     /// alpha, row by row from the top. Where it is less than half opaque the model is cut out, as round a fin.
     ///
@@ -83,7 +117,7 @@ impl Model {
             let fix = format!("give 4 bytes for each of {} × {} pixels", size[0], size[1]);
             return Err(Error::invalid("rgba", format!("{} bytes long", rgba.len()), fix));
         }
-        let mut model = self.with_each("uvs", uvs.iter().map(|&uv| uv.into().to_array()), |vertex| &mut vertex.uv)?;
+        let mut model = self.with_uvs(uvs)?;
         let picture = Some(Arc::new(Picture { size, rgba: rgba.to_vec() }));
         let paint = Paint { picture, opacity: Opacity::CutOut(0.5), ..Paint::plain() };
         model.parts.iter_mut().for_each(|part| part.paint = paint.clone());

@@ -54,6 +54,20 @@ fn a_model_has_its_colour_its_tint_and_a_simpler_self_in_the_distance() {
 }
 
 #[test]
+fn parts_are_fitted_together_and_keep_their_order_and_their_colours() {
+    let corners = [[140.0, 70.0, 5.0], [180.0, 70.0, 5.0], [180.0, 50.0, 5.0], [140.0, 50.0, 5.0]];
+    let tail = Model::new(&corners, &[[0, 1, 2], [0, 2, 3]]).unwrap().with_uvs(&[[0.5, 0.25]; 4]).unwrap();
+    let head = card().with_vertex_colors(&[[1.0, 0.0, 0.0, 1.0]; 4]).unwrap();
+    let model = head.with_part(tail.with_color(Vec3::Z).unwrap()).unwrap();
+    assert_eq!(seen(&model, 9.0, [[104, 64], [26, 64], [104, 46]]), "rb ");
+    let baked = model.bake().unwrap();
+    assert_eq!((baked.parts[1].near[0], baked.vertices[4].uv), ([4, 5, 6], [0.5, 0.25]));
+
+    let moving = card().with_frames(1.0, &[corners; 2]).unwrap();
+    assert_eq!(refused_field(moving.with_part(card())), "part");
+}
+
+#[test]
 fn a_bad_model_is_refused_by_name() {
     assert_eq!(refused_field(Model::new::<Vec3>(&[], &[])), "triangles");
     assert_eq!(refused_field(card().with_normals(&[Vec3::X; 3])), "normals");
