@@ -7,15 +7,10 @@ from typing import Any
 
 import chromium
 import koi
+from chromium import require
 
 POND_FISH = 12
 MESSAGE = "document.getElementById('message')"
-
-
-def require(holds: bool, claim: str) -> None:
-    if not holds:
-        sys.exit(f"FAILED: {claim}")
-    print(f"ok: {claim}")
 
 
 def census_from(page: chromium.Page, step: int) -> Any:
@@ -46,11 +41,7 @@ def check_pond(url: str, screenshot: Path) -> None:
 
 
 def check_without_webgpu(url: str, screenshot: Path) -> None:
-    cases = {
-        "found no GPU": "GPU.prototype.requestAdapter = async () => null",
-        "does not have it": "delete Navigator.prototype.gpu",
-    }
-    for reason, removal in cases.items():
+    for reason, removal in chromium.WITHOUT_WEBGPU.items():
         with chromium.launch([]) as page:
             page.call("Page.addScriptToEvaluateOnNewDocument", source=removal)
             page.open(url)

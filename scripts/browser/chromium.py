@@ -7,6 +7,7 @@ import os
 import select
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -33,6 +34,17 @@ ISOLATED = (
     "--disable-sync",
     "--no-first-run",
 )
+# What a page should say, and the script that makes a browser deserve it.
+WITHOUT_WEBGPU = {
+    "found no GPU": "GPU.prototype.requestAdapter = async () => null",
+    "does not have it": "delete Navigator.prototype.gpu",
+}
+
+
+def require(holds: bool, claim: str) -> None:
+    if not holds:
+        sys.exit(f"FAILED: {claim}")
+    print(f"ok: {claim}")
 
 
 class Page:
@@ -40,6 +52,8 @@ class Page:
 
     def __init__(self, commands: IO[bytes], replies: IO[bytes]) -> None:
         self.problems: list[str] = []
+        self.expects_problems = False
+        self.timeout = TIMEOUT
         self._commands, self._replies = commands, replies
         self._unread = b""
         self._calls = 0
@@ -54,7 +68,7 @@ class Page:
         command = {"id": self._calls, "method": method, "params": params}
         self._commands.write(json.dumps(command | self._session).encode() + b"\0")
         self._commands.flush()
-        deadline = time.monotonic() + TIMEOUT
+        deadline = time.monotonic() + self.timeout
         while (message := self._receive(deadline)).get("id") != self._calls:
             self._note(message.get("method"), message.get("params"))
         if "error" in message:
@@ -75,14 +89,17 @@ class Page:
             returnByValue=True,
         )
         if "exceptionDetails" in reply:
-            raise RuntimeError(reply["result"].get("description", reply))
+            raise RuntimeError(
+                reply["exceptionDetails"]["exception"].get("description", reply)
+            )
         return reply["result"].get("value")
 
     def wait_for(self, expression: str) -> Any:
-        """The expression's first truthy value. A problem on the page ends the wait."""
-        deadline = time.monotonic() + TIMEOUT
+        """The expression's first truthy value. An unexpected problem ends the wait."""
+        deadline = time.monotonic() + self.timeout
         while not (value := self.evaluate(expression)):
-            if self.problems or time.monotonic() > deadline:
+            is_broken = self.problems and not self.expects_problems
+            if is_broken or time.monotonic() > deadline:
                 raise RuntimeError(f"`{expression}` never held: {self.problems}")
             time.sleep(0.25)
         return value
@@ -143,6 +160,12 @@ def launch(flags: Sequence[str]) -> Iterator[Page]:
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    def end_headers(self) -> None:
+        # With these, a page's clock is good to 5 µs, and not to 100.
+        self.send_header("Cross-Origin-Opener-Policy", "same-origin")
+        self.send_header("Cross-Origin-Embedder-Policy", "require-corp")
+        super().end_headers()
+
     def log_message(self, format: str, *args: object) -> None:
         pass
 
