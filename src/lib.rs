@@ -26,7 +26,7 @@
 //! | `render` | `render`: procedural fish or your models, drawn into your pass |
 //! | `terrain`, `png`, `geotiff` | `TerrainFile`: ESRI ASCII grids and RAW; PNG; GeoTIFF |
 //! | `mesh` | `Mesh::read`: glTF and OBJ files, and `[[solid]]` in scenes. With `render`, `Model::read` and clips |
-//! | `scene` | `Scene`: scene files |
+//! | `scene` | `Scene`, `SceneTable`: scene files, and their tables alone |
 //! | `usd` | `UsdStage`: a scene and its fish, as a USD file |
 //! | `cli` | The `shoaling` binary |
 
@@ -71,7 +71,7 @@ pub use error::{Error, Result};
 #[cfg(feature = "mesh")]
 pub use formats::mesh::MeshFile;
 #[cfg(feature = "scene")]
-pub use formats::scene::{Scene, SceneCamera, SceneTable};
+pub use formats::scene::{Scene, SceneCamera, single::SceneTable};
 #[cfg(feature = "terrain")]
 pub use formats::terrain::{TerrainFile, TerrainOptions};
 #[cfg(feature = "usd")]

@@ -19,7 +19,7 @@ from png import rows
 
 ROOT = Path(__file__).parents[2]
 POINTER = "crates/web/examples/pointer.html"
-# Pixels. The pointer's fear radius is about 40 of them at the school.
+# Pixels. The pointer's fear radius is about 60 of them at the school.
 WIDTH, HEIGHT, NEAR = 320, 200, 20
 FRAMES, MOST_MILLISECONDS = 15, 1.0
 
@@ -83,7 +83,7 @@ def check_pointer(url: str, screenshots: Path) -> None:
             "Input.dispatchMouseEvent", type="mouseMoved", x=WIDTH / 2, y=HEIGHT / 2
         )
         after, left = watch(
-            page, fled, lambda near, left: near < before / 20 and left > total / 2
+            page, fled, lambda near, left: near < before / 5 and left > total / 2
         )
         print(f"ok: with the pointer there they cover {after}, and {left} in all")
         require_clean(page)

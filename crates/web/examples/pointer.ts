@@ -12,7 +12,7 @@ const [shoals, pointer, timer] = [new Shoals(sea, renderer), new THREE.Raycaster
 const scene = new THREE.Scene().add(shoals, new THREE.HemisphereLight("white", "steelblue", 3));
 addEventListener("pointermove", ({ x, y }) => {
   pointer.setFromCamera(new THREE.Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight), camera);
-  sea.setThreats([{ position: camera.position, b: pointer.ray.at(30, new THREE.Vector3()), fear_radius: 2 }]);
+  sea.setThreats([{ position: camera.position, b: pointer.ray.at(30, new THREE.Vector3()), fear_radius: 3 }]);
 });
 await renderer.setAnimationLoop(() => {
   sea.advance(timer.update().getDelta());

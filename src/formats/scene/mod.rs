@@ -9,7 +9,7 @@ mod models;
 mod oversights;
 mod parse;
 mod resume;
-mod single;
+pub mod single;
 mod size;
 mod table;
 mod threats;
@@ -20,7 +20,6 @@ use std::path::PathBuf;
 
 use self::camera::CameraTrack;
 pub use self::camera::SceneCamera;
-pub use self::single::SceneTable;
 use self::threats::SceneThreat;
 use self::timed::{SceneSchool, Timed, first_past};
 use crate::formats::file::Fault;
