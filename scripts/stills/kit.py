@@ -174,7 +174,9 @@ def vary_the_koi() -> None:
     white, red, black = (0.9, 0.88, 0.82), (0.9, 0.13, 0.01), (0.02, 0.02, 0.02)
     stops = {0.32: black, 0.34: white, 0.48: white, 0.5: red}
     colour = ramp(material, patches, stops)
-    finish(material, node(material, "BsdfPrincipled", Base_Color=colour, Roughness=0.35))
+    finish(
+        material, node(material, "BsdfPrincipled", Base_Color=colour, Roughness=0.35)
+    )
 
 
 def light(sky: Colour, sun: float, slant: tuple[float, float]) -> None:

@@ -42,7 +42,11 @@ def under_water(visibility: float) -> None:
         share = kit.node(material, "MapRange", _0=distance, _1=3.0, _2=visibility)
         to_eye = kit.node(material, "NewGeometry").outputs["Incoming"]
         haze = kit.node(material, "Emission", Color=water(material, to_eye, -1.0))
-        inputs = {"_0": share.outputs[0], "_1": clear.from_socket, "_2": haze.outputs[0]}
+        inputs = {
+            "_0": share.outputs[0],
+            "_1": clear.from_socket,
+            "_2": haze.outputs[0],
+        }
         kit.finish(material, kit.node(material, "MixShader", **inputs))
         material.cycles.emission_sampling = "NONE"
 
@@ -170,7 +174,9 @@ def pond() -> None:
     wood = kit.mottled((0.12, 0.07, 0.03), (0.3, 0.2, 0.1), 12, 0.6)
     kit.paint(named("Obstacle")[0], wood)
     places = [(between(-5, 5), between(-4, 4), -1.3) for _ in range(500)]
-    kit.stones(places, (0.02, 0.07), kit.mottled((0.1, 0.11, 0.09), (0.26, 0.25, 0.2), 4))
+    kit.stones(
+        places, (0.02, 0.07), kit.mottled((0.1, 0.11, 0.09), (0.26, 0.25, 0.2), 4)
+    )
     fish = kit.middle_of_the_fish()
     leaf = kit.mottled((0.03, 0.14, 0.02), (0.08, 0.24, 0.03), 3)
     for x, y in [(-1.9, 0.9), (-1.5, 1.2), (-2.0, 1.45), (1.7, 1.2), (2.05, 0.8)]:

@@ -4,7 +4,7 @@
 export const PRESETS = ["shoal", "bait_ball", "koi", "cruiser", "herring", "shark"] as const;
 export type Preset = (typeof PRESETS)[number];
 
-/** The numbers of a species. The manual's page on the model gives the unit and the range of each. */
+/** The numbers of a species. `docs/tuning.md` gives the unit and the range of each. */
 // prettier-ignore
 export const SPECIES_KEYS = [
   "body_length", "size_variation", "slenderness", "glow", "min_speed", "cruise_speed", "max_speed", "speed_variation",
