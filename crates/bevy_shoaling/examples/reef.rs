@@ -2,67 +2,28 @@
 //!
 //! `cargo run --release --example reef -- [--night] [--hide-fish] [--screenshot FILE.png]`
 
-use std::path::PathBuf;
-use std::time::Duration;
+mod common;
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
-use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured, save_to_disk};
-use bevy::time::TimeUpdateStrategy;
-use bevy_shoaling::{Daylight, Floor, HideFish, Obstacle, School, ShoalingPlugin, Species, Threat};
+use bevy_shoaling::{Daylight, Floor, Obstacle, School, Species, Threat};
 
 const FLOOR: f32 = -7.0;
-/// A screenshot is taken after so many frames of a fixed length, so that every run shows the same moment.
-const SCREENSHOT_FRAME: u32 = 16;
-const SCREENSHOT_FRAME_TIME: Duration = Duration::from_millis(250);
-
-#[derive(Resource, Clone, Default)]
-struct Options {
-    night: bool,
-    hide_fish: bool,
-    screenshot: Option<PathBuf>,
-}
-
-impl Options {
-    fn parse(mut arguments: impl Iterator<Item = String>) -> Option<Self> {
-        let mut options = Self::default();
-        while let Some(argument) = arguments.next() {
-            match argument.as_str() {
-                "--night" => options.night = true,
-                "--hide-fish" => options.hide_fish = true,
-                "--screenshot" => options.screenshot = Some(arguments.next()?.into()),
-                _ => return None,
-            }
-        }
-        Some(options)
-    }
-}
 
 #[derive(Component)]
 struct Lamp;
 
 fn main() -> AppExit {
-    let Some(options) = Options::parse(std::env::args().skip(1)) else {
+    let (night, others): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument == "--night");
+    let Some(mut app) = common::app(others.into_iter()) else {
         eprintln!("usage: reef [--night] [--hide-fish] [--screenshot FILE.png]");
         return AppExit::from_code(2);
     };
-    // Bevy leaves out a mesh whose pipeline is still compiling.
-    let render = RenderPlugin { synchronous_pipeline_compilation: options.screenshot.is_some(), ..default() };
-    let primary_window = Some(Window { resolution: (960, 540).into(), ..default() });
-    let mut app = App::new();
-    app.add_plugins((
-        DefaultPlugins.set(render).set(WindowPlugin { primary_window, ..default() }),
-        ShoalingPlugin::default(),
-    ))
-    .insert_resource(Floor::Flat(FLOOR))
-    .insert_resource(Daylight { night: options.night.into(), ..default() })
-    .add_systems(Startup, (spawn_fish, spawn_scenery, spawn_camera_and_sun))
-    .add_systems(Update, move_lamp);
-    if options.screenshot.is_some() {
-        app.insert_resource(TimeUpdateStrategy::ManualDuration(SCREENSHOT_FRAME_TIME)).add_systems(Update, screenshot);
-    }
-    app.insert_resource(options).run()
+    app.insert_resource(Floor::Flat(FLOOR))
+        .insert_resource(Daylight { night: (!night.is_empty()).into(), ..default() })
+        .add_systems(Startup, (spawn_fish, spawn_scenery, spawn_camera_and_sun))
+        .add_systems(Update, move_lamp)
+        .run()
 }
 
 fn spawn_fish(mut commands: Commands) {
@@ -94,7 +55,7 @@ fn spawn_scenery(
 }
 
 /// Gives Bevy's meshes the light and the water that the fish are drawn in.
-fn spawn_camera_and_sun(mut commands: Commands, daylight: Res<Daylight>, options: Res<Options>) {
+fn spawn_camera_and_sun(mut commands: Commands, daylight: Res<Daylight>) {
     // Bevy's own light and fog are dimmed for the night as the fish's are.
     let mut lighting = daylight.lighting.clone();
     let tint = lighting.night_tint.powf(daylight.night);
@@ -107,7 +68,7 @@ fn spawn_camera_and_sun(mut commands: Commands, daylight: Res<Daylight>, options
         DirectionalLight { color: color(lighting.sun_color.into()), illuminance: 900.0, ..default() },
         Transform::default().looking_to(-Vec3::from(lighting.sun_direction.to_array()), Vec3::Y),
     ));
-    let mut camera = commands.spawn((
+    commands.spawn((
         Camera3d::default(),
         Camera { clear_color: water.into(), ..default() },
         Transform::from_xyz(0.0, -3.6, 11.5).looking_at(Vec3::new(0.0, -4.2, 0.0), Vec3::Y),
@@ -115,20 +76,9 @@ fn spawn_camera_and_sun(mut commands: Commands, daylight: Res<Daylight>, options
         DistanceFog { color: water, falloff: FogFalloff::from_visibility(lighting.visibility), ..default() },
         Tonemapping::None,
     ));
-    camera.insert_if(HideFish, || options.hide_fish);
 }
 
 fn move_lamp(time: Res<Time>, mut lamp: Single<&mut Transform, With<Lamp>>) {
     let (sin, cos) = (0.5 * time.elapsed_secs()).sin_cos();
     lamp.translation = Vec3::new(3.0 * cos, -4.0 + sin, 3.0 * sin);
-}
-
-fn screenshot(mut commands: Commands, options: Res<Options>, mut frame: Local<u32>) {
-    *frame += 1;
-    if *frame == SCREENSHOT_FRAME
-        && let Some(path) = options.screenshot.clone()
-    {
-        let quit = |_: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success);
-        commands.spawn(Screenshot::primary_window()).observe(save_to_disk(path)).observe(quit);
-    }
 }

@@ -121,7 +121,8 @@ impl Capsule for Obstacle {
     }
 
     fn set(simulation: &mut Simulation, all: &[Self::Placed]) -> shoaling::Result<()> {
-        simulation.set_obstacles(all)
+        // A new list has its BVH built again, and most worlds' obstacles never move.
+        if simulation.obstacles().eq(all.iter().cloned()) { Ok(()) } else { simulation.set_obstacles(all) }
     }
 }
 
@@ -147,6 +148,7 @@ pub fn sync<C: Capsule>(
 ) {
     tracks.retain(|entity, _| capsules.contains(*entity));
     let mut accepted = C::already_in(&sea.simulation);
+    let (earlier, mut entities) = (accepted.len(), Vec::new());
     for (entity, capsule, transform, affects) in &capsules {
         let track = tracks.entry(entity).or_default();
         let before = track.position.replace(transform.translation());
@@ -154,10 +156,18 @@ pub fn sync<C: Capsule>(
         // No comparison holds for NaN, so a paused clock and a broken transform count as teleports too.
         let velocity = before.map(|before| (transform.translation() - before) / time.delta_secs());
         let velocity = velocity.filter(|velocity| velocity.length() <= TELEPORT_SPEED).unwrap_or_default();
-        let placed = capsule.place(transform, velocity, time.delta_secs(), affects);
-        // One bad capsule has its whole list refused, so each is first tried alone.
+        accepted.push(capsule.place(transform, velocity, time.delta_secs(), affects));
+        entities.push(entity);
+    }
+    if C::set(&mut sea.simulation, &accepted).is_ok() {
+        tracks.values_mut().for_each(|track| track.complaint = Complaint::default());
+        return *crowded = false;
+    }
+    // One bad capsule has its whole list refused, so each is tried alone.
+    for (entity, placed) in entities.into_iter().zip(accepted.split_off(earlier)) {
         let attempt = C::set(&mut sea.simulation, std::slice::from_ref(&placed)).map(|()| placed);
-        accepted.extend(track.complaint.check(format_args!("the {} of {entity}", C::NAME), attempt));
+        let complaint = &mut tracks.entry(entity).or_default().complaint;
+        accepted.extend(complaint.check(format_args!("the {} of {entity}", C::NAME), attempt));
     }
     let was_crowded = std::mem::replace(&mut *crowded, accepted.len() > C::LIMIT as usize);
     if *crowded && !was_crowded {

@@ -17,17 +17,13 @@ use bevy::render::view::{ViewDepthTexture, ViewTarget};
 use shoaling::render::{FishRenderer, Target};
 use shoaling::{View, wgpu};
 
+use crate::cameras::{FishRange, Watching};
 use crate::complaint::Complaint;
-use crate::models::Models;
+use crate::models::{Models, Posed};
 use crate::{Daylight, Sea};
 
 /// Fish get the cheap mesh beyond this many of their lengths, for each pixel of the viewport's height.
 const DETAIL_PER_PIXEL: f32 = 0.06;
-
-/// Keeps a camera from drawing the plugin's own fish. Those of a [`FishModel`](crate::FishModel) are meshes like any
-/// other.
-#[derive(Component, Clone, Copy, Debug, Default)]
-pub struct HideFish;
 
 /// A painter for each camera that draws fish in this frame, by its entity in the render world.
 #[derive(Resource, Default)]
@@ -39,6 +35,7 @@ struct Painter {
     renderer: shoaling::Result<FishRenderer>,
     /// The looks that Bevy draws.
     hidden: Vec<u32>,
+    is_prepared: bool,
     complaint: Complaint,
 }
 
@@ -48,6 +45,7 @@ impl Painter {
             renderer: FishRenderer::new(device.wgpu_device(), &target),
             target,
             hidden: Vec::new(),
+            is_prepared: false,
             complaint: Complaint::default(),
         }
     }
@@ -67,7 +65,7 @@ impl Painter {
 
     /// The renderer, if it is ready for this frame.
     fn prepared(&self) -> Option<&FishRenderer> {
-        self.renderer.as_ref().ok().filter(|_| !self.complaint.stands())
+        self.renderer.as_ref().ok().filter(|_| self.is_prepared)
     }
 }
 
@@ -75,39 +73,54 @@ pub fn install(render_app: &mut SubApp) {
     let draw = draw.in_set(Core3dSystems::MainPass).after(main_opaque_pass_3d).before(main_transparent_pass_3d);
     render_app
         .init_resource::<Painters>()
+        .init_resource::<Posed>()
         .add_systems(ExtractSchedule, prepare.after(extract_cameras))
         .add_systems(Core3d, draw);
 }
 
-/// Culls the fish for each camera, and submits that with the rest of the simulation's work.
+type Lens<'a> = (Entity, RenderEntity, &'a Camera, &'a GlobalTransform, &'a Msaa, Option<&'a FishRange>);
+
+/// Poses the models' fish, culls the others for each camera, and submits that with the rest of the simulation's work.
 fn prepare(
     mut main_world: ResMut<MainWorld>,
     formats: Res<CameraMainPassTextureFormats>,
     device: Res<RenderDevice>,
     queue: Res<RenderQueue>,
-    mut painters: ResMut<Painters>,
+    (mut painters, mut posed): (ResMut<Painters>, ResMut<Posed>),
 ) {
     // Those that no camera claims are dropped, with their buffers.
     let mut unclaimed = std::mem::take(&mut painters.0);
     main_world.try_resource_scope(|world, mut sea: Mut<Sea>| {
         let daylight = world.get_resource::<Daylight>().cloned().unwrap_or_default();
-        let mut models = world.resource_mut::<Models>();
-        models.pose(&mut sea, device.wgpu_device());
-        let has_model = Vec::from_iter(models.looks());
-        type Drawing = (With<Camera3d>, Without<HideFish>);
-        let mut cameras = world.query_filtered::<(Entity, RenderEntity, &Camera, &GlobalTransform, &Msaa), Drawing>();
-        for (entity, render_entity, camera, transform, msaa) in cameras.iter(world) {
+        let mut views = Vec::new();
+        for (entity, render_entity, camera, transform, msaa, range) in
+            world.query_filtered::<Lens, Watching>().iter(world)
+        {
             // A camera has a format only in the frames in which it renders.
             let Some(&format) = formats.get(&render_entity) else { continue };
             let target = Target::new(format)
                 .with_depth(CORE_3D_DEPTH_FORMAT, wgpu::CompareFunction::GreaterEqual)
                 .with_samples(msaa.samples());
             let kept = unclaimed.remove(&render_entity).filter(|painter| painter.target == target);
-            let mut painter = kept.unwrap_or_else(|| Painter::new(&device, target));
+            let painter = kept.unwrap_or_else(|| Painter::new(&device, target));
 
-            let view = view(camera, transform, daylight.night).with_fraction(sea.fraction());
-            let attempt = painter.hide(&has_model).and_then(|()| painter.prepare(&mut sea, &queue, &view, &daylight));
-            painter.complaint.check(format_args!("drawing fish for {entity}"), attempt);
+            let mut view = view(camera, transform, daylight.night).with_fraction(sea.fraction());
+            view.max_distance = range.and_then(|range| range.metres().ok());
+            views.push((entity, render_entity, view, painter));
+        }
+
+        let models = world.resource::<Models>();
+        let cameras = views
+            .iter()
+            .map(|(_, render_entity, view, _)| (*render_entity, view.max_distance, view.eye.to_array().into()));
+        posed.update(models, cameras, &mut sea, device.wgpu_device());
+        let has_model = Vec::from_iter(models.looks());
+        for (entity, render_entity, view, mut painter) in views {
+            painter.is_prepared = !posed.has_every_fish && {
+                let attempt =
+                    painter.hide(&has_model).and_then(|()| painter.prepare(&mut sea, &queue, &view, &daylight));
+                painter.complaint.check(format_args!("drawing fish for {entity}"), attempt).is_some()
+            };
             painters.0.insert(render_entity, painter);
         }
         sea.submit(&queue);

@@ -4,7 +4,8 @@
 //! [`Flow`] are components, placed by their entities' transforms. [`SwimPath`], [`Inside`], [`Groups`] and [`FishData`]
 //! go beside a school. [`Floor`], [`Surface`], [`Force`] and [`Daylight`] are resources, [`Sea`] answers questions
 //! about the fish, and a [`FishEvent`] tells what has happened to one. Every `Camera3d` draws them, unless it has
-//! [`HideFish`]. What the simulation refuses is logged.
+//! [`HideFish`]. In a large world, [`Viewpoints`] and [`FishRange`] spend less on those that are far from the cameras.
+//! What the simulation refuses is logged.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -25,6 +26,11 @@
 //! own, which share only colour and depth with Bevy's: they are lit and fogged by [`Daylight`] alone, cast no shadows,
 //! are in no prepass, and are tone mapped only by `Hdr` cameras.
 
+// The unit tests share a harness with the others, which names the crate.
+#[cfg(test)]
+extern crate self as bevy_shoaling;
+
+mod cameras;
 mod capsules;
 mod complaint;
 mod daylight;
@@ -43,13 +49,13 @@ use bevy::render::RenderApp;
 use bevy::render::renderer::RenderDevice;
 pub use shoaling::{self, Heightfield, Species};
 
+pub use crate::cameras::{FishRange, HideFish, Viewpoints};
 pub use crate::capsules::{Obstacle, Refuge, Threat};
 pub use crate::daylight::Daylight;
 pub use crate::direction::{Affects, FishData, Force, Groups, SwimPath};
-pub use crate::draw::HideFish;
 pub use crate::events::FishEvent;
 pub use crate::floor::Floor;
-pub use crate::models::{FishModel, ModelFile};
+pub use crate::models::{FishModel, FishPart, ModelFile};
 pub use crate::schools::School;
 pub use crate::sea::Sea;
 pub use crate::solids::{Inside, Solid};
@@ -87,6 +93,8 @@ impl Plugin for ShoalingPlugin {
             capsules::sync::<Refuge>,
             models::assign_looks.run_if(move || has_materials),
             schools::sync,
+            cameras::check_ranges,
+            cameras::sync_viewpoints,
             sea::step,
             events::relay,
         );
@@ -116,7 +124,10 @@ impl Plugin for ShoalingPlugin {
             return warn!("there will be no fish without a device: add `ShoalingPlugin` after `RenderPlugin`");
         };
         match Sea::new(device.wgpu_device(), self.step_rate) {
-            Ok(sea) => draw::install(app.insert_resource(sea).sub_app_mut(RenderApp)),
+            Ok(sea) => {
+                draw::install(app.insert_resource(sea).sub_app_mut(RenderApp));
+                models::install_drawing(app);
+            }
             Err(error) => error!("there will be no fish: {error}"),
         }
     }

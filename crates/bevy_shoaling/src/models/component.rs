@@ -7,8 +7,9 @@ use super::file::ModelFile;
 /// Beside a [`School`](crate::School): has Bevy draw its fish as this model, in place of the plugin's own.
 ///
 /// They get Bevy's lights, shadows, fog and tone mapping, and are in its prepasses. The model is centred and fitted to
-/// the body length. It plays its file's clip or, with none, swims with a wave. There may be as many different models as
-/// there are [looks](crate::Species::LOOKS) that no other school has.
+/// the body length. It plays its file's clip or, with none, swims with a wave. Each camera and each shadow map draws
+/// only the fish that it sees, and those under 20 of its pixels long with a simpler mesh. There may be as many different
+/// models as there are [looks](crate::Species::LOOKS) that no other school has.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FishModel {
@@ -25,18 +26,61 @@ pub struct FishModel {
     pub file: Option<Handle<ModelFile>>,
     /// The file's clip to play, or "" for none. By default it is one with "swim" in its name, or the only one.
     pub clip: Option<String>,
+    /// More meshes, in the same space as `mesh`, each with its own material: fins, or eyes. Not for use with a `file`.
+    pub parts: Vec<FishPart>,
+    /// What is drawn in the distance, in place of the simpler meshes that are made for it. These are fitted together to
+    /// the body length, and take the model's nose, tints and movement.
+    pub distant: Vec<FishPart>,
     is_nose_given: bool,
+}
+
+/// One mesh of a [`FishModel`], and its material.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FishPart {
+    /// As [`FishModel::mesh`].
+    pub mesh: Handle<Mesh>,
+    /// As [`FishModel::material`].
+    pub material: Handle<StandardMaterial>,
 }
 
 impl FishModel {
     /// A model with its nose toward +Z, and no tint.
     pub fn new(mesh: Handle<Mesh>, material: Handle<StandardMaterial>) -> Self {
-        Self { mesh, material, nose: Dir3::Z, tints: [Color::WHITE; 2], file: None, clip: None, is_nose_given: false }
+        Self {
+            mesh,
+            material,
+            nose: Dir3::Z,
+            tints: [Color::WHITE; 2],
+            file: None,
+            clip: None,
+            parts: Vec::new(),
+            distant: Vec::new(),
+            is_nose_given: false,
+        }
     }
 
     /// All the parts of a file, with their base colours and textures, playing its clip.
     pub fn from_file(file: Handle<ModelFile>) -> Self {
         Self { file: Some(file), ..Self::new(Handle::default(), Handle::default()) }
+    }
+
+    /// Adds to [`parts`](Self::parts).
+    #[must_use]
+    pub fn with_part(mut self, mesh: Handle<Mesh>, material: Handle<StandardMaterial>) -> Self {
+        self.parts.push(FishPart { mesh, material });
+        self
+    }
+
+    /// Adds to [`distant`](Self::distant).
+    #[must_use]
+    pub fn with_distant(mut self, mesh: Handle<Mesh>, material: Handle<StandardMaterial>) -> Self {
+        self.distant.push(FishPart { mesh, material });
+        self
+    }
+
+    pub(super) fn meshes(&self) -> impl Iterator<Item = &Handle<Mesh>> {
+        self.parts.iter().chain(&self.distant).map(|part| &part.mesh).chain([&self.mesh])
     }
 
     /// Sets [`clip`](Self::clip).

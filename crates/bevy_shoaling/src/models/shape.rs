@@ -4,63 +4,111 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bevy::asset::RenderAssetUsages;
+use bevy::ecs::system::SystemParam;
 use bevy::image::{ImageSampler, ToExtents};
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy::render::render_resource::{TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension};
-use shoaling::render::{BakedClip, Model, ModelVertex, Opacity, Paint};
+use shoaling::Detail;
+use shoaling::render::{BakedClip, BakedModel, Model, ModelVertex, Opacity, Paint};
 
-use super::component::FishModel;
-use super::copies::{Copies, fitted};
+use super::component::{FishModel, FishPart};
+use super::file::ModelFile;
+use super::source::Source;
 
-pub struct Stores<'a> {
-    pub meshes: &'a mut Assets<Mesh>,
-    pub materials: &'a mut Assets<StandardMaterial>,
-    pub images: &'a mut Assets<Image>,
+#[derive(SystemParam)]
+pub struct Stores<'w> {
+    files: Res<'w, Assets<ModelFile>>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    pub materials: ResMut<'w, Assets<StandardMaterial>>,
+    images: ResMut<'w, Assets<Image>>,
 }
 
 pub struct Shape {
-    pub parts: Vec<Part>,
+    /// The near ones come first.
+    pub pieces: Vec<Piece>,
     pub clip: Handle<Image>,
     pub clip_seconds: Option<f32>,
+    /// Of a ball that holds it in every pose, in body lengths.
+    pub radius: f32,
+    pub tints: [LinearRgba; 2],
 }
 
-pub struct Part {
-    pub copies: Copies,
+/// One part at one level of detail: a draw in each pass.
+pub struct Piece {
+    pub detail: Detail,
+    pub mesh: Handle<Mesh>,
+    pub index_count: u32,
     pub material: Handle<StandardMaterial>,
     /// Where its vertices begin in the clip.
     pub first_vertex: u32,
 }
 
 impl Shape {
-    /// `None` until its mesh has loaded.
-    pub fn of_mesh(wanted: &FishModel, stores: Stores<'_>) -> Option<Result<Self>> {
-        let copies = fitted(stores.meshes.get(&wanted.mesh)?, wanted).and_then(|mesh| Copies::of(&mesh, stores.meshes));
-        Some(copies.map(|copies| Self {
-            parts: vec![Part { copies, material: wanted.material.clone(), first_vertex: 0 }],
-            clip: stores.images.add(clip_image(BakedClip::default())),
-            clip_seconds: None,
-        }))
-    }
-
-    pub fn of_file(model: &Model, wanted: &FishModel, stores: Stores<'_>) -> Result<Self> {
-        let nose = wanted.given_nose().map(|nose| nose.to_array());
-        let model = nose.into_iter().try_fold(model.clone(), Model::with_nose)?;
-        let model = wanted.clip.as_deref().into_iter().try_fold(model, Model::with_clip)?;
-        model.warnings().iter().for_each(|doubt| warn!("a fish model: {doubt}"));
-        let (baked, mut images, mut parts) = (model.bake()?, HashMap::new(), Vec::new());
-        for part in &baked.parts {
-            let corners = part.near.as_flattened();
-            let Some((&first, &last)) = corners.iter().min().zip(corners.iter().max()) else { continue };
-            let mesh = mesh_of(&baked.vertices[first as usize..=last as usize])
-                .with_inserted_indices(Indices::U32(corners.iter().map(|corner| corner - first).collect()));
-            let own = || stores.materials.add(material_of(&part.paint, &mut images, stores.images));
-            let material =
-                Some(wanted.material.clone()).filter(|given| *given != Handle::default()).unwrap_or_else(own);
-            parts.push(Part { copies: Copies::of(&mesh, stores.meshes)?, material, first_vertex: first });
+    /// `None` until its meshes and its file have loaded.
+    pub fn new(wanted: &FishModel, stores: &mut Stores<'_>) -> Option<Result<Self>> {
+        let Stores { files, meshes, materials, images } = stores;
+        let load = |field: &str, parts: &[FishPart]| -> Option<Vec<Source>> {
+            parts.iter().enumerate().map(|(at, part)| Source::new(format!("{field}[{at}]"), part, meshes)).collect()
+        };
+        let (mut sources, distant) = (load("parts", &wanted.parts)?, load("distant", &wanted.distant)?);
+        let mut file = None;
+        if let Some(handle) = &wanted.file {
+            file = Some(&files.get(handle)?.0);
+        } else {
+            let body = FishPart { mesh: wanted.mesh.clone(), material: wanted.material.clone() };
+            sources.insert(0, Source::new("mesh".into(), &body, meshes)?);
         }
-        Ok(Self { parts, clip_seconds: baked.clip.seconds, clip: stores.images.add(clip_image(baked.clip)) })
+        let baked = match bake(wanted, file, &sources, &distant) {
+            Ok(baked) => baked,
+            Err(error) => return Some(Err(error)),
+        };
+        sources.extend(distant);
+
+        // The sources' parts and vertices are the last of the baked model's. Those before them are the file's.
+        let of_file = baked.parts.len() - sources.len();
+        let mut start = baked.vertices.len() - sources.iter().map(|source| source.mesh.count_vertices()).sum::<usize>();
+        let (mut pictures, mut made) = (HashMap::new(), Vec::new());
+        for (index, part) in baked.parts.iter().enumerate() {
+            let source = index.checked_sub(of_file).map(|index| &sources[index]);
+            let material = match source {
+                Some(source) => source.material.clone(),
+                None if wanted.material != Handle::default() => wanted.material.clone(),
+                None => materials.add(material_of(&part.paint, &mut pictures, images)),
+            };
+            for (detail, triangles) in [(Detail::Near, &part.near), (Detail::Far, &part.far)] {
+                let corners = triangles.as_flattened();
+                let Some((&first, &last)) = corners.iter().min().zip(corners.iter().max()) else { continue };
+                let mut mesh = mesh_of(&baked.vertices[first as usize..=last as usize])
+                    .with_inserted_indices(Indices::U32(corners.iter().map(|corner| corner - first).collect()));
+                if let Some(source) = source {
+                    source.complete(&mut mesh, first as usize - start..=last as usize - start, wanted.nose);
+                }
+                made.push((detail, mesh, corners.len() as u32, material.clone(), first));
+            }
+            start += source.map_or(0, |source| source.mesh.count_vertices());
+        }
+        made.sort_by_key(|(detail, ..)| *detail != Detail::Near);
+        let pieces = Vec::from_iter(made.into_iter().map(|(detail, mesh, index_count, material, first_vertex)| {
+            Piece { detail, mesh: meshes.add(mesh), index_count, material, first_vertex }
+        }));
+        let tints = [0, 1].map(|end| {
+            LinearRgba::from_vec4(wanted.tints[end].to_linear().to_vec4() * Vec3::from(baked.tints[end]).extend(1.0))
+        });
+        let (clip_seconds, radius) = (baked.clip.seconds, baked.radius);
+        Some(Ok(Self { pieces, clip: images.add(clip_image(baked.clip)), clip_seconds, radius, tints }))
     }
+}
+
+fn bake(wanted: &FishModel, file: Option<&Model>, near: &[Source], distant: &[Source]) -> Result<BakedModel> {
+    let model = match (file, Source::join(near)?) {
+        (Some(file), None) => wanted.clip.as_deref().into_iter().try_fold(file.clone(), Model::with_clip)?,
+        (None, Some(meshes)) => meshes,
+        _ => return Err(format!("`parts` is {} long beside a `file`: put them in the file", near.len()).into()),
+    };
+    let model = wanted.given_nose().map(|nose| nose.to_array()).into_iter().try_fold(model, Model::with_nose)?;
+    model.warnings().iter().for_each(|doubt| warn!("a fish model: {doubt}"));
+    Ok(Source::join(distant)?.into_iter().fold(model, Model::with_distant).bake()?)
 }
 
 fn mesh_of(vertices: &[ModelVertex]) -> Mesh {

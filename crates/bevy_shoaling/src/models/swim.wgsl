@@ -1,26 +1,21 @@
-// Places one copy of a mesh for each fish, in the main pass and in every prepass. The library's swim follows this text.
+// Places a mesh for each fish of a view's list, in the main pass and in every prepass.
+// The library's swim follows this text.
 
-#import bevy_pbr::{mesh_bindings::mesh, mesh_functions, view_transformations::position_world_to_clip}
+#import bevy_pbr::view_transformations::position_world_to_clip
 #ifdef PREPASS_PIPELINE
 #import bevy_pbr::prepass_io::{Vertex, VertexOutput}
 #else
 #import bevy_pbr::forward_io::{Vertex, VertexOutput}
 #endif
 
-struct Shoal {
-    count: u32,
-    fish: array<FishInstance>,
-}
-
-struct Copies {
+struct Piece {
     first_tint: vec4f,
     second_tint: vec4f,
-    vertices_each: u32,
     first_vertex: u32, // in the clip
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(100) var<storage, read> shoal: Shoal;
-@group(#{MATERIAL_BIND_GROUP}) @binding(101) var<uniform> copies: Copies;
+@group(2) @binding(100) var<storage, read> posed: array<FishInstance>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(101) var<uniform> piece: Piece;
 @group(#{MATERIAL_BIND_GROUP}) @binding(102) var frames: texture_2d_array<u32>;
 
 // The depth of the prepass and of the main pass must agree, and so both come from this.
@@ -33,19 +28,14 @@ fn swum_vertex(pose: FishPose, vertex: Vertex, in_clip: u32) -> FishVertex {
 }
 
 @vertex
-fn vertex(vertex: Vertex, @builtin(vertex_index) vertex_index: u32) -> VertexOutput {
+fn vertex(vertex: Vertex, @builtin(vertex_index) in_mesh: u32, @location(8) listed: u32) -> VertexOutput {
     var out: VertexOutput;
-    let in_mesh = vertex_index - mesh[vertex.instance_index].first_vertex_index;
-    let in_clip = copies.first_vertex + in_mesh % copies.vertices_each;
-    let index = mesh_functions::get_tag(vertex.instance_index) + in_mesh / copies.vertices_each;
-    if index >= shoal.count {
-        return out;
-    }
-    let fish = shoal.fish[index];
+    let in_clip = piece.first_vertex + in_mesh;
+    let fish = posed[listed];
     let swum = swum_vertex(fish_pose(fish), vertex, in_clip);
     out.world_position = vec4f(swum.position, 1.0);
     out.position = position_world_to_clip(swum.position);
-    out.color = vertex.color * mix(copies.first_tint, copies.second_tint, fish_variation(fish));
+    out.color = vertex.color * mix(piece.first_tint, piece.second_tint, fish_variation(fish));
 
 #ifdef VERTEX_NORMALS
     out.world_normal = swum.normal;
@@ -61,7 +51,8 @@ fn vertex(vertex: Vertex, @builtin(vertex_index) vertex_index: u32) -> VertexOut
     out.uv_b = vertex.uv_b;
 #endif
 #ifdef VERTEX_OUTPUT_INSTANCE_INDEX
-    out.instance_index = vertex.instance_index;
+    // All fish share one record of a mesh.
+    out.instance_index = 0u;
 #endif
 #ifdef PREPASS_PIPELINE
 #ifdef MOTION_VECTOR_PREPASS

@@ -7,7 +7,9 @@ use bevy::log::tracing_subscriber::{Layer, layer::Context};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy_shoaling::shoaling::limits;
-use bevy_shoaling::{Floor, Heightfield, Inside, Obstacle, School, Solid, Species, Threat};
+use bevy_shoaling::{
+    FishModel, FishRange, Floor, Heightfield, Inside, Obstacle, School, Solid, Species, Threat, Viewpoints,
+};
 
 use crate::harness::{FRAME_TIME, app, app_with, plugins, read_fish, sea, simulation};
 
@@ -114,6 +116,17 @@ fn a_refusal_is_logged_once_and_spares_the_rest() {
     app.insert_resource(Floor::Flat(f32::NAN));
     app.world_mut().get_mut::<School>(school).unwrap().home_radius = -1.0;
     assert_eq!((errors_in_three_frames(&mut app), read_fish(&mut app).len()), (2, 20));
+
+    let camera = app.world_mut().spawn((Camera3d::default(), FishRange(-1.0))).id();
+    app.insert_resource(Viewpoints::new(50.0).with_sleep_beyond(10.0));
+    assert_eq!(errors_in_three_frames(&mut app), 2);
+    app.world_mut().despawn(camera);
+
+    let [solid, lines] =
+        [Mesh::from(Cuboid::default()), Segment3d::default().into()].map(|mesh| app.world_mut().add_asset(mesh));
+    let wired = FishModel::new(solid, default()).with_part(lines, default());
+    app.world_mut().spawn((School::new(Species::shoal(), 5, 5.0), wired));
+    assert_eq!(errors_in_three_frames(&mut app), 1);
 
     app.world_mut().spawn_batch([Obstacle::sphere(-1.0), Obstacle::sphere(1.0)]);
     assert_eq!((errors_in_three_frames(&mut app), simulation(&app).obstacles().count()), (1, 1));

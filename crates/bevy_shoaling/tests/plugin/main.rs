@@ -6,3 +6,5 @@ mod drawing;
 mod events;
 mod harness;
 mod models;
+mod parts;
+mod viewpoints;

@@ -14,7 +14,7 @@ use bevy_shoaling::{FishModel, Floor, ModelFile, School, Sea, Species};
 use crate::harness::*;
 
 const SIDE: u32 = 64;
-const FISH: Vec3 = Vec3::new(0.0, -4.0, 0.0);
+pub const FISH: Vec3 = Vec3::new(0.0, -4.0, 0.0);
 const PROBE: Handle<Shader> = uuid_handle!("0b7a51de-33c2-4f0a-9d55-7e8c1a246b90");
 
 /// Shows the prepasses: the motion to the right in red, the normal's z in green, and whether there is a depth in blue.
@@ -40,7 +40,7 @@ impl Material for Probe {
 }
 
 /// A paused app with one white fish, 2 m long and side on to the Z axis. Its model is a box whose nose is toward -X.
-fn one_fish() -> (App, Entity) {
+pub fn one_fish() -> (App, Entity) {
     let mut app = app_with((plugins().disable::<LogPlugin>(), MaterialPlugin::<Probe>::default()));
     app.insert_resource(GlobalAmbientLight::NONE)
         .insert_resource(ClearColor(Color::BLACK))
@@ -55,23 +55,23 @@ fn one_fish() -> (App, Entity) {
     (app, school)
 }
 
-fn place(app: &mut App, school: Entity, at: Vec3) {
+pub fn place(app: &mut App, school: Entity, at: Vec3) {
     let id = sea(app).school(school).unwrap();
     app.world_mut().resource_mut::<Sea>().simulation_mut().place_fish(id, &[(at.to_array(), [1.0, 0.0, 0.0])]).unwrap();
 }
 
-fn camera(app: &mut App, transform: Transform) -> Entity {
+pub fn camera(app: &mut App, transform: Transform) -> Entity {
     let image = app.world_mut().add_asset(Image::new_target_texture(SIDE, SIDE, TextureFormat::Rgba8UnormSrgb, None));
     let plain = (Tonemapping::None, DebandDither::Disabled, Msaa::Off);
     app.world_mut().spawn((Camera3d::default(), RenderTarget::from(image), transform, plain)).id()
 }
 
-fn sun(app: &mut App, color: Color, toward: Vec3) -> Entity {
+pub fn sun(app: &mut App, color: Color, toward: Vec3) -> Entity {
     let light = DirectionalLight { color, illuminance: 2000.0, shadow_maps_enabled: true, ..default() };
     app.world_mut().spawn((light, Transform::default().looking_to(toward, Vec3::X))).id()
 }
 
-fn colour_at(app: &mut App, camera: Entity, [x, y]: [u32; 2]) -> Vec3 {
+pub fn colour_at(app: &mut App, camera: Entity, [x, y]: [u32; 2]) -> Vec3 {
     picture(app, camera).get_color_at(x, y).unwrap().to_linear().to_vec3()
 }
 
@@ -139,13 +139,12 @@ fn a_fish_writes_its_depth_its_normal_and_its_motion() {
 }
 
 #[test]
-fn every_fish_of_a_growing_school_has_a_copy_of_one_mesh_and_material() {
+fn every_fish_of_a_growing_school_is_drawn_with_no_more_entities() {
     let (mut app, school) = one_fish();
     app.world_mut().get_mut::<School>(school).unwrap().species = Species::shoal();
     app.world_mut().get_mut::<School>(school).unwrap().count = 1000;
     (0..3).for_each(|_| app.update());
-    let meshes = Vec::from_iter(app.world_mut().query::<&Mesh3d>().iter(app.world()).cloned());
-    assert_eq!(meshes, vec![meshes[0].clone(); 8]);
+    assert_eq!(app.world_mut().query::<&Mesh3d>().iter(app.world()).count(), 2, "one near, and one distant");
 
     let camera = camera(&mut app, Transform::from_translation(FISH + 0.6 * Vec3::Z));
     sun(&mut app, Color::WHITE, Vec3::NEG_Z);
