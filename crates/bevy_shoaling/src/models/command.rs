@@ -23,7 +23,7 @@ use bevy::render::render_resource::{BindGroup, BindGroupEntries, IndexFormat, Pi
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::{Render, RenderApp, RenderSystems};
 
-use super::cull::{Culler, cull};
+use super::cull::{Culler, DrawArguments, cull};
 use super::material::{FISH_GROUP, Swimming, fish_group_layout};
 use super::pose::Posed;
 
@@ -139,15 +139,15 @@ impl<P: PhaseItem> RenderCommand<P> for DrawFish {
         let (culler, fish, allocator) = (culler.into_inner(), fish.into_inner(), allocator.into_inner());
         let mut draw = || {
             let (culled, piece) = (culler.views.get(&view)?, posed.plan.pieces.get(&*item.main_entity())?);
-            let stride = meshes.get(piece.mesh)?.layout.0.layout().array_stride;
-            let (vertices, indices) =
-                (allocator.mesh_vertex_slice(&piece.mesh)?, allocator.mesh_index_slice(&piece.mesh)?);
+            let mesh = &posed.plan.draws[piece.draw];
+            let stride = meshes.get(*mesh)?.layout.0.layout().array_stride;
+            let (vertices, indices) = (allocator.mesh_vertex_slice(mesh)?, allocator.mesh_index_slice(mesh)?);
             pass.set_bind_group(FISH_GROUP, fish.group.as_ref()?, &[]);
-            // Meshes share buffers. Binding each from its own start leaves the draws' arguments free of offsets.
+            // Meshes share a buffer. Bound from its own start, a mesh has the vertex indices that its clip knows.
             pass.set_vertex_buffer(0, vertices.buffer.slice(stride * u64::from(vertices.range.start)..));
             pass.set_vertex_buffer(1, culled.lists.buffer()?.slice(piece.list.clone()));
-            pass.set_index_buffer(indices.buffer.slice(4 * u64::from(indices.range.start)..), IndexFormat::Uint32);
-            pass.draw_indexed_indirect(culled.draws.buffer()?, piece.arguments);
+            pass.set_index_buffer(indices.buffer.slice(..), IndexFormat::Uint32);
+            pass.draw_indexed_indirect(culled.draws.buffer()?, (piece.draw * size_of::<DrawArguments>()) as u64);
             Some(RenderCommandResult::Success)
         };
         draw().unwrap_or(RenderCommandResult::Skip)

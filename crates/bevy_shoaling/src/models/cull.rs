@@ -3,8 +3,9 @@
 use bevy::camera::primitives::Frustum;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::math::primitives::ViewFrustum;
-use bevy::pbr::{LightEntity, ViewLightEntities};
+use bevy::pbr::{ExtractedPointLight, LightEntity, ViewLightEntities};
 use bevy::prelude::*;
+use bevy::render::mesh::allocator::MeshAllocator;
 use bevy::render::render_resource::{
     BindGroupEntries, BufferUsages, RawBufferVec, ShaderType, StorageBuffer, UniformBuffer,
 };
@@ -12,13 +13,16 @@ use bevy::render::renderer::{PendingCommandBuffers, RenderDevice, RenderQueue};
 use bevy::render::view::ExtractedView;
 use shoaling::{FishInstance, wgpu};
 
-use super::pose::{DrawArguments, Posed, Reach, Shoal};
+use super::pose::{Posed, Reach, Shoal};
 
 /// A fish that is shorter than this in a view, in pixels, has its distant mesh there. One that is made for it is then
 /// within a third of a pixel of the full one.
 const DISTANT_PIXELS: f32 = 20.0;
 /// That of `cull.wgsl`.
 const WORKGROUP_SIZE: u32 = 64;
+
+/// Those of `draw_indexed_indirect`.
+pub type DrawArguments = [u32; 5];
 
 #[derive(Resource)]
 pub struct Culler {
@@ -72,11 +76,11 @@ impl Default for Culled {
 }
 
 impl Sight {
-    fn new(view: &ExtractedView, frustum: &Frustum, is_light: bool, reach: Reach, shoal_count: u32) -> Self {
+    fn new(view: &ExtractedView, frustum: &Frustum, reach: Reach, shoal_count: u32) -> Self {
         // A plane that culls nothing is at infinity, which a shader need not handle.
         let mut planes = frustum.half_spaces.map(|side| side.normal_d().min(Vec4::splat(1e30)));
-        // Bevy draws meshes beyond a perspective camera's far plane.
-        if !is_light && view.clip_from_view.w_axis.w == 0.0 {
+        // A perspective view is not clipped by its far plane, and Bevy draws the meshes beyond it.
+        if view.clip_from_view.w_axis.w == 0.0 {
             planes[ViewFrustum::FAR_PLANE_IDX] = Vec4::ZERO;
         }
         let clip_from_world = view.clip_from_view * view.world_from_view.affine().inverse();
@@ -87,9 +91,10 @@ impl Sight {
 }
 
 pub fn cull(
-    (culler, posed): (ResMut<Culler>, Res<Posed>),
-    views: Query<(&ExtractedView, &Frustum, Has<LightEntity>)>,
+    (culler, posed, allocator): (ResMut<Culler>, Res<Posed>, Res<MeshAllocator>),
+    views: Query<(&ExtractedView, &Frustum)>,
     (cascades, lights): (Query<&ViewLightEntities>, Query<(Entity, &LightEntity)>),
+    lamps: Query<&ExtractedPointLight>,
     (device, queue, mut pending): (Res<RenderDevice>, Res<RenderQueue>, ResMut<PendingCommandBuffers>),
 ) {
     let (culler, plan) = (culler.into_inner(), &posed.plan);
@@ -98,14 +103,22 @@ pub fn cull(
     let Some(instances) = posed.instances.as_ref().filter(|_| !plan.shoals.is_empty()) else { return };
     culler.shoals.set(plan.shoals.clone());
     culler.shoals.write_buffer(&device, &queue);
+    // Meshes share an index buffer, and Mesa 22 ignores the offset at which that is bound for an indirect draw.
+    let empty_draws = Vec::from_iter(plan.draws.iter().map(|mesh| {
+        let indices = allocator.mesh_index_slice(mesh).map(|indices| indices.range).unwrap_or_default();
+        [indices.end - indices.start, 0, indices.start, 0, 0]
+    }));
 
     // A directional light has cascades for each camera. The other lights have maps that all cameras share.
     let of_cameras = posed.cameras.iter().flat_map(|(camera, reach)| {
         let cascades = cascades.get(*camera).into_iter().flat_map(|cascades| &cascades.lights);
         cascades.chain([camera]).map(|view| (*view, *reach))
     });
-    let shared = lights.iter().filter(|(_, light)| !matches!(light, LightEntity::Directional { .. }));
-    let shared = shared.map(|(view, _)| (view, Reach { eye: Vec3::ZERO, metres: f32::MAX }));
+    let shared = lights.iter().filter_map(|(view, light)| {
+        let (LightEntity::Point { light_entity, .. } | LightEntity::Spot { light_entity }) = light else { return None };
+        let lamp = lamps.get(*light_entity).ok()?;
+        Some((view, Reach { eye: lamp.transform.translation(), metres: lamp.range }))
+    });
 
     let label = Some("shoaling cull");
     let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
@@ -113,12 +126,12 @@ pub fn cull(
     pass.set_pipeline(&culler.pipeline);
     let layout = &culler.pipeline.get_bind_group_layout(0);
     for (entity, reach) in of_cameras.chain(shared) {
-        let Ok((view, frustum, is_light)) = views.get(entity) else { continue };
+        let Ok((view, frustum)) = views.get(entity) else { continue };
         let mut culled = unclaimed.remove(&entity).unwrap_or_default();
-        culled.sight.set(Sight::new(view, frustum, is_light, reach, plan.shoals.len() as u32));
+        culled.sight.set(Sight::new(view, frustum, reach, plan.shoals.len() as u32));
         culled.sight.write_buffer(&device, &queue);
         culled.lists.reserve(plan.list_words().next_power_of_two() as usize, &device);
-        culled.draws.values_mut().clone_from(&plan.draws);
+        culled.draws.values_mut().clone_from(&empty_draws);
         culled.draws.write_buffer(&device, &queue);
         let Some((lists, draws)) = culled.lists.binding().zip(culled.draws.binding()) else { continue };
 

@@ -26,7 +26,7 @@ struct Shoal {
 struct DrawArguments {
     indices: u32,
     instances: atomic<u32>,
-    zeros: array<u32, 3>,
+    offsets: array<u32, 3>,
 }
 
 @group(0) @binding(0) var<uniform> sight: Sight;

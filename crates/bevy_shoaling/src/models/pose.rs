@@ -14,9 +14,6 @@ use crate::complaint::Complaint;
 /// The fish that one thread culls: `RUN` in `cull.wgsl`.
 const RUN: u32 = 16;
 
-/// Those of `draw_indexed_indirect`.
-pub type DrawArguments = [u32; 5];
-
 /// This frame's fish, in the render world.
 #[derive(Resource, Default)]
 pub struct Posed {
@@ -29,7 +26,7 @@ pub struct Posed {
     complaint: Complaint,
 }
 
-/// The ball within which a camera draws fish.
+/// The ball within which a view draws fish.
 #[derive(Clone, Copy)]
 pub struct Reach {
     pub eye: Vec3,
@@ -40,8 +37,8 @@ pub struct Reach {
 #[derive(Default)]
 pub struct Plan {
     pub shoals: Vec<Shoal>,
-    /// With no instances yet.
-    pub draws: Vec<DrawArguments>,
+    /// The mesh of each.
+    pub draws: Vec<AssetId<Mesh>>,
     /// By their entities in the main world.
     pub pieces: EntityHashMap<PlannedPiece>,
     pub runs: u32,
@@ -59,10 +56,9 @@ pub struct Shoal {
 }
 
 pub struct PlannedPiece {
-    pub mesh: AssetId<Mesh>,
-    /// In bytes of a view's lists, and of its draws.
+    pub draw: usize,
+    /// In bytes of a view's lists.
     pub list: Range<u64>,
-    pub arguments: u64,
 }
 
 impl Posed {
@@ -118,9 +114,9 @@ impl Plan {
         let (first_draw, list_bytes) = (self.draws.len() as u32, 4 * u64::from(RUN * runs));
         for (index, piece) in shape.pieces.iter().enumerate() {
             let start = 4 * u64::from(self.list_words()) + list_bytes * u64::from(piece.detail == Detail::Far);
-            let (list, arguments) = (start..start + list_bytes, size_of_val(self.draws.as_slice()) as u64);
-            self.pieces.extend(kind.entity(index).zip(Some(PlannedPiece { mesh: piece.mesh.id(), list, arguments })));
-            self.draws.push([piece.index_count, 0, 0, 0, 0]);
+            let planned = PlannedPiece { draw: self.draws.len(), list: start..start + list_bytes };
+            self.pieces.extend(kind.entity(index).zip(Some(planned)));
+            self.draws.push(piece.mesh.id());
         }
         let near = shape.pieces.partition_point(|piece| piece.detail == Detail::Near) as u32;
         self.shoals.push(Shoal {

@@ -38,7 +38,6 @@ pub struct Shape {
 pub struct Piece {
     pub detail: Detail,
     pub mesh: Handle<Mesh>,
-    pub index_count: u32,
     pub material: Handle<StandardMaterial>,
     /// Where its vertices begin in the clip.
     pub first_vertex: u32,
@@ -84,13 +83,16 @@ impl Shape {
                 if let Some(source) = source {
                     source.complete(&mut mesh, first as usize - start..=last as usize - start, wanted.nose);
                 }
-                made.push((detail, mesh, corners.len() as u32, material.clone(), first));
+                made.push((detail, mesh, material.clone(), first));
             }
             start += source.map_or(0, |source| source.mesh.count_vertices());
         }
         made.sort_by_key(|(detail, ..)| *detail != Detail::Near);
-        let pieces = Vec::from_iter(made.into_iter().map(|(detail, mesh, index_count, material, first_vertex)| {
-            Piece { detail, mesh: meshes.add(mesh), index_count, material, first_vertex }
+        let pieces = Vec::from_iter(made.into_iter().map(|(detail, mesh, material, first_vertex)| Piece {
+            detail,
+            mesh: meshes.add(mesh),
+            material,
+            first_vertex,
         }));
         let tints = [0, 1].map(|end| {
             LinearRgba::from_vec4(wanted.tints[end].to_linear().to_vec4() * Vec3::from(baked.tints[end]).extend(1.0))

@@ -116,6 +116,7 @@ fn a_fish_is_drawn_by_every_kind_of_material_and_camera() {
     let [forward, direct, occluding, deferred] = [(); 4].map(|()| side_on(&mut app, 4.0));
     app.world_mut().entity_mut(direct).insert((NoIndirectDrawing, DepthPrepass, NormalPrepass));
     app.world_mut().entity_mut(occluding).insert((OcclusionCulling, DepthPrepass));
+    app.world_mut().entity_mut(deferred).insert((DeferredPrepass, DepthPrepass));
     let mut check = |cameras: &[Entity], material: StandardMaterial| {
         let (name, handle) = (format!("{material:?}"), app.world().get::<FishModel>(school).unwrap().material.clone());
         app.world_mut().resource_mut::<Assets<StandardMaterial>>().insert(&handle, material).unwrap();
@@ -123,7 +124,6 @@ fn a_fish_is_drawn_by_every_kind_of_material_and_camera() {
             app.world_mut().get_mut::<Camera>(camera).unwrap().is_active = cameras.contains(&camera);
         }
         for &camera in cameras {
-            app.world_mut().entity_mut(camera).insert_if((DeferredPrepass, DepthPrepass), || camera == deferred);
             let [fish, beside] = [[44, 32], [32, 20]].map(|pixel| colour_at(&mut app, camera, pixel).y);
             assert!(fish > 0.1 && beside == 0.0, "{fish} and {beside} through {camera} for {name}");
         }
