@@ -113,6 +113,8 @@ fn a_camera_that_hides_fish_sees_neither_them_nor_their_shadows() {
 fn a_fish_is_drawn_by_every_kind_of_material_and_camera() {
     let (mut app, school) = one_fish();
     sun(&mut app, Color::WHITE, Vec3::NEG_Z);
+    // Bevy's transmission makes NaN of a black background, for any mesh.
+    app.insert_resource(ClearColor(Color::srgb(0.0, 0.0, 1.0)));
     let [forward, direct, occluding, deferred] = [(); 4].map(|()| side_on(&mut app, 4.0));
     app.world_mut().entity_mut(direct).insert((NoIndirectDrawing, DepthPrepass, NormalPrepass));
     app.world_mut().entity_mut(occluding).insert((OcclusionCulling, DepthPrepass));
