@@ -22,7 +22,7 @@ const HOME_RADIUS: f32 = 30.0;
 /// From here the whole school is in view.
 const EYE: Vec3 = Vec3::new(0.0, -10.0, 75.0);
 /// The views take turns, so that a busy machine slows them alike.
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 
 fn main() -> Result {
     let shadow_maps_enabled = match std::env::args().nth(1).as_deref() {
@@ -49,14 +49,13 @@ fn main() -> Result {
         ("among them", seeing_a_hundredth(&fish, advanced)),
     ];
     let mut times = views.map(|_| Vec::new());
-    for _ in 0..=ROUNDS {
+    for _ in 0..ROUNDS {
         for ((_, view), times) in views.iter().zip(&mut times) {
             app.world_mut().entity_mut(camera).insert(*view);
             times.push(frame(&mut app)?);
         }
     }
-    // The first round compiles shaders.
-    let medians = times.map(|mut times| *times[1..].select_nth_unstable(ROUNDS / 2).1);
+    let medians = times.map(|mut times| *times.select_nth_unstable(ROUNDS / 2).1);
     let adapter = app.world().resource::<RenderAdapterInfo>();
     println!("{}, {}", adapter.name, adapter.driver_info);
     for ((name, view), median) in views.iter().zip(medians) {
@@ -83,6 +82,7 @@ fn populate(app: &mut App, shadow_maps_enabled: bool) -> Result<(Entity, Vec<Vec
     let image = world.add_asset(Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None));
     let aloft = Transform::from_xyz(0.0, 500.0, 0.0);
     let camera = world.spawn((Camera3d::default(), RenderTarget::from(image), Tonemapping::None, aloft)).id();
+    // These frames compile the shaders.
     (0..5).try_for_each(|_| frame(app).map(drop))?;
 
     let mut asked = app.world_mut().resource_mut::<Sea>().record(Simulation::read_fish)?;
