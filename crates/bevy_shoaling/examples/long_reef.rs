@@ -42,12 +42,14 @@ fn on_reef(along: f32, seaward: f32) -> Vec2 {
 /// A channel of sand between two banks.
 fn bed_height(at: Vec2) -> f32 {
     let banks = ((at.length() - LAP / TAU) / 22.0).powi(2).min(1.0);
-    -10.0 + 3.5 * banks + 0.7 * (0.21 * at.x + (0.13 * at.y).sin()).sin() * (0.17 * at.y).cos()
+    -6.0 + 2.5 * banks + 0.7 * (0.21 * at.x + (0.13 * at.y).sin()).sin() * (0.17 * at.y).cos()
 }
 
-/// Three numbers from 0 to 1 that are spread evenly over the indices.
+/// Three random numbers from 0 to 1.
 fn scatter(index: u32) -> Vec3 {
-    (Vec3::new(0.819_172_5, 0.671_043_6, 0.549_700_5) * index as f32).fract()
+    let key = (index + 1).wrapping_mul(0x9e37_79b9);
+    let [x, y, z, _] = (key ^ (key >> 15)).wrapping_mul(0x846c_a68b).to_be_bytes();
+    Vec3::new(x.into(), y.into(), z.into()) / 255.0
 }
 
 fn spawn_seabed(mut commands: Commands, assets: Res<AssetServer>) -> Result {
@@ -62,7 +64,7 @@ fn spawn_seabed(mut commands: Commands, assets: Res<AssetServer>) -> Result {
     let bed = bed.with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, Vec::from_iter(points)).with_computed_normals();
     commands.spawn((
         Mesh3d(assets.add(bed)),
-        MeshMaterial3d(matt(&assets, Color::srgb(0.8, 0.75, 0.58))),
+        MeshMaterial3d(matt(&assets, Color::srgb(0.62, 0.66, 0.58))),
         NotShadowCaster,
     ));
     Ok(())
@@ -85,7 +87,7 @@ fn spawn_corals(mut commands: Commands, assets: Res<AssetServer>) {
         (shape, look, branches)
     });
     for (index, (shape, look, branches)) in (0..CORALS).zip(kinds.iter().cycle()) {
-        let at = on_reef(LAP * index as f32 / CORALS as f32, 36.0 * (scatter(index).x - 0.5));
+        let at = on_reef(LAP * index as f32 / CORALS as f32, 26.0 * (scatter(index).x - 0.5));
         let foot = Vec3::new(at.x, bed_height(at), at.y);
         // Fish keep out of a whole fan, and so need not know its branches.
         commands.spawn((Obstacle::sphere(shape.radius + 1.8 * shape.half_length), Transform::from_translation(foot)));
@@ -112,13 +114,13 @@ fn spawn_fish(mut commands: Commands, assets: Res<AssetServer>) {
     .with_part(assets.add(tail.into()), assets.add(yellow));
 
     let kinds = [
-        (Species::bait_ball().with_body_length(0.22), striped.with_nose(Dir3::X)),
-        (Species::shoal().with_body_length(0.28), tang),
+        (Species::bait_ball().with_body_length(0.3), striped.with_nose(Dir3::X)),
+        (Species::shoal().with_body_length(0.35), tang),
     ];
     for (index, (species, model)) in (0..SCHOOLS).zip(kinds.iter().cycle()) {
-        let home = on_reef(LAP * index as f32 / SCHOOLS as f32, 12.0 * (scatter(index).y - 0.5));
+        let home = on_reef(LAP * index as f32 / SCHOOLS as f32, 8.0 * (scatter(index).y - 0.5));
         commands.spawn((
-            School::new(species.clone(), 250, 5.0),
+            School::new(species.clone(), 250, 4.0),
             model.clone(),
             Transform::from_xyz(home.x, 0.0, home.y),
         ));
@@ -145,9 +147,9 @@ fn spawn_camera_and_sun(mut commands: Commands) {
 
 fn fly(time: Res<Time>, mut camera: Single<&mut Transform, With<Camera3d>>) {
     let above = |along: f32, y: f32| {
-        let at = on_reef(along, 3.0 * (TAU * along / 200.0).sin());
+        let at = on_reef(along, 2.0 * (TAU * along / 200.0).sin());
         Vec3::new(at.x, y, at.y)
     };
     let along = (f64::from(SPEED) * time.elapsed_secs_f64() % f64::from(LAP)) as f32;
-    **camera = Transform::from_translation(above(along, -5.0)).looking_at(above(along + 12.0, -6.2), Vec3::Y);
+    **camera = Transform::from_translation(above(along, -2.4)).looking_at(above(along + 12.0, -3.9), Vec3::Y);
 }
