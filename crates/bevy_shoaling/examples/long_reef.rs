@@ -17,7 +17,8 @@ const LAP: f32 = 4000.0;
 const SIGHT: f32 = 60.0;
 /// In metres a second.
 const SPEED: f32 = 5.0;
-const SCHOOLS: u32 = 400;
+/// Schools that may meet step together, so these live far enough apart that they make no chain round the reef.
+const SCHOOLS: u32 = 200;
 const CORALS: u32 = 4000;
 /// The samples along a side of the seabed, and the metres between them.
 const SAMPLES: u32 = 361;
@@ -118,9 +119,9 @@ fn spawn_fish(mut commands: Commands, assets: Res<AssetServer>) {
         (Species::shoal().with_body_length(0.35), tang),
     ];
     for (index, (species, model)) in (0..SCHOOLS).zip(kinds.iter().cycle()) {
-        let home = on_reef(LAP * index as f32 / SCHOOLS as f32, 8.0 * (scatter(index).y - 0.5));
+        let home = on_reef(LAP * (index as f32 + 0.3) / SCHOOLS as f32, 8.0 * (scatter(index).y - 0.5));
         commands.spawn((
-            School::new(species.clone(), 250, 4.0),
+            School::new(species.clone(), 500, 4.0),
             model.clone(),
             Transform::from_xyz(home.x, 0.0, home.y),
         ));
