@@ -1,5 +1,5 @@
-//! Times frames of 200,000 fish with all of them in view, and with a hundredth. The clock is stopped, so a frame is only
-//! drawing: posing, culling and Bevy's passes, until the device is idle.
+//! Times frames of 200,000 fish with all of them in view, and with a hundredth. The clock is stopped, so a frame is
+//! only drawing: posing, culling and Bevy's passes, until the device is idle.
 //!
 //! `cargo run --release --example culling -- [--shadows]`
 

@@ -10,8 +10,8 @@ use crate::complaint::Complaint;
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct HideFish;
 
-/// Keeps a camera from drawing the fish that are more than this many metres from it. Set it to where your fog has hidden
-/// them. Without it they are drawn at any distance, as Bevy's meshes are.
+/// Keeps a camera from drawing the fish that are more than this many metres from it. Set it to where your fog has
+/// hidden them. Without it they are drawn at any distance, as Bevy's meshes are.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct FishRange(pub f32);
 

@@ -8,8 +8,8 @@ use super::file::ModelFile;
 ///
 /// They get Bevy's lights, shadows, fog and tone mapping, and are in its prepasses. The model is centred and fitted to
 /// the body length. It plays its file's clip or, with none, swims with a wave. Each camera and each shadow map draws
-/// only the fish that it sees, and those under 20 of its pixels long with a simpler mesh. There may be as many different
-/// models as there are [looks](crate::Species::LOOKS) that no other school has.
+/// only the fish that it sees, and those under 20 of its pixels long with a simpler mesh. There may be as many
+/// different models as there are [looks](crate::Species::LOOKS) that no other school has.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FishModel {
