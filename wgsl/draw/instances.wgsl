@@ -146,9 +146,10 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     let behind = select(0.0, steps_behind / max(leap, 1.0), is_moving);
     let dt = task.dt * max(leap, 1.0);
     let elapsed = task.elapsed;
-    let before = select(motion.velocity, previous_motions[slot].velocity, is_moving);
+    let after = motion.velocity;
+    let before = select(after, previous_motions[slot].velocity, is_moving);
     let latest = positions[slot].fixed;
-    let velocity = mix(motion.velocity, before, behind);
+    let velocity = mix(after, before, behind);
     let pose = poses[schools[school].first + id];
     // A held fish's position is that of its mouth. Once let go, it swims up to it.
     let was_here = length(to_metres(difference(latest, pose.fixed))) < 2.0 * scale;
@@ -161,7 +162,7 @@ fn pose_fish(slot: u32, school: u32) -> FishInstance {
     var bend = unpack2x16snorm(pose.phase_and_bend).y;
     let swum = length(velocity) / scale;
     let speed = select(select(min(swum, HOVERING), swum, is_moving), 0.0, state_of(motion.tag) == STRANDED);
-    let turned = cross2(bearing_of(motion.velocity, seed), bearing_of(before, seed));
+    let turned = cross2(bearing_of(after, seed), bearing_of(before, seed));
     let curvature = clamp(turned / (dt * max(speed, 1e-3)), -MAX_BEND, MAX_BEND);
     // A dart begins with a curl, to the side of its turn.
     let startles = vec2f(startle_of(positions[slot].owner), startle_of(previous_positions[slot].packed_velocity));
