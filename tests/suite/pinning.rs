@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use shoaling::glam::{DVec2, DVec3};
+use shoaling::glam::{DVec2, DVec3, Vec3};
 use shoaling::{Fish, Obstacle, School, Species, Threat};
 
 use crate::harness::*;
@@ -37,6 +37,23 @@ fn koi_patrol_a_wall_that_has_a_lure_beyond_it() {
         println!("lure, seed {seed}: {near:.2} near, {pressing:.3} pressing, longest stay {}", longest_stay(&film));
         // The lure is near enough for a koi to slow and nose toward it, for up to 4.1 s in eight seeds.
         assert!(near > 0.7 && pressing < 0.02 && longest_stay(&film) <= 50);
+    }
+}
+
+#[test]
+fn koi_that_face_the_bank_of_a_narrow_channel_turn_from_it() {
+    for (seed, bank) in seeds().flat_map(|seed| [0.5, 0.75, 1.0].map(|bank| (seed, bank))) {
+        let mut simulation = over(terrain(64.0, 0.25, |point| if point.y.abs() <= bank { -1.2 } else { 0.5 }), 30.0);
+        let school = simulation.spawn(School::new(Species::koi(), 30, [0.0, 0.0], 63.0).with_seed(seed)).unwrap();
+        let mut random = Random(seed);
+        let nose_on = |id: u32| {
+            let place = DVec3::new(4.0 * f64::from(id) - 58.0, -0.5, bank - random.between(0.2, 0.5));
+            (place, Vec3::new(random.between(-0.02, 0.02) as f32, 0.0, 0.05))
+        };
+        simulation.place_fish(school, &Vec::from_iter((0..30).map(nose_on))).unwrap();
+        let stay = longest_stay(&simulation.film(15.0, 0.1));
+        println!("channel to {bank} m, seed {seed}: {} s", stay as f64 / 10.0);
+        assert!(stay <= 50);
     }
 }
 

@@ -24,8 +24,8 @@ struct Feelers {
     recoil: vec3f, // the velocity that the fish wants away from the wall there
     best: u32,     // the nearest line to that which is open or, with none, the most open one
     space: f32,    // its open share
-    // Which way round to try first, by the slant of the wall ahead.
-    side: f32,
+    // The way round to try first, in turns: about one, to the side that the slant of the wall ahead favours.
+    first: f32,
     climb: f32, // 1 for over, -1 for under, 0 for neither, and doubled if that comes before the sides
 }
 
@@ -43,7 +43,8 @@ fn way_of(fish: Swimmer, line: u32, feelers: Feelers) -> vec3f {
     let steepest = schools[fish.school].sin_max_pitch;
     let climb = clamp(fish.heading.y + flip * sign(feelers.climb) * sin(SEARCH_TURN), -steepest, steepest);
     let rise = select(select(0.0, climb, is_vertical(line, feelers)), fish.heading.y, line == AHEAD);
-    let angle = select(flip * feelers.side * turns_in(line) * SEARCH_TURN, 0.0, is_vertical(line, feelers));
+    let turns = feelers.first + sign(feelers.first) * (flip * turns_in(line) - 1.0);
+    let angle = select(turns * SEARCH_TURN, 0.0, line == AHEAD || is_vertical(line, feelers));
     let level = rotate(fish.bearing, vec2f(cos(angle), sin(angle))) * sqrt(saturate(1.0 - rise * rise));
     return vec3f(level.x, rise, level.y);
 }
@@ -79,6 +80,15 @@ fn recoil_from(wall: Wall, school: u32) -> vec3f {
     return wall.normal * (onrush + STAND_OFF * species.cruise_speed * nearness);
 }
 
+// Within the berth, the ways round are whole turns from the wall's normal. If they turned with the fish, each would
+// open and close as it turned, and one that faced the bank of a channel would waver between left and right.
+fn skew_at(wall: Wall, fish: Swimmer) -> f32 {
+    let facing = direction2_or(-wall.normal.xz, fish.bearing);
+    let turns = atan2(cross2(fish.bearing, facing), dot(fish.bearing, facing)) / SEARCH_TURN;
+    let is_near = wall.room < BERTH * schools[fish.school].species.body_length;
+    return select(0.0, turns - round(turns), is_near);
+}
+
 fn note(before: Feelers, fish: Swimmer, line: u32, seen: Sweep) -> Feelers {
     var feelers = before;
     let wall = seen.wall;
@@ -94,7 +104,7 @@ fn note(before: Feelers, fish: Swimmer, line: u32, seen: Sweep) -> Feelers {
         let heeded = heeded_floor(fish);
         feelers.rise = seen.rise * saturate((seen.floor - heeded.x) / (heeded.y - heeded.x));
         feelers.recoil = recoil_from(wall, fish.school);
-        feelers.side = side_of(fish.bearing, wall.normal.xz + HOME_LEANING * homeward);
+        feelers.first = side_of(fish.bearing, wall.normal.xz + HOME_LEANING * homeward) + skew_at(wall, fish);
         feelers.climb = select(0.0, climb, seen.is_solid);
     }
     if line == AHEAD || (line > AHEAD && clear > share_to_beat(feelers, line)) {

@@ -2,8 +2,8 @@
 //
 // Uses collision/shapes, collision/walls, water/maps, water/swimmer, water/terrain.
 
-// A feeler traces only its first stride, and no more cells than this, so that no bar is thin enough to hide in front of
-// the nose. Then it samples, about twice a cell, and within these bounds.
+// A feeler traces its first stride or its own width, and no more cells than this. So no bar is thin enough to hide in
+// front of the nose, and a bank there has its true normal. Then it samples, about twice a cell, within these bounds.
 const FEELER_CELLS = 8.0;
 const MIN_SAMPLES = 3.0;
 const MAX_SAMPLES = 12u;
@@ -84,8 +84,8 @@ fn sweep_floor(fish: Swimmer, site: Site, probe: Probe) -> Sweep {
     let cells = probe.travel.xz * frame.terrain.cells_per_metre;
     let samples = clamp(ceil(2.0 * length(cells)), MIN_SAMPLES, f32(MAX_SAMPLES));
     let per_cell = 1.0 / max(length(cells), 1.0);
-    let felt =
-        select(min(SIGHT_CELLS * per_cell, 1.0), min(FEELER_CELLS * per_cell, 1.0 / samples), probe.spread > 0.0);
+    let near = clamp((probe.radius + probe.spread) / max(length(probe.travel), 1e-9), 1.0 / samples, 1.0);
+    let felt = select(min(SIGHT_CELLS * per_cell, 1.0), min(FEELER_CELLS * per_cell, near), probe.spread > 0.0);
     let traced = select(felt, 1.0, probe.kind != FEELER);
 
     var found = Sweep(trace_floor(site, ceiling, probe.travel, traced), floor_of(site), 0.0, false);

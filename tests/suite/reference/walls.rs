@@ -67,9 +67,9 @@ impl Subject<'_> {
     }
 
     /// The ways round a wall in the order that they are tried, each with what it is worth if it is open.
-    fn ways_round(&self, normal: DVec3) -> Vec<(DVec3, f64)> {
+    fn ways_round(&self, normal: DVec3, skew: f64) -> Vec<(DVec3, f64)> {
         let side = self.bearing.perp_dot(on_map(normal) - 0.02 * self.from_home.normalize()).signum();
-        let turned = |turns: f64| level(DVec2::from_angle(0.518 * turns * side).rotate(self.bearing));
+        let turned = |turns: f64| level(DVec2::from_angle(0.518 * (turns * side + skew)).rotate(self.bearing));
         let pitched = |up: f64| {
             let steepest = n!(self.max_pitch).to_radians().sin();
             let rise = (self.heading.y + up * normal.y.signum() * 0.518f64.sin()).clamp(-steepest, steepest);
@@ -93,7 +93,11 @@ impl Subject<'_> {
             return Avoidance { ahead: 1.0, space, way, force: DVec3::ZERO, is_a_close_call };
         }
         assert_eq!(self.outside(), 0.0, "the way home past a wall is not modelled");
-        for (other, worth) in self.ways_round(ahead.normal) {
+        let room = 0.85 * self.length * ahead.share - (self.feeler(self.heading) * ahead.share).dot(ahead.normal);
+        let to_wall = if room < self.length { self.bearing.angle_to(-on_map(ahead.normal)) / 0.518 } else { 0.0 };
+        let skew = to_wall - to_wall.round();
+        is_a_close_call |= skew.abs() > 0.49 || (room / self.length - 1.0).abs() < 0.01;
+        for (other, worth) in self.ways_round(ahead.normal, skew) {
             if worth > best {
                 let felt = feel(other);
                 is_a_close_call |= grazes(&felt) || (felt.share * worth - best).abs() < 0.002;
@@ -103,7 +107,6 @@ impl Subject<'_> {
             }
         }
         let clear = ahead.share / space;
-        let room = 0.85 * self.length * ahead.share - (self.feeler(self.heading) * ahead.share).dot(ahead.normal);
         let recoil = ahead.normal * 1.5 * m!(self.cruise_speed) * saturate(1.0 - room.max(0.0) / self.length);
         let turn = way.reject_from(self.heading).normalize_or_zero();
         let vigour = (0.25 * m!(self.cruise_speed) / self.velocity.length()).max(1.0);
